@@ -1,0 +1,1 @@
+//! The rolling buffer: packing, eviction and the budget.

@@ -1,0 +1,1 @@
+//! A snapshot of the buffer, and edits to it.

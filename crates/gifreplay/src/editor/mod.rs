@@ -1,0 +1,1 @@
+//! The logic of a trim overlay, with no UI.

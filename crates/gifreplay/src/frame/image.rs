@@ -1,0 +1,84 @@
+//! An owned picture in the one layout that the crate works in.
+
+use std::fmt;
+
+use super::{Frame, PixelFormat};
+
+/// Red, green, blue and 255, so that equal colours are equal pixels.
+pub(crate) type Pixel = [u8; 4];
+
+const OPAQUE: u32 = 0xFF00_0000;
+
+/// An owned picture: opaque RGBA, from the top down, with no padding.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Image {
+    pub(crate) width: u32,
+    pub(crate) height: u32,
+    pub(crate) pixels: Vec<Pixel>,
+}
+
+impl Image {
+    /// A place to copy into. It has no valid size, so it must not reach a caller.
+    pub(crate) const fn empty() -> Self {
+        Self { width: 0, height: 0, pixels: Vec::new() }
+    }
+
+    /// The width in pixels.
+    pub fn width(&self) -> u32 {
+        self.width
+    }
+
+    /// The height in pixels.
+    pub fn height(&self) -> u32 {
+        self.height
+    }
+
+    /// The pixels, four bytes each.
+    pub fn rgba(&self) -> &[u8] {
+        self.pixels.as_flattened()
+    }
+
+    /// The pixels, four bytes each, without a copy.
+    pub fn into_rgba(self) -> Vec<u8> {
+        self.pixels.into_flattened()
+    }
+
+    /// Borrows the picture as a frame.
+    pub fn as_frame(&self) -> Frame<'_> {
+        Frame {
+            pixels: self.rgba(),
+            format: PixelFormat::Rgba,
+            width: self.width,
+            height: self.height,
+            stride: self.width as usize * 4,
+            bottom_up: false,
+        }
+    }
+
+    /// Becomes a copy of `frame`, in the memory that it already has where that is enough.
+    pub fn copy_from(&mut self, frame: Frame<'_>) {
+        (self.width, self.height) = (frame.width, frame.height);
+        let pixels = &mut self.pixels;
+        pixels.clear();
+        pixels.reserve_exact(frame.width as usize * frame.height as usize);
+        for row in frame.rows() {
+            let words = row.as_chunks().0.iter().map(|&pixel| u32::from_le_bytes(pixel));
+            match frame.format {
+                PixelFormat::Rgba => pixels.extend(words.map(|word| (word | OPAQUE).to_le_bytes())),
+                PixelFormat::Bgra => pixels.extend(words.map(|word| {
+                    let swapped = (word & 0x00FF_00FF).rotate_left(16);
+                    (swapped | word & 0xFF00 | OPAQUE).to_le_bytes()
+                })),
+                PixelFormat::Rgb => {
+                    pixels.extend(row.as_chunks().0.iter().map(|&[r, g, b]| [r, g, b, 255]));
+                }
+            }
+        }
+    }
+}
+
+impl fmt::Debug for Image {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Image({}x{})", self.width, self.height)
+    }
+}

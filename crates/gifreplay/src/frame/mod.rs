@@ -1,0 +1,26 @@
+//! Pixels as games have them, and as the rest of the crate wants them.
+
+mod image;
+mod view;
+
+pub use image::Image;
+pub(crate) use image::Pixel;
+pub use view::{Frame, PixelFormat};
+
+use crate::error::{Error, Result};
+
+/// The longest side of any frame or GIF, in pixels. GIF stores sizes in 16 bits.
+pub const MAX_SIDE: u32 = 65_535;
+/// The most pixels in any frame or GIF: four times an 8K screen.
+pub const MAX_PIXELS: u64 = 1 << 27;
+
+/// Checks a size against the limits, so that a caller can refuse it before allocating.
+pub fn check_size(width: u32, height: u32) -> Result<()> {
+    if width == 0 || height == 0 {
+        return Err(Error::ZeroDimension { width, height });
+    }
+    if width.max(height) > MAX_SIDE || u64::from(width) * u64::from(height) > MAX_PIXELS {
+        return Err(Error::TooLarge { width, height, max_side: MAX_SIDE, max_pixels: MAX_PIXELS });
+    }
+    Ok(())
+}

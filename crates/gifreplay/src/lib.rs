@@ -1,0 +1,29 @@
+//! Instant replay for games.
+
+mod buffer;
+mod clip;
+mod editor;
+mod error;
+mod export;
+mod frame;
+#[cfg(feature = "native")]
+mod native;
+mod overlay;
+mod recorder;
+
+pub use clip::*;
+pub use editor::*;
+pub use error::{Error, Result};
+pub use export::*;
+pub use frame::*;
+#[cfg(feature = "native")]
+pub use native::*;
+pub use overlay::*;
+pub use recorder::*;
+
+/// For this workspace's benchmarks and fuzzers. Not part of the API.
+#[cfg(feature = "internals")]
+#[doc(hidden)]
+pub mod internals {
+    pub use crate::buffer::*;
+}

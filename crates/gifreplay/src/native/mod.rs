@@ -1,0 +1,1 @@
+//! Everything that needs a thread or a file.

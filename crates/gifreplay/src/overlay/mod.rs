@@ -1,0 +1,1 @@
+//! What an export adds to the game's pictures: the watermark and the comment.

@@ -1,0 +1,1 @@
+//! Turns the frames and timestamps of a running game into a rolling buffer.
