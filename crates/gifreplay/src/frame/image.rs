@@ -23,6 +23,16 @@ impl Image {
         Self { width: 0, height: 0, pixels: Vec::new() }
     }
 
+    /// Takes another size and exactly its memory. The caller then writes every pixel.
+    pub(crate) fn reshape(&mut self, width: u32, height: u32) {
+        (self.width, self.height) = (width, height);
+        let len = width as usize * height as usize;
+        if self.pixels.len() != len {
+            self.pixels = Vec::new();
+            self.pixels = vec![[0; 4]; len];
+        }
+    }
+
     /// The width in pixels.
     pub fn width(&self) -> u32 {
         self.width

@@ -1,10 +1,12 @@
 //! Pixels as games have them, and as the rest of the crate wants them.
 
 mod image;
+mod scale;
 mod view;
 
 pub use image::Image;
 pub(crate) use image::Pixel;
+pub use scale::Filter;
 pub use view::{Frame, PixelFormat};
 
 use crate::error::{Error, Result};

@@ -117,6 +117,20 @@ impl<'a> Frame<'a> {
         (0..frame.height).map_while(move |y| frame.row(y))
     }
 
+    /// The part of the picture whose top left corner is at `x`, `y`. Nothing is copied.
+    pub fn cropped(&self, x: u32, y: u32, width: u32, height: u32) -> Result<Self> {
+        check_size(width, height)?;
+        if x.saturating_add(width) > self.width || y.saturating_add(height) > self.height {
+            let (full_width, full_height) = (self.width, self.height);
+            let reason =
+                format!("{width}x{height} at {x},{y} is not inside {full_width}x{full_height}");
+            return Err(Error::invalid("crop", reason));
+        }
+        let first_row = if self.bottom_up { self.height - y - height } else { y };
+        let start = first_row as usize * self.stride + x as usize * self.format.bytes_per_pixel();
+        Ok(Self { pixels: &self.pixels[start..], width, height, ..*self })
+    }
+
     /// Copies the pixels, as opaque RGBA.
     pub fn to_image(&self) -> Image {
         let mut image = Image::empty();
@@ -124,7 +138,7 @@ impl<'a> Frame<'a> {
         image
     }
 
-    fn row_bytes(&self) -> usize {
+    pub(crate) fn row_bytes(&self) -> usize {
         self.width as usize * self.format.bytes_per_pixel()
     }
 }
