@@ -1,1 +1,185 @@
 //! A snapshot of the buffer, and edits to it.
+
+mod geometry;
+mod reader;
+mod timing;
+
+use std::{fmt, time::Duration};
+
+use self::geometry::Geometry;
+pub use self::reader::{ClipFrames, ClipReader};
+use crate::{
+    buffer::PackedFrame,
+    error::{Error, Result},
+    frame::Filter,
+};
+
+/// A stretch of recorded frames, taken from a recorder while recording goes on.
+///
+/// A clip shares its packed frames with the recorder, so taking or editing one copies no pixels.
+/// Each edit returns a new clip and applies to the clip as it then is: after
+/// [`with_speed`](Self::with_speed), times are in the faster clip, and after
+/// [`with_width`](Self::with_width), a crop is in the smaller picture.
+///
+/// Frames that a clip holds count against the recorder's budget until the clip is dropped.
+#[derive(Clone)]
+pub struct Clip {
+    /// In order of their starts. The first starts at zero.
+    frames: Vec<TimedFrame>,
+    duration: Duration,
+    fps: f64,
+    markers: Vec<Marker>,
+    geometry: Geometry,
+}
+
+#[derive(Clone)]
+struct TimedFrame {
+    start: Duration,
+    packed: PackedFrame,
+}
+
+/// A moment that the game named, such as a boss's defeat.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Marker {
+    name: String,
+    time: Duration,
+}
+
+impl Marker {
+    /// The name that the game gave it.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The time from the start of the clip.
+    pub fn time(&self) -> Duration {
+        self.time
+    }
+}
+
+impl Clip {
+    /// Times ascend from any origin. Markers outside the frames' time are left out.
+    pub(crate) fn new(
+        frames: Vec<(Duration, PackedFrame)>,
+        end: Duration,
+        fps: f64,
+        markers: Vec<(Duration, String)>,
+    ) -> Self {
+        let origin = frames.first().map_or(end, |&(start, _)| start);
+        let frames: Vec<_> = frames
+            .into_iter()
+            .map(|(start, packed)| TimedFrame { start: start.saturating_sub(origin), packed })
+            .collect();
+        let markers = markers
+            .into_iter()
+            .filter(|(time, _)| !frames.is_empty() && (origin..=end).contains(time))
+            .map(|(time, name)| Marker { name, time: time - origin })
+            .collect();
+        let geometry = Geometry::new(usual_size(&frames).unwrap_or_default());
+        Self { frames, duration: end.saturating_sub(origin), fps, markers, geometry }
+    }
+
+    /// How long the clip plays, its last frame included.
+    pub fn duration(&self) -> Duration {
+        self.duration
+    }
+
+    /// The width of every frame that the clip gives. It is 0 if nothing was recorded.
+    ///
+    /// If the window was resized, the clip takes the size that was kept for the most frames in a
+    /// row, and the other frames are letterboxed.
+    pub fn width(&self) -> u32 {
+        self.geometry.size().0
+    }
+
+    /// The height of every frame that the clip gives. It is 0 if nothing was recorded.
+    pub fn height(&self) -> u32 {
+        self.geometry.size().1
+    }
+
+    /// The nominal frame rate. Each frame keeps its own time, so there may be fewer.
+    pub fn fps(&self) -> f64 {
+        self.fps
+    }
+
+    /// The number of frames.
+    pub fn frame_count(&self) -> usize {
+        self.frames.len()
+    }
+
+    /// Whether there are no frames.
+    pub fn is_empty(&self) -> bool {
+        self.frames.is_empty()
+    }
+
+    /// The markers within the clip, oldest first.
+    pub fn markers(&self) -> &[Marker] {
+        &self.markers
+    }
+
+    /// When frame `index` starts. Past the last frame, this is the clip's duration.
+    pub fn frame_start(&self, index: usize) -> Duration {
+        self.frames.get(index).map_or(self.duration, |frame| frame.start)
+    }
+
+    /// The index of the frame that shows at `time`. Past the end, this is the last frame.
+    pub fn frame_index(&self, time: Duration) -> usize {
+        self.frames.partition_point(|frame| frame.start <= time).saturating_sub(1)
+    }
+
+    /// Keeps a rectangle of the picture. `x` and `y` count from the top left.
+    pub fn crop(&self, x: u32, y: u32, width: u32, height: u32) -> Result<Self> {
+        self.reshaped(|geometry| geometry.crop(x, y, width, height))
+    }
+
+    /// Scales the picture up or down to `width`, keeping its shape.
+    pub fn with_width(&self, width: u32) -> Result<Self> {
+        self.reshaped(|geometry| geometry.scale_to_width(width))
+    }
+
+    /// Scales the picture to exactly this size, whatever its shape.
+    pub fn with_size(&self, width: u32, height: u32) -> Result<Self> {
+        self.reshaped(|geometry| geometry.scale_to(width, height))
+    }
+
+    /// Chooses how the clip scales. [`Filter::Nearest`] keeps the exact colours of pixel art.
+    #[must_use]
+    pub fn with_filter(&self, filter: Filter) -> Self {
+        let mut clip = self.clone();
+        clip.geometry.filter = filter;
+        clip
+    }
+
+    /// Reads frames in any order, for a preview.
+    pub fn reader(&self) -> ClipReader {
+        ClipReader::new(self.clone())
+    }
+
+    /// Reads the frames once, in order, and lets go of each one that it has passed.
+    pub fn into_frames(self) -> ClipFrames {
+        ClipFrames::new(self)
+    }
+
+    fn reshaped(&self, edit: impl FnOnce(&mut Geometry) -> Result<()>) -> Result<Self> {
+        if self.is_empty() {
+            return Err(Error::EmptyClip);
+        }
+        let mut clip = self.clone();
+        edit(&mut clip.geometry)?;
+        Ok(clip)
+    }
+}
+
+/// The size of the longest run of frames, and the latest of equal runs.
+fn usual_size(frames: &[TimedFrame]) -> Option<(u32, u32)> {
+    let size = |frame: &TimedFrame| (frame.packed.width(), frame.packed.height());
+    let longest = frames.chunk_by(|a, b| size(a) == size(b)).max_by_key(|run| run.len())?;
+    longest.first().map(size)
+}
+
+impl fmt::Debug for Clip {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (width, height) = self.geometry.size();
+        write!(f, "Clip({width}x{height}, {} frames, {:?})", self.frames.len(), self.duration)
+    }
+}

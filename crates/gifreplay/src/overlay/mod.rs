@@ -1,1 +1,9 @@
 //! What an export adds to the game's pictures: the watermark and the comment.
+
+mod stamp;
+mod template;
+mod watermark;
+
+pub(crate) use stamp::Stamp;
+pub(crate) use template::Template;
+pub use watermark::{Corner, Watermark};

@@ -1,0 +1,100 @@
+//! Edits in space: how a recorded picture becomes one of the clip's frames.
+
+use crate::{
+    error::{Error, Result},
+    frame::{Filter, Image, check_size},
+};
+
+type Size = (u32, u32);
+
+#[derive(Clone)]
+pub(super) struct Geometry {
+    /// Every recorded picture is first letterboxed into this size.
+    canvas: Size,
+    /// Never two scalings in a row: the second replaces the first, which would only blur.
+    steps: Vec<Step>,
+    /// Whether an edit named a place or a height, and so depends on the canvas as it is.
+    pinned: bool,
+    pub(super) filter: Filter,
+}
+
+#[derive(Clone, Copy)]
+enum Step {
+    Crop { x: u32, y: u32, size: Size },
+    Scale(Size),
+}
+
+impl Geometry {
+    pub(super) fn new(canvas: Size) -> Self {
+        Self { canvas, steps: Vec::new(), pinned: false, filter: Filter::default() }
+    }
+
+    pub(super) fn size(&self) -> Size {
+        match self.steps.last() {
+            Some(&(Step::Crop { size, .. } | Step::Scale(size))) => size,
+            None => self.canvas,
+        }
+    }
+
+    pub(super) fn crop(&mut self, x: u32, y: u32, width: u32, height: u32) -> Result<()> {
+        check_size(width, height)?;
+        let (full_width, full_height) = self.size();
+        if x.saturating_add(width) > full_width || y.saturating_add(height) > full_height {
+            let reason = format_args!(
+                "{width}x{height} at {x},{y} reaches outside the {full_width}x{full_height} picture"
+            );
+            return Err(Error::invalid("crop", reason));
+        }
+        self.steps.push(Step::Crop { x, y, size: (width, height) });
+        self.pinned = true;
+        Ok(())
+    }
+
+    pub(super) fn scale_to(&mut self, width: u32, height: u32) -> Result<()> {
+        self.pinned = true;
+        self.scale((width, height))
+    }
+
+    pub(super) fn scale_to_width(&mut self, width: u32) -> Result<()> {
+        let (old_width, old_height) = self.size();
+        let area = u64::from(width) * u64::from(old_height) + u64::from(old_width / 2);
+        let height = u32::try_from(area / u64::from(old_width)).unwrap_or(u32::MAX);
+        self.scale((width, height.max(1)))
+    }
+
+    fn scale(&mut self, size: Size) -> Result<()> {
+        check_size(size.0, size.1)?;
+        self.steps.pop_if(|step| matches!(step, Step::Scale(_)));
+        self.steps.push(Step::Scale(size));
+        Ok(())
+    }
+
+    /// Takes the size of the frames that a trim has left, so that they need no black bars.
+    pub(super) fn follow(&mut self, canvas: Size) {
+        if self.pinned || canvas == self.canvas {
+            return;
+        }
+        let mut followed = Self { filter: self.filter, ..Self::new(canvas) };
+        if self.steps.is_empty() || followed.scale_to_width(self.size().0).is_ok() {
+            *self = followed;
+        }
+    }
+
+    /// The clip's picture for `recorded`, or `None` if that is the picture already.
+    pub(super) fn render(&self, recorded: &Image) -> Result<Option<Image>> {
+        let (width, height) = self.canvas;
+        let mut edited = None;
+        if (recorded.width, recorded.height) != self.canvas {
+            edited = Some(recorded.as_frame().letterboxed(width, height, self.filter)?);
+        }
+        for &step in &self.steps {
+            let frame = edited.as_ref().unwrap_or(recorded).as_frame();
+            edited = Some(match step {
+                Step::Scale(size) if size == (frame.width(), frame.height()) => continue,
+                Step::Scale((width, height)) => frame.resized(width, height, self.filter)?,
+                Step::Crop { x, y, size } => frame.cropped(x, y, size.0, size.1)?.to_image(),
+            });
+        }
+        Ok(edited)
+    }
+}

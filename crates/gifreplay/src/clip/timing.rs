@@ -1,0 +1,113 @@
+//! Edits in time: trimming, frame rate and speed.
+
+use std::{
+    ops::{Bound, RangeBounds},
+    time::Duration,
+};
+
+use super::{Clip, Marker, TimedFrame, usual_size};
+use crate::error::{Error, Result};
+
+/// A cut this near a frame's edge is on it, so rounded timestamps leave no sliver of a frame.
+const SLIVER: Duration = Duration::from_millis(1);
+
+impl Clip {
+    /// The last `duration` of the clip, or all of a shorter one.
+    #[must_use]
+    pub fn last(&self, duration: Duration) -> Self {
+        self.range(self.duration.saturating_sub(duration)..)
+    }
+
+    /// The part of the clip within `range`, which may be empty. A frame that an end cuts through
+    /// is kept for the time that it has left.
+    #[must_use]
+    pub fn range(&self, range: impl RangeBounds<Duration>) -> Self {
+        let time = |bound: Bound<&Duration>, open: Duration| match bound {
+            Bound::Included(&time) | Bound::Excluded(&time) => time.min(self.duration),
+            Bound::Unbounded => open,
+        };
+        let start = time(range.start_bound(), Duration::ZERO);
+        self.between(start, time(range.end_bound(), self.duration).max(start))
+    }
+
+    /// The time around the latest marker called `name`, as far as the clip reaches.
+    pub fn around(&self, name: &str, before: Duration, after: Duration) -> Result<Self> {
+        let Some(marker) = self.markers.iter().rfind(|marker| marker.name == name) else {
+            let mut known = Vec::new();
+            for marker in &self.markers {
+                if !known.contains(&marker.name) {
+                    known.push(marker.name.clone());
+                }
+            }
+            return Err(Error::UnknownMarker { name: name.into(), known });
+        };
+        Ok(self.range(marker.time.saturating_sub(before)..marker.time.saturating_add(after)))
+    }
+
+    /// Lowers the frame rate to `fps`, keeping the duration. A higher rate changes nothing: frames
+    /// are never invented.
+    pub fn with_fps(&self, fps: f64) -> Result<Self> {
+        if !(fps > 0.0 && fps.is_finite()) {
+            return Err(Error::invalid("fps", "it must be a number above 0"));
+        }
+        if fps >= self.fps {
+            return Ok(self.clone());
+        }
+        // Each tick of the new rate shows the newest frame by then. Looking ahead by just under
+        // half a frame makes that the nearest one, whatever the jitter.
+        let look_ahead = 0.49 / self.fps;
+        let mut frames: Vec<TimedFrame> = Vec::new();
+        for frame in &self.frames {
+            let tick = ((frame.start.as_secs_f64() - look_ahead) * fps).ceil().max(0.0);
+            let start = Duration::try_from_secs_f64(tick / fps).unwrap_or(Duration::MAX);
+            if !frames.is_empty() && start.saturating_add(SLIVER) >= self.duration {
+                break;
+            }
+            frames.pop_if(|last| last.start == start);
+            frames.push(TimedFrame { start, packed: frame.packed.clone() });
+        }
+        Ok(Self { frames, fps, ..self.clone() })
+    }
+
+    /// Plays the clip `speed` times as fast, from 0.001 to 1000. The frame rate changes with it.
+    pub fn with_speed(&self, speed: f64) -> Result<Self> {
+        if !(0.001..=1000.0).contains(&speed) {
+            return Err(Error::invalid("speed", "it must be from 0.001 to 1000"));
+        }
+        let scaled = |time: Duration| {
+            Duration::try_from_secs_f64(time.as_secs_f64() / speed)
+                .map_err(|_| Error::invalid("speed", "the clip would last too long"))
+        };
+        let mut clip = self.clone();
+        clip.fps *= speed;
+        clip.duration = scaled(self.duration)?;
+        for frame in &mut clip.frames {
+            frame.start = scaled(frame.start)?;
+        }
+        for marker in &mut clip.markers {
+            marker.time = scaled(marker.time)?;
+        }
+        Ok(clip)
+    }
+
+    fn between(&self, start: Duration, end: Duration) -> Self {
+        let sliver = SLIVER.min((end - start) / 2);
+        let shown = self.frame_index(start + sliver)..=self.frame_index(end - sliver);
+        let kept = self.frames.get(shown).filter(|_| start < end).unwrap_or_default();
+        let mut frames = kept.to_vec();
+        for (index, frame) in frames.iter_mut().enumerate() {
+            frame.start = if index == 0 { Duration::ZERO } else { frame.start - start };
+        }
+        let markers = self
+            .markers
+            .iter()
+            .filter(|marker| start < end && (start..=end).contains(&marker.time))
+            .map(|marker| Marker { name: marker.name.clone(), time: marker.time - start })
+            .collect();
+        let mut geometry = self.geometry.clone();
+        if let Some(size) = usual_size(&frames) {
+            geometry.follow(size);
+        }
+        Self { frames, duration: end - start, fps: self.fps, markers, geometry }
+    }
+}

@@ -1,0 +1,66 @@
+//! A watermark made ready for frames of one size.
+
+use crate::{
+    error::Result,
+    frame::{Filter, Image},
+};
+
+/// Weights are in 256ths, so a blend fits 16 bits and ends in a shift.
+const ONE: u16 = 256;
+
+/// For each byte under the watermark: `(byte * keep + add) / 256`.
+#[derive(Clone)]
+pub(crate) struct Stamp {
+    origin: (usize, usize),
+    row_bytes: usize,
+    keep: Vec<u16>,
+    add: Vec<u16>,
+}
+
+impl Stamp {
+    /// `coverage` has a byte for each pixel of `picture`: 0 is clear and 255 is solid.
+    pub(super) fn new(
+        picture: &Image,
+        coverage: impl Iterator<Item = u8>,
+        opacity: f32,
+        (left, top): (u32, u32),
+        (width, height): (u32, u32),
+    ) -> Result<Self> {
+        // Premultiplied before scaling, so that a hidden colour cannot bleed into the edges.
+        let (mut colors, mut mask) = (picture.clone(), picture.clone());
+        for ((color, mask), alpha) in colors.pixels.iter_mut().zip(&mut mask.pixels).zip(coverage) {
+            for channel in &mut color[..3] {
+                *channel = ((u16::from(*channel) * u16::from(alpha) + 127) / 255) as u8;
+            }
+            *mask = [alpha, alpha, alpha, u8::MAX];
+        }
+        if (width, height) != (picture.width, picture.height) {
+            colors = colors.as_frame().resized(width, height, Filter::Smooth)?;
+            mask = mask.as_frame().resized(width, height, Filter::Smooth)?;
+        }
+
+        let opacity = (opacity * f32::from(ONE)).round() as u16;
+        let mut keep = Vec::with_capacity(colors.rgba().len());
+        let mut add = Vec::with_capacity(colors.rgba().len());
+        for (&[r, g, b, _], &[alpha, ..]) in colors.pixels.iter().zip(&mask.pixels) {
+            let weight = (u16::from(alpha) * opacity + 127) / 255;
+            // A filter can overshoot, and the sum must stay within 16 bits.
+            let [r, g, b] = [r, g, b].map(|c| (u16::from(c) * opacity).min(255 * weight) + ONE / 2);
+            keep.extend([ONE - weight, ONE - weight, ONE - weight, ONE]);
+            add.extend([r, g, b, 0]);
+        }
+        Ok(Self { origin: (left as usize, top as usize), row_bytes: width as usize * 4, keep, add })
+    }
+
+    pub(crate) fn apply(&self, image: &mut Image) {
+        let (left, top) = self.origin;
+        let rows = image.pixels.chunks_exact_mut(image.width as usize).skip(top);
+        let weights = self.keep.chunks(self.row_bytes).zip(self.add.chunks(self.row_bytes));
+        for (row, (keep, add)) in rows.zip(weights) {
+            let bytes = row.get_mut(left..).unwrap_or_default().as_flattened_mut();
+            for ((byte, keep), add) in bytes.iter_mut().zip(keep).zip(add) {
+                *byte = ((u16::from(*byte) * keep + add) / ONE) as u8;
+            }
+        }
+    }
+}
