@@ -1,0 +1,124 @@
+//! Writing a file so that it appears whole or not at all.
+
+use std::{
+    fs::{self, File},
+    io::{self, BufWriter, ErrorKind, Seek, SeekFrom, Write},
+    path::{self, Path, PathBuf},
+};
+
+use tempfile::TempPath;
+
+use super::Destination;
+use crate::error::{Error, Result};
+
+/// A file that gets its name only on [`commit`](Self::commit). Until then it is a hidden file in
+/// the same folder, which dropping removes. Writes are buffered.
+///
+/// ```
+/// use std::io::Write;
+/// # let folder = tempfile::tempdir()?;
+/// # let path = folder.path().join("notes.txt");
+///
+/// let mut file = gifreplay::PendingFile::create(&path)?;
+/// file.write_all(b"whole")?;
+/// assert!(!path.exists());
+/// assert_eq!(file.commit()?, path);
+/// # Ok::<(), gifreplay::Error>(())
+/// ```
+#[derive(Debug)]
+pub struct PendingFile {
+    // Before `temporary`, so that it is closed first: Windows cannot remove an open file.
+    file: BufWriter<File>,
+    temporary: TempPath,
+    destination: Destination,
+    /// The absolute path, which survives a change of the working folder.
+    target: Destination,
+}
+
+impl PendingFile {
+    /// Starts a file, making any missing folders.
+    pub fn create(destination: impl Into<Destination>) -> Result<Self> {
+        let destination = destination.into();
+        let path = destination.path.clone();
+        Self::open(destination).map_err(|source| Error::File { path, source })
+    }
+
+    fn open(destination: Destination) -> io::Result<Self> {
+        let path = resolve(&destination)?;
+        let folder = path.parent().ok_or(ErrorKind::IsADirectory)?;
+        fs::create_dir_all(folder)?;
+        // Opened as any file is: a temporary file's own permissions are for its owner alone.
+        let (file, temporary) = tempfile::Builder::new()
+            .prefix(".gifreplay-")
+            .suffix(".tmp")
+            .make_in(folder, |path| File::create_new(path))?
+            .into_parts();
+        let target = Destination { path, overwrite: destination.overwrite };
+        Ok(Self { file: BufWriter::new(file), temporary, destination, target })
+    }
+
+    /// Gives the file its name in one step, and returns that name.
+    pub fn commit(self) -> Result<PathBuf> {
+        let Self { file, temporary, destination, target } = self;
+        let closed = file.into_inner().map(drop).map_err(io::IntoInnerError::into_error);
+        match closed.and_then(|()| rename(temporary, &target)) {
+            Ok(number) => Ok(destination.numbered(number)),
+            Err(source) => Err(Error::File { path: destination.path, source }),
+        }
+    }
+}
+
+/// The absolute path to write, refusing what a file must not replace.
+fn resolve(destination: &Destination) -> io::Result<PathBuf> {
+    let path: &Path = &destination.path;
+    if path.to_string_lossy().ends_with(path::is_separator) {
+        return Err(io::Error::new(ErrorKind::IsADirectory, "it is a folder; add a file name"));
+    }
+    match fs::metadata(path) {
+        Ok(existing) if existing.is_dir() => {
+            Err(io::Error::new(ErrorKind::IsADirectory, "it is a folder; add a file name"))
+        }
+        Ok(existing) if !existing.is_file() => {
+            Err(io::Error::new(ErrorKind::InvalidInput, "it is not an ordinary file"))
+        }
+        // Replace what a link points to, and keep the link.
+        Ok(_) if destination.overwrite => fs::canonicalize(path),
+        Err(error) if error.kind() != ErrorKind::NotFound => Err(error),
+        _ => path::absolute(path),
+    }
+}
+
+/// Returns the number that the name was given.
+fn rename(mut temporary: TempPath, target: &Destination) -> io::Result<u64> {
+    if target.overwrite {
+        return temporary.persist(&target.path).map(|()| 0).map_err(|failed| failed.error);
+    }
+    // The rename itself refuses a taken name, so two saves can never get the same one.
+    let mut number = 0;
+    loop {
+        match temporary.persist_noclobber(target.numbered(number)) {
+            Ok(()) => return Ok(number),
+            Err(failed) if failed.error.kind() == ErrorKind::AlreadyExists => {
+                temporary = failed.path;
+            }
+            Err(failed) => return Err(failed.error),
+        }
+        number += 1;
+    }
+}
+
+impl Write for PendingFile {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.file.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.file.flush()
+    }
+}
+
+impl Seek for PendingFile {
+    fn seek(&mut self, position: SeekFrom) -> io::Result<u64> {
+        self.file.seek(position)
+    }
+}
