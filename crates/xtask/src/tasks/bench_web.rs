@@ -1,0 +1,30 @@
+//! `cargo xtask bench-web`: the npm package beside its rivals, in Chromium.
+
+use std::env;
+
+use anyhow::Result;
+
+use super::{pack, test::native_command};
+use crate::{
+    shell::{Run, root},
+    tools::{node::Node, system::CHROMIUM},
+};
+
+pub fn run(arguments: &[String]) -> Result<()> {
+    let node = Node::ensure()?;
+    let runner = root().join("target/web/bench/main.js");
+    node.tool("esbuild")?
+        .args(["crates/gifreplay-wasm/bench/main.ts", "--bundle", "--packages=external"])
+        .args(["--platform=node", "--format=esm", "--log-level=warning"])
+        .arg(format!("--outfile={}", runner.display()))
+        .run()?;
+    node.script(runner)
+        .args(arguments)
+        // Clips are named from where the user stands.
+        .current_dir(env::current_dir()?)
+        .env("GIFREPLAY_ROOT", root())
+        .env(CHROMIUM.variable, CHROMIUM.ensure()?)
+        .env("GIFREPLAY_TARBALL", pack::tarball(&node)?)
+        .env("GIFREPLAY_COMMAND", native_command("release")?)
+        .run()
+}

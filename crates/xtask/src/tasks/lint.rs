@@ -1,0 +1,34 @@
+//! `cargo xtask lint`: formatting, lints and types, for every language here.
+
+use anyhow::{Result, bail};
+
+use super::pack;
+use crate::{
+    shell::{Run, cargo},
+    tools::node::Node,
+};
+
+pub fn run(arguments: &[String]) -> Result<()> {
+    match arguments {
+        [] => rust().and_then(|()| web()),
+        [half] if half == "rust" => rust(),
+        [half] if half == "web" => web(),
+        _ => bail!("`lint` takes `rust` or `web`, not {:?}", arguments.join(" ")),
+    }
+}
+
+fn rust() -> Result<()> {
+    cargo("fmt --all --check").run()?;
+    cargo("clippy --workspace --all-targets --all-features -- -D warnings").run()?;
+    // The workspace's features add up, which hides what only the portable build warns of.
+    cargo("clippy --package gifreplay --no-default-features -- -D warnings").run()
+}
+
+fn web() -> Result<()> {
+    let node = Node::ensure()?;
+    // The TypeScript is checked against the types that wasm-bindgen writes.
+    pack::bindings()?;
+    node.tool("prettier")?.args(["--check", "**/*.{ts,js,css,html}"]).run()?;
+    node.tool("tsc")?.run()?;
+    node.tool("eslint")?.args(["--max-warnings", "0"]).run()
+}

@@ -1,0 +1,49 @@
+//! One module a task. To add one, write its `run` and list it in [`TASKS`].
+
+mod bench_web;
+mod lint;
+mod pack;
+mod serve;
+mod test;
+
+use anyhow::Result;
+
+pub struct Task {
+    pub name: &'static str,
+    pub arguments: &'static str,
+    pub summary: &'static str,
+    pub run: fn(&[String]) -> Result<()>,
+}
+
+pub const TASKS: &[Task] = &[
+    Task {
+        name: "test",
+        arguments: "[rust|web [ARGS]]",
+        summary: "Run the tests, or one half with cargo's or Playwright's ARGS",
+        run: test::run,
+    },
+    Task {
+        name: "lint",
+        arguments: "[rust|web]",
+        summary: "Run rustfmt, clippy, Prettier, ESLint and tsc",
+        run: lint::run,
+    },
+    Task {
+        name: "pack",
+        arguments: "",
+        summary: "Build the npm package's tarball in target/npm",
+        run: pack::run,
+    },
+    Task {
+        name: "serve",
+        arguments: "[VITE ARGS]",
+        summary: "Serve the playable page in www",
+        run: serve::run,
+    },
+    Task {
+        name: "bench-web",
+        arguments: "[OPTIONS] [CLIP.rgba]",
+        summary: "Measure the npm package in Chromium (see --help)",
+        run: bench_web::run,
+    },
+];

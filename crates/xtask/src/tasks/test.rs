@@ -1,0 +1,57 @@
+//! `cargo xtask test`: the Rust tests, then the npm package's tests on its tarball.
+
+use std::{env, path::PathBuf};
+
+use anyhow::{Result, bail};
+
+use super::pack;
+use crate::{
+    shell::{Run, cargo, cargo_target},
+    tools::{
+        node::Node,
+        system::{CHROMIUM, FFMPEG, FIREFOX},
+    },
+};
+
+pub fn run(arguments: &[String]) -> Result<()> {
+    match arguments.split_first() {
+        None => rust(&[]).and_then(|()| web(&[])),
+        Some((half, rest)) if half == "rust" => rust(rest),
+        Some((half, rest)) if half == "web" => web(rest),
+        Some((other, _)) => bail!("`test` takes `rust` or `web`, not {other:?}"),
+    }
+}
+
+fn rust(arguments: &[String]) -> Result<()> {
+    // The tests call ffmpeg by name.
+    let mut folders: Vec<_> = env::split_paths(&env::var_os("PATH").unwrap_or_default()).collect();
+    folders.extend(FFMPEG.ensure()?.parent().map(PathBuf::from));
+    cargo("test").args(arguments).env("PATH", env::join_paths(folders)?).run()
+}
+
+fn web(arguments: &[String]) -> Result<()> {
+    let node = Node::ensure()?;
+    let mut playwright = node.tool("playwright")?;
+    playwright
+        .args(["test", "--config", "crates/gifreplay-wasm/tests"])
+        .args(arguments)
+        .env(CHROMIUM.variable, CHROMIUM.ensure()?)
+        .env("GIFREPLAY_TARBALL", pack::tarball(&node)?)
+        .env("GIFREPLAY_COMMAND", native_command("dev")?);
+    match FIREFOX.ensure() {
+        Ok(firefox) => playwright.env(FIREFOX.variable, firefox).run(),
+        Err(error) if env::var_os("CI").is_some() => Err(error),
+        Err(error) => {
+            playwright.run()?;
+            eprintln!("warning: Firefox was NOT tested: {error:#}");
+            Ok(())
+        }
+    }
+}
+
+/// Builds the `gifreplay` command, which the wasm is compared with.
+pub fn native_command(profile: &str) -> Result<PathBuf> {
+    cargo("build --package gifreplay-cli --profile").arg(profile).run()?;
+    let folder = cargo_target().join(if profile == "dev" { "debug" } else { profile });
+    Ok(folder.join("gifreplay").with_extension(env::consts::EXE_EXTENSION))
+}

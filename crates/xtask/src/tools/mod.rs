@@ -1,0 +1,51 @@
+//! Finds the tools that tasks need, and installs those that are missing.
+
+pub mod node;
+pub mod system;
+pub mod wasm;
+
+use std::{fs, path::PathBuf};
+
+use anyhow::Result;
+use etcetera::BaseStrategy;
+
+/// A tool's folder in the user's cache, which every clone shares.
+struct Cached {
+    folder: PathBuf,
+}
+
+impl Cached {
+    fn named(name: &str) -> Result<Self> {
+        let cache = etcetera::choose_base_strategy()?.cache_dir();
+        Ok(Self { folder: cache.join("gifreplay").join(name) })
+    }
+
+    fn is_installed(&self) -> bool {
+        self.stamp().exists()
+    }
+
+    /// Runs `install` unless it has succeeded before. An interrupted run is started again.
+    fn install_once(&self, install: impl FnOnce() -> Result<()>) -> Result<()> {
+        fs::create_dir_all(self.folder.parent().unwrap_or(&self.folder))?;
+        let lock = fs::File::create(self.folder.with_file_name("lock"))?;
+        lock.lock()?;
+        if !self.is_installed() {
+            if self.folder.exists() {
+                fs::remove_dir_all(&self.folder)?;
+            }
+            install()?;
+            fs::write(self.stamp(), "")?;
+        }
+        Ok(())
+    }
+
+    fn program(&self, name: &str) -> Result<PathBuf> {
+        // Conda keeps programs under Library on Windows.
+        let folders = ["bin", "Library/bin"].map(|folder| self.folder.join(folder));
+        Ok(which::which_in(name, Some(std::env::join_paths(folders)?), &self.folder)?)
+    }
+
+    fn stamp(&self) -> PathBuf {
+        self.folder.join(".installed")
+    }
+}

@@ -1,0 +1,82 @@
+//! Programs that come from the system's package manager.
+
+use std::{env, path::PathBuf, process::Command};
+
+use anyhow::{Context, Result};
+
+use crate::shell::{Run, command};
+
+/// A program that the tests run.
+pub struct Program {
+    /// The environment variable that gives its path.
+    pub variable: &'static str,
+    /// Its names on the `PATH`, and its usual places elsewhere.
+    names: &'static [&'static str],
+    debian_package: &'static str,
+}
+
+pub const FFMPEG: Program =
+    Program { variable: "FFMPEG", names: &["ffmpeg"], debian_package: "ffmpeg" };
+
+pub const CHROMIUM: Program = Program {
+    variable: "CHROMIUM",
+    names: &[
+        "chromium",
+        "chromium-browser",
+        "google-chrome",
+        "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+        r"C:\Program Files\Google\Chrome\Application\chrome.exe",
+    ],
+    debian_package: "chromium",
+};
+
+pub const FIREFOX: Program = Program {
+    variable: "FIREFOX",
+    names: &[
+        "firefox-esr",
+        "firefox",
+        "/Applications/Firefox.app/Contents/MacOS/firefox",
+        r"C:\Program Files\Mozilla Firefox\firefox.exe",
+    ],
+    debian_package: "firefox-esr",
+};
+
+impl Program {
+    /// The program's path, once it is installed.
+    pub fn ensure(&self) -> Result<PathBuf> {
+        let Self { variable, debian_package, .. } = self;
+        if let Some(name) = env::var_os(variable) {
+            return which::which(&name)
+                .with_context(|| format!("{variable} is {name:?}, which is not a program"));
+        }
+        let find = || self.names.iter().find_map(|name| which::which(name).ok());
+        if let Some(path) = find() {
+            return Ok(path);
+        }
+        apt_install(&[debian_package]).and_then(|()| find().context("not found")).with_context(
+            || {
+                format!(
+                    "install {debian_package} (on Debian: sudo apt-get install {debian_package}), \
+                 or set {variable} to its path"
+                )
+            },
+        )
+    }
+}
+
+/// Installs Debian packages, where that needs no password.
+pub fn apt_install(packages: &[&str]) -> Result<()> {
+    which::which("apt-get").context("there is no apt-get to install it with")?;
+    let is_root = command("id").arg("-u").read()? == "0";
+    let apt_get = || -> Command {
+        let mut apt = command(if is_root { "env" } else { "sudo" });
+        apt.args((!is_root).then_some("--non-interactive"));
+        apt.args(["DEBIAN_FRONTEND=noninteractive", "apt-get", "-qq"]);
+        apt
+    };
+    // One unreachable source fails the update, though the others may have the packages.
+    if let Err(error) = apt_get().arg("update").run() {
+        eprintln!("warning: {error:#}");
+    }
+    apt_get().args(["install", "--yes", "--no-install-recommends"]).args(packages).run()
+}

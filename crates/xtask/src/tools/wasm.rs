@@ -1,0 +1,91 @@
+//! The compiler and tools that make WebAssembly.
+
+use std::{
+    path::{Path, PathBuf},
+    process::Command,
+    time::Duration,
+};
+
+use anyhow::{Context, Result};
+
+use super::Cached;
+use crate::shell::{Run, cargo, command};
+
+pub const TARGET: &str = "wasm32-unknown-unknown";
+
+/// Used only where rustup cannot add the target. Conda's compiler and library must match.
+const CONDA_RUST: &str = "1.96.0";
+/// rustup waits for ever behind a firewall that drops its requests.
+const RUSTUP_LIMIT: Duration = Duration::from_secs(60);
+/// Older releases cannot read what Rust emits.
+const OLDEST_BINARYEN: u32 = 121;
+
+/// A cargo that can build for [`TARGET`].
+pub fn wasm_cargo() -> Result<Command> {
+    let library = command("rustc").args(["--print", "target-libdir", "--target", TARGET]).read()?;
+    if Path::new(&library).exists() {
+        return Ok(command("cargo"));
+    }
+    let conda = Cached::named(&format!("rust-{CONDA_RUST}"))?;
+    if !conda.is_installed() {
+        match command("rustup").args(["target", "add", TARGET]).run_within(RUSTUP_LIMIT) {
+            Ok(()) => return Ok(command("cargo")),
+            Err(error) => eprintln!("warning: {error:#}; trying conda-forge"),
+        }
+        let packages = [format!("rust={CONDA_RUST}"), format!("rust-std-{TARGET}={CONDA_RUST}")];
+        conda_install(&conda, &packages)
+            .with_context(|| format!("install Rust's wasm target: rustup target add {TARGET}"))?;
+    }
+    let mut cargo = command(conda.program("cargo")?);
+    cargo.env("RUSTC", conda.program("rustc")?);
+    Ok(cargo)
+}
+
+/// The `wasm-bindgen` command, at the version of the crate in the lock file, as it must be.
+pub fn bindgen() -> Result<Command> {
+    let id = cargo("pkgid wasm-bindgen").read()?;
+    let (_, version) = id.rsplit_once('@').context("cargo gave no version for wasm-bindgen")?;
+    if let Some((path, _)) = on_path("wasm-bindgen").filter(|(_, found)| found == version) {
+        return Ok(command(path));
+    }
+    let cached = Cached::named(&format!("wasm-bindgen-{version}"))?;
+    cached.install_once(|| {
+        // Unoptimised, it builds in a third of the time and still takes seconds on our module.
+        cargo("install wasm-bindgen-cli --debug --bin wasm-bindgen")
+            .args(["--version", version, "--root"])
+            .arg(&cached.folder)
+            .env("CARGO_PROFILE_DEV_DEBUG", "false")
+            .run()
+    })?;
+    Ok(command(cached.program("wasm-bindgen")?))
+}
+
+/// Binaryen's `wasm-opt`.
+pub fn optimizer() -> Result<Command> {
+    let is_recent = |version: &str| version.parse().is_ok_and(|n: u32| n >= OLDEST_BINARYEN);
+    if let Some((path, _)) = on_path("wasm-opt").filter(|(_, version)| is_recent(version)) {
+        return Ok(command(path));
+    }
+    let cached = Cached::named("binaryen")?;
+    conda_install(&cached, &[format!("binaryen>={OLDEST_BINARYEN}")])
+        .with_context(|| format!("install binaryen {OLDEST_BINARYEN} or later, for wasm-opt"))?;
+    Ok(command(cached.program("wasm-opt")?))
+}
+
+/// A program on the `PATH`, and the first number in its `--version`.
+fn on_path(name: &str) -> Option<(PathBuf, String)> {
+    let path = which::which(name).ok()?;
+    let line = command(&path).arg("--version").read().ok()?;
+    let version = line.split(' ').find(|word| word.starts_with(|c: char| c.is_ascii_digit()))?;
+    Some((path, version.to_owned()))
+}
+
+fn conda_install(cached: &Cached, packages: &[String]) -> Result<()> {
+    cached.install_once(|| {
+        command("micromamba")
+            .args(["create", "--yes", "--quiet", "--channel", "conda-forge", "--prefix"])
+            .arg(&cached.folder)
+            .args(packages)
+            .run()
+    })
+}
