@@ -1,12 +1,15 @@
 //! Pixels as games have them, and as the rest of the crate wants them.
 
 mod image;
+mod layout;
 mod scale;
 mod view;
 
 pub use image::Image;
 pub(crate) use image::Pixel;
+pub use layout::FrameLayout;
 pub use scale::Filter;
+pub(crate) use scale::{Scaler, scaled_side};
 pub use view::{Frame, PixelFormat};
 
 use crate::error::{Error, Result};

@@ -119,11 +119,28 @@ pub(crate) struct Scaler {
 }
 
 impl Scaler {
-    /// Makes `image` a copy of `frame` at a size that the caller has checked.
+    /// An upper bound on what shrinking from `from` to `to` allocates.
+    pub(crate) fn working_bytes(from: (u32, u32), to: (u32, u32)) -> u64 {
+        let taps = |from: u32, to: u32| 2 * u64::from(from) + 8 * u64::from(to);
+        taps(from.0, to.0) + taps(from.1, to.1) + 8 * u64::from(from.0) + 256
+    }
+
+    /// Makes `to` a copy of `frame` at a size that the caller has checked.
     pub(crate) fn scale(&mut self, frame: Frame, size: (u32, u32), filter: Filter, to: &mut Image) {
         if size == (frame.width, frame.height) {
             return to.copy_from(frame);
         }
+        to.reshape(size.0, size.1);
+        self.scale_into(frame, size, filter, &mut to.pixels);
+    }
+
+    pub(crate) fn scale_into(
+        &mut self,
+        frame: Frame,
+        size: (u32, u32),
+        filter: Filter,
+        to: &mut [Pixel],
+    ) {
         self.across.prepare(frame.width, size.0, filter, ROW_UNIT);
         self.down.prepare(frame.height, size.1, filter, COLUMN_UNIT);
         // One more, since an RGB pixel is read as four values.
@@ -131,8 +148,7 @@ impl Scaler {
         if self.sums.len() != sums {
             self.sums = vec![0; sums];
         }
-        to.reshape(size.0, size.1);
-        let rows = to.pixels.chunks_exact_mut(size.0 as usize);
+        let rows = to.chunks_exact_mut(size.0 as usize);
         for (row, (top, weights)) in rows.zip(self.down.iter()) {
             dispatch!(Level::new(), _ => sum_down(frame, top, weights, &mut self.sums));
             sum_across(&self.sums, frame.format, &self.across, row);

@@ -1,1 +1,278 @@
 //! Turns the frames and timestamps of a running game into a rolling buffer.
+
+mod builder;
+#[cfg_attr(feature = "native", path = "../native/packing.rs")]
+#[cfg_attr(not(feature = "native"), path = "inline.rs")]
+mod packing;
+mod plan;
+#[cfg(feature = "native")]
+#[path = "../native/packing_queue.rs"]
+mod queue;
+mod station;
+mod stats;
+mod timeline;
+
+use std::{
+    fmt,
+    sync::{Arc, Mutex},
+    time::Duration,
+};
+
+pub use builder::{RecorderBuilder, WhenBusy};
+pub use stats::{Capture, Stats};
+
+use self::{
+    packing::Packing,
+    plan::Plan,
+    station::{SharedRing, lock},
+    timeline::Timeline,
+};
+use crate::{
+    buffer::{Moment, Ring},
+    clip::Clip,
+    error::Result,
+    frame::{Frame, FrameLayout},
+};
+
+/// Keeps the last seconds of a game, compressed, within a memory budget.
+///
+/// ```
+/// use std::time::Duration;
+/// use gifreplay::{Frame, Recorder};
+///
+/// let mut recorder = Recorder::builder().seconds(30).budget_mb(150).build()?;
+/// # let (pixels, elapsed) = (vec![0; 64 * 36 * 4], Duration::ZERO);
+/// // Every frame. Nearly free when no capture is due.
+/// recorder.push(Frame::rgba(&pixels, 64, 36)?, elapsed)?;
+/// // On a key press. Recording goes on.
+/// let clip = recorder.clip().last(Duration::from_secs(8));
+/// assert_eq!(clip.frame_count(), 1);
+/// # Ok::<(), gifreplay::Error>(())
+/// ```
+///
+/// Times come from any clock of the game's. A pause, a jump backwards or a long gap becomes one
+/// frame interval.
+pub struct Recorder {
+    settings: RecorderBuilder,
+    timeline: Timeline,
+    ring: SharedRing,
+    packing: Packing,
+    /// For the latest source size.
+    plan: Option<Plan>,
+    last_submitted: Duration,
+    cleared_at: Duration,
+    out_of_order: u64,
+}
+
+/// A capture's place in time, for pixels that arrive later. See [`Recorder::ticket`].
+#[derive(Debug)]
+#[must_use = "the capture is lost unless the ticket is submitted"]
+pub struct Ticket(Moment);
+
+impl Recorder {
+    /// The most that [compact mode](RecorderBuilder::compact) changes any channel, out of 255.
+    pub const COMPACT_MAX_ERROR: u8 = 3;
+
+    /// A recorder of the last 30 s, at 20 fps and at most 640 pixels wide, within 150 MB.
+    pub fn new() -> Self {
+        Self::with_settings(RecorderBuilder::default())
+    }
+
+    /// Starts from the settings of [`new`](Self::new).
+    pub fn builder() -> RecorderBuilder {
+        RecorderBuilder::default()
+    }
+
+    fn with_settings(settings: RecorderBuilder) -> Self {
+        let max_age = Duration::try_from_secs_f64(settings.seconds).unwrap_or(Duration::MAX);
+        let ring = Arc::new(Mutex::new(Ring::new(settings.budget, max_age)));
+        Self {
+            timeline: Timeline::new(settings.fps, settings.max_gap),
+            packing: Packing::new(ring.clone(), &settings),
+            ring,
+            settings,
+            plan: None,
+            last_submitted: Duration::ZERO,
+            cleared_at: Duration::ZERO,
+            out_of_order: 0,
+        }
+    }
+
+    /// Offers the frame that the game drew at `time`. If a capture is due, it is copied.
+    ///
+    /// Fails if the budget is too small for frames of this size, or the packing thread has died.
+    /// What was recorded before can still be saved.
+    #[inline]
+    pub fn push(&mut self, frame: Frame<'_>, time: Duration) -> Result<Capture> {
+        self.ticket(time).map_or(Ok(Capture::Skipped), |ticket| self.submit(ticket, frame))
+    }
+
+    /// Like [`push`](Self::push) with no copy: the recorder may keep `pixels`, and leave in its
+    /// place a used buffer of the same length, whose contents the game must draw over.
+    ///
+    /// Unless the result is [`Capture::Taken`], `pixels` is untouched.
+    pub fn hand_over(
+        &mut self,
+        pixels: &mut Vec<u8>,
+        layout: FrameLayout,
+        time: Duration,
+    ) -> Result<Capture> {
+        let frame = layout.frame(pixels)?;
+        let Some(Ticket(moment)) = self.ticket(time) else { return Ok(Capture::Skipped) };
+        let plan = self.plan_for(frame, pixels.capacity())?;
+        self.last_submitted = moment.time;
+        self.packing.swap(pixels, layout, &plan, moment)
+    }
+
+    /// Whether a frame at `time` would be captured, so that the game can skip reading its pixels.
+    #[inline]
+    pub fn is_due(&self, time: Duration) -> bool {
+        self.timeline.is_due(time)
+    }
+
+    /// Claims the capture at `time`, if one is due. Its pixels can be [submitted](Self::submit)
+    /// some frames later, as a GPU readback is, and still keep this time.
+    #[inline]
+    pub fn ticket(&mut self, time: Duration) -> Option<Ticket> {
+        self.timeline.capture(time).map(Ticket)
+    }
+
+    /// Gives the pixels for one of this recorder's tickets. Submit tickets in the order that they
+    /// were taken: one that a later one has overtaken is dropped. Fails as [`push`](Self::push) does.
+    pub fn submit(&mut self, Ticket(moment): Ticket, frame: Frame<'_>) -> Result<Capture> {
+        if moment.time <= self.cleared_at || moment.time > self.timeline.now() {
+            return Ok(Capture::Skipped);
+        }
+        if moment.time <= self.last_submitted {
+            self.out_of_order += 1;
+            return Ok(Capture::Dropped);
+        }
+        let plan = self.plan_for(frame, frame.row_bytes() * frame.height() as usize)?;
+        self.last_submitted = moment.time;
+        self.packing.copy(frame, &plan, moment)
+    }
+
+    /// The size at which a frame is kept, for a game that scales on the GPU.
+    pub fn capture_size(&self, width: u32, height: u32) -> (u32, u32) {
+        plan::capture_size((width, height), self.settings.max_width)
+    }
+
+    /// Stops capturing until [`resume`](Self::resume). The time between is left out.
+    pub fn pause(&mut self) {
+        self.timeline.set_paused(true);
+    }
+
+    /// Captures again after a [`pause`](Self::pause).
+    pub fn resume(&mut self) {
+        self.timeline.set_paused(false);
+    }
+
+    /// Whether it is paused.
+    pub fn is_paused(&self) -> bool {
+        self.timeline.is_paused()
+    }
+
+    /// Forgets every frame, marker and open ticket, and frees their memory. Clips keep their frames.
+    pub fn clear(&mut self) {
+        self.release_working_memory();
+        lock(&self.ring).clear();
+        self.cleared_at = self.timeline.now();
+        self.timeline.restart();
+    }
+
+    /// Captures a second.
+    pub fn fps(&self) -> f64 {
+        self.settings.fps
+    }
+
+    /// Changes the rate from now on. Frames in the buffer keep their times.
+    pub fn set_fps(&mut self, fps: f64) -> Result<()> {
+        self.settings.clone().fps(fps).validate()?;
+        self.settings.fps = fps;
+        self.timeline.set_fps(fps);
+        Ok(())
+    }
+
+    /// All the memory that the recorder may use.
+    pub fn budget_bytes(&self) -> u64 {
+        self.settings.budget
+    }
+
+    /// Changes the budget, evicting at once if it must. A budget that is too small for the frames
+    /// being recorded is refused, and nothing changes.
+    pub fn set_budget_bytes(&mut self, budget: u64) -> Result<()> {
+        if budget == self.settings.budget {
+            return Ok(());
+        }
+        let settings = self.settings.clone().budget_bytes(budget);
+        settings.validate()?;
+        let plan = self.plan.map(|plan| Plan::new(&settings, plan.source, plan.source_bytes));
+        (self.plan, self.settings) = (plan.transpose()?, settings);
+        self.release_working_memory();
+        lock(&self.ring).set_budget(budget);
+        Ok(())
+    }
+
+    /// Names the latest capture, for [`Clip::around`]. A marker leaves the buffer with its frame,
+    /// and only the newest thousand are kept.
+    pub fn mark(&mut self, name: impl AsRef<str>) {
+        lock(&self.ring).mark(self.timeline.marker_time(self.cleared_at), name.as_ref());
+    }
+
+    /// What the buffer holds now. Never waits for the queue.
+    pub fn stats(&self) -> Stats {
+        let ring = lock(&self.ring);
+        let mut frames = ring.frames();
+        Stats {
+            bytes: ring.bytes(),
+            working_bytes: ring.working_bytes(),
+            clip_bytes: ring.clip_bytes(),
+            frames: frames.len(),
+            duration: frames.next().map_or(Duration::ZERO, |(start, _)| ring.end() - start),
+            dropped_frames: self.packing.shed() + ring.refused + self.out_of_order,
+            shed_frames: self.packing.shed(),
+        }
+    }
+
+    /// Waits for the few queued frames to be packed. Fails if the packing thread has died.
+    pub fn flush(&self) -> Result<()> {
+        self.packing.flush()
+    }
+
+    /// A snapshot of the buffer, after a [`flush`](Self::flush). It shares the frames' memory,
+    /// which counts against the budget until the clip is dropped.
+    pub fn clip(&self) -> Clip {
+        // If the thread has died, `push` says so, and what it did pack is still worth saving.
+        let _ = self.flush();
+        let ring = lock(&self.ring);
+        let frames = ring.frames().map(|(start, frame)| (start, frame.clone())).collect();
+        let markers = ring.markers().map(|(time, name)| (time, name.to_owned())).collect();
+        Clip::new(frames, ring.end(), self.settings.fps, markers)
+    }
+
+    fn plan_for(&mut self, frame: Frame, bytes: usize) -> Result<Plan> {
+        let (source, bytes) = ((frame.width(), frame.height()), bytes as u64);
+        match self.plan {
+            Some(plan) if plan.source == source && plan.source_bytes >= bytes => Ok(plan),
+            _ => Ok(*self.plan.insert(Plan::new(&self.settings, source, bytes)?)),
+        }
+    }
+
+    fn release_working_memory(&mut self) {
+        // A dead thread has no frames left to wait for.
+        let _ = self.flush();
+        self.packing.release();
+    }
+}
+
+impl Default for Recorder {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl fmt::Debug for Recorder {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Recorder").field(&self.settings).field(&self.stats()).finish()
+    }
+}

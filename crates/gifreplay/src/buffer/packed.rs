@@ -1,0 +1,147 @@
+//! Packed frames, and the chains that they form.
+
+use std::{fmt, sync::Arc};
+
+use super::{
+    codec::{Encoded, FrameDecoder, FrameEncoder},
+    ledger::{BLOCK_OVERHEAD, Charge, Ledger},
+};
+use crate::{error::Result, frame::Image};
+
+/// Frames are kept in pieces of one size, so that what an old frame frees always suits a new one
+/// and the heap does not fragment.
+const PAGE: usize = 16 << 10;
+/// A frame's node and its place in the ring, whose storage may be three times its length as it grows.
+const FRAME_OVERHEAD: usize = 384;
+
+struct Node {
+    width: u32,
+    height: u32,
+    pages: Box<[Box<[u8]>]>,
+    /// The frame that this one is predicted from. A key frame has none.
+    parent: Option<PackedFrame>,
+    charge: Charge,
+}
+
+/// One frame of the buffer. A clone shares its bytes.
+///
+/// It keeps alive the frames that it is predicted from, so it always unpacks.
+#[derive(Clone)]
+pub struct PackedFrame(Arc<Node>);
+
+impl PackedFrame {
+    /// The memory that a frame takes, whose packed data is `len` bytes.
+    pub(super) fn cost(len: usize) -> u64 {
+        let page_overhead = BLOCK_OVERHEAD + 16;
+        (len + len.div_ceil(PAGE) * page_overhead + FRAME_OVERHEAD) as u64
+    }
+
+    /// Copies `encoded`. `previous` is the frame that was packed before it.
+    pub(super) fn new(encoded: &Encoded, previous: Option<&Self>, ledger: &Ledger) -> Self {
+        Self(Arc::new(Node {
+            charge: ledger.charge(Self::cost(encoded.bytes.len())),
+            width: encoded.width,
+            height: encoded.height,
+            pages: encoded.bytes.chunks(PAGE).map(Box::from).collect(),
+            parent: previous.filter(|_| !encoded.is_key).cloned(),
+        }))
+    }
+
+    /// The width in pixels.
+    pub fn width(&self) -> u32 {
+        self.0.width
+    }
+
+    /// The height in pixels.
+    pub fn height(&self) -> u32 {
+        self.0.height
+    }
+
+    /// The memory that this frame takes, without the frames that it is predicted from.
+    pub fn bytes(&self) -> u64 {
+        self.0.charge.bytes()
+    }
+
+    /// Whether it is predicted from no other frame.
+    pub fn is_key(&self) -> bool {
+        self.0.parent.is_none()
+    }
+
+    /// How many clones exist, counting this one and the one in the next frame of its chain.
+    pub(super) fn holders(&self) -> usize {
+        Arc::strong_count(&self.0)
+    }
+}
+
+impl fmt::Debug for PackedFrame {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "PackedFrame({}x{}, {} bytes)", self.width(), self.height(), self.bytes())
+    }
+}
+
+/// Packs a run of frames with no budget, as a recorder at its default rate would.
+#[cfg_attr(not(any(test, feature = "internals")), allow(dead_code))]
+pub struct Packer {
+    encoder: FrameEncoder,
+    previous: Option<PackedFrame>,
+    chain_len: usize,
+    ledger: Ledger,
+}
+
+#[cfg_attr(not(any(test, feature = "internals")), allow(dead_code))]
+impl Packer {
+    const FRAMES_A_SECOND: usize = 20;
+
+    /// A packer, lossless unless `compact`.
+    pub fn new(compact: bool) -> Self {
+        let encoder = FrameEncoder::new(compact);
+        Self { encoder, previous: None, chain_len: 0, ledger: Ledger::default() }
+    }
+
+    /// Packs the next frame.
+    pub fn pack(&mut self, image: &Image) -> PackedFrame {
+        let wants_key = self.chain_len == Self::FRAMES_A_SECOND;
+        let encoded = self.encoder.encode(image.as_frame(), wants_key);
+        self.chain_len = if encoded.is_key { 1 } else { self.chain_len + 1 };
+        let frame = PackedFrame::new(&encoded, self.previous.as_ref(), &self.ledger);
+        self.previous.insert(frame).clone()
+    }
+}
+
+/// Unpacks frames in any order, and fastest in the order that they were packed.
+pub struct Unpacker {
+    decoder: FrameDecoder,
+    /// The frame that `decoder` and `image` hold.
+    current: Option<PackedFrame>,
+    joined_pages: Vec<u8>,
+    image: Image,
+}
+
+impl Default for Unpacker {
+    fn default() -> Self {
+        let decoder = FrameDecoder::default();
+        Self { decoder, current: None, joined_pages: Vec::new(), image: Image::empty() }
+    }
+}
+
+impl Unpacker {
+    /// The frame's pixels.
+    pub fn unpack(&mut self, frame: &PackedFrame) -> Result<&Image> {
+        let current = self.current.take();
+        let is_new = |frame: &&PackedFrame| {
+            current.as_ref().is_none_or(|current| !Arc::ptr_eq(&current.0, &frame.0))
+        };
+        let chain = std::iter::successors(Some(frame), |frame| frame.0.parent.as_ref());
+        let missing: Vec<_> = chain.take_while(is_new).collect();
+        for PackedFrame(node) in missing.iter().rev() {
+            self.joined_pages.clear();
+            node.pages.iter().for_each(|page| self.joined_pages.extend_from_slice(page));
+            self.decoder.decode(&self.joined_pages, node.width, node.height)?;
+        }
+        if !missing.is_empty() {
+            self.decoder.write_image(&mut self.image);
+        }
+        self.current = Some(frame.clone());
+        Ok(&self.image)
+    }
+}

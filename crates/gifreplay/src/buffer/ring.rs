@@ -1,0 +1,246 @@
+//! The frames in order, and the rules for evicting them.
+//!
+//! A key frame and the frames predicted from it form a chain, which is evicted whole.
+
+use std::{collections::VecDeque, time::Duration};
+
+use super::{
+    PackedFrame,
+    codec::Encoded,
+    ledger::{Charge, Ledger},
+};
+
+/// The longest that a chain lasts, and so the most that eviction loses beyond what it must.
+const CHAIN_SPAN: Duration = Duration::from_secs(1);
+/// Times closer than this differ only by rounding.
+const ROUNDING: Duration = Duration::from_millis(1);
+/// One part in this many of the budget is kept for recording while a save holds the buffer.
+const RESERVE_SHARE: u64 = 16;
+const MAX_MARKERS: usize = 1000;
+const MARKER_OVERHEAD: u64 = 256;
+
+/// When a frame was captured.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Moment {
+    /// On the recorder's timeline, which only rises.
+    pub(crate) time: Duration,
+    /// How long the frame lasts if no other follows it.
+    pub(crate) interval: Duration,
+    /// The longest that the frame before it may last.
+    pub(crate) max_gap: Duration,
+}
+
+/// What became of a frame that was offered to the ring.
+#[derive(PartialEq)]
+pub(crate) enum Stored {
+    Yes,
+    /// The frame that it is predicted from is gone.
+    NeedsKey,
+    /// Clips hold the memory.
+    NoRoom,
+}
+
+struct Entry {
+    captured: Duration,
+    /// `captured`, less the long stretches in which every frame was lost.
+    start: Duration,
+    frame: PackedFrame,
+}
+
+pub(crate) struct Ring {
+    budget: u64,
+    max_age: Duration,
+    entries: VecDeque<Entry>,
+    end: Duration,
+    markers: VecDeque<(Duration, Box<str>, Charge)>,
+    /// What `entries` take.
+    bytes: u64,
+    /// Whether the newest entry is the frame that was offered last.
+    chain_is_open: bool,
+    /// Every live frame, in the ring or in a clip.
+    frames: Ledger,
+    working: Ledger,
+    /// Frames that were lost because clips held the memory.
+    pub(crate) refused: u64,
+}
+
+impl Ring {
+    pub(crate) fn new(budget: u64, max_age: Duration) -> Self {
+        Self {
+            budget,
+            max_age,
+            entries: VecDeque::new(),
+            end: Duration::ZERO,
+            markers: VecDeque::new(),
+            bytes: 0,
+            chain_is_open: false,
+            frames: Ledger::default(),
+            working: Ledger::default(),
+            refused: 0,
+        }
+    }
+
+    /// The smallest budget that leaves `bytes` beside its reserve.
+    pub(crate) fn budget_for(bytes: u64) -> u64 {
+        bytes.saturating_add(bytes.div_ceil(RESERVE_SHARE - 1))
+    }
+
+    pub(crate) fn set_budget(&mut self, budget: u64) {
+        self.budget = budget;
+        self.make_room(0);
+        self.entries.shrink_to_fit();
+    }
+
+    /// Evicts what it must to grant working memory. Refuses while clips hold the budget.
+    pub(crate) fn reserve(&mut self, bytes: u64) -> Option<Charge> {
+        self.make_room(bytes).then(|| self.working.charge(bytes))
+    }
+
+    /// Whether the frame at `moment` must start a chain.
+    pub(crate) fn wants_key(&self, moment: Moment) -> bool {
+        let mut predicted_bytes = 0;
+        for entry in self.entries.iter().rev() {
+            if entry.frame.is_key() {
+                // The byte limit keeps a small budget from being emptied by one eviction.
+                return !self.chain_is_open
+                    || moment.time.saturating_sub(entry.captured) + ROUNDING >= CHAIN_SPAN
+                    || predicted_bytes > self.budget / RESERVE_SHARE;
+            }
+            predicted_bytes += entry.frame.bytes();
+        }
+        true
+    }
+
+    pub(crate) fn push(&mut self, encoded: &Encoded, moment: Moment) -> Stored {
+        self.chain_is_open = false;
+        if !self.make_room(PackedFrame::cost(encoded.bytes.len())) {
+            self.refused += 1;
+            return Stored::NoRoom;
+        }
+        let newest = self.entries.back();
+        if newest.is_none() && !encoded.is_key {
+            return Stored::NeedsKey;
+        }
+        let start = newest.map_or(self.end, |newest| {
+            let gap = moment.time.saturating_sub(newest.captured);
+            if gap > moment.max_gap { self.end } else { newest.start.saturating_add(gap) }
+        });
+        let frame = PackedFrame::new(encoded, newest.map(|entry| &entry.frame), &self.frames);
+        self.bytes += frame.bytes();
+        self.entries.push_back(Entry { captured: moment.time, start, frame });
+        self.end = start.saturating_add(moment.interval);
+        self.chain_is_open = true;
+        while self.oldest_chain_len() <= self.first_in_window() {
+            self.evict_chain();
+        }
+        Stored::Yes
+    }
+
+    pub(crate) fn mark(&mut self, time: Duration, name: &str) {
+        if self.markers.len() == MAX_MARKERS {
+            self.markers.pop_front();
+        }
+        if let Some(charge) = self.reserve(name.len() as u64 + MARKER_OVERHEAD) {
+            self.markers.push_back((time, name.into(), charge));
+        }
+    }
+
+    pub(crate) fn clear(&mut self) {
+        (self.entries, self.markers, self.bytes) = (VecDeque::new(), VecDeque::new(), 0);
+    }
+
+    pub(crate) fn bytes(&self) -> u64 {
+        self.bytes
+    }
+
+    /// The frames that only clips keep alive.
+    pub(crate) fn clip_bytes(&self) -> u64 {
+        self.frames.total().saturating_sub(self.bytes)
+    }
+
+    pub(crate) fn working_bytes(&self) -> u64 {
+        self.working.total()
+    }
+
+    pub(crate) fn end(&self) -> Duration {
+        self.end
+    }
+
+    /// The frames that are young enough, each with its start.
+    pub(crate) fn frames(&self) -> impl ExactSizeIterator<Item = (Duration, &PackedFrame)> {
+        let entries = self.entries.range(self.first_in_window()..);
+        entries.map(|entry| (entry.start.max(self.window_start()), &entry.frame))
+    }
+
+    /// The markers on those frames, each with its frame's start.
+    pub(crate) fn markers(&self) -> impl Iterator<Item = (Duration, &str)> {
+        let first = self.first_in_window();
+        self.markers.iter().filter_map(move |(time, name, _)| {
+            let index = self.entries.partition_point(|entry| entry.captured <= *time);
+            let entry = &self.entries[index.checked_sub(1).filter(|&index| index >= first)?];
+            Some((entry.start.max(self.window_start()), &**name))
+        })
+    }
+
+    fn window_start(&self) -> Duration {
+        self.end.saturating_sub(self.max_age)
+    }
+
+    /// Older entries stay only because younger ones are predicted from them.
+    fn first_in_window(&self) -> usize {
+        let Some(start) = self.end.checked_sub(self.max_age) else { return 0 };
+        let start = start.saturating_add(ROUNDING / 2);
+        self.entries.partition_point(|entry| entry.start <= start).saturating_sub(1)
+    }
+
+    fn oldest_chain_len(&self) -> usize {
+        1 + self.entries.iter().skip(1).take_while(|entry| !entry.frame.is_key()).count()
+    }
+
+    fn evict_chain(&mut self) {
+        for _ in 0..self.oldest_chain_len() {
+            let Some(entry) = self.entries.pop_front() else { return };
+            self.bytes -= entry.frame.bytes();
+            while self.markers.front().is_some_and(|marker| marker.0 <= entry.captured) {
+                self.markers.pop_front();
+            }
+        }
+        if self.entries.len() < self.entries.capacity() / 3 {
+            self.entries.shrink_to(self.entries.len() * 3 / 2);
+        }
+    }
+
+    /// Evicts until `bytes` more fit. If clips make that impossible, says so.
+    fn make_room(&mut self, bytes: u64) -> bool {
+        let reserve = self.budget / RESERVE_SHARE;
+        let Some(room) = self.budget.checked_sub(self.working.total().saturating_add(bytes)) else {
+            return false;
+        };
+        if self.frames.total() > room {
+            // Evicting what a clip holds frees nothing. When that is all but the reserve, going on
+            // would trade the whole history for a moment's worth.
+            let held = self.held_bytes();
+            if held > room.saturating_sub(2 * reserve).max(room / 2) {
+                return false;
+            }
+        }
+        while !self.entries.is_empty()
+            && (self.bytes > room.saturating_sub(reserve) || self.frames.total() > room)
+        {
+            self.evict_chain();
+        }
+        self.frames.total() <= room
+    }
+
+    /// The frames that would stay alive if the ring were emptied.
+    fn held_bytes(&self) -> u64 {
+        let (mut held, mut has_child, mut child_is_held) = (self.clip_bytes(), false, false);
+        for Entry { frame, .. } in self.entries.iter().rev() {
+            let is_held = child_is_held || frame.holders() > 1 + usize::from(has_child);
+            held += if is_held { frame.bytes() } else { 0 };
+            has_child = !frame.is_key();
+            child_is_held = has_child && is_held;
+        }
+        held
+    }
+}

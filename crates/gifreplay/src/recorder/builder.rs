@@ -1,0 +1,120 @@
+//! A recorder's settings.
+
+use std::time::Duration;
+
+use super::{Recorder, plan::Plan};
+use crate::{
+    error::{Error, Result},
+    frame::Filter,
+};
+
+/// What [`Recorder::push`] does when the packing thread is behind.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum WhenBusy {
+    /// Drops the frame and counts it, so that a game never waits.
+    #[default]
+    Drop,
+    /// Waits for its turn, for callers that are not live.
+    Wait,
+}
+
+/// The settings of a [`Recorder`]. They are checked by [`build`](Self::build).
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct RecorderBuilder {
+    pub(super) fps: f64,
+    pub(super) max_width: u32,
+    pub(super) seconds: f64,
+    pub(super) budget: u64,
+    pub(super) max_gap: Duration,
+    pub(super) compact: bool,
+    pub(super) filter: Filter,
+    pub(super) when_busy: WhenBusy,
+}
+
+impl Default for RecorderBuilder {
+    fn default() -> Self {
+        Self {
+            fps: 20.0,
+            max_width: 640,
+            seconds: 30.0,
+            budget: 150_000_000,
+            max_gap: Duration::from_secs(3),
+            compact: false,
+            filter: Filter::default(),
+            when_busy: WhenBusy::default(),
+        }
+    }
+}
+
+impl RecorderBuilder {
+    /// Captures a second, from 0.001 to 1000. The default is 20.
+    pub fn fps(self, fps: f64) -> Self {
+        Self { fps, ..self }
+    }
+
+    /// Wider frames are shrunk to this, with their aspect kept. The default is 640.
+    pub fn max_width(self, max_width: u32) -> Self {
+        Self { max_width, ..self }
+    }
+
+    /// How much history to keep, if the budget allows. The default is 30, and infinity leaves it
+    /// to the budget alone.
+    pub fn seconds(self, seconds: impl Into<f64>) -> Self {
+        Self { seconds: seconds.into(), ..self }
+    }
+
+    /// All the memory that the recorder may use, in millions of bytes. The default is 150.
+    pub fn budget_mb(self, megabytes: u64) -> Self {
+        self.budget_bytes(megabytes.saturating_mul(1_000_000))
+    }
+
+    /// All the memory that the recorder may use, in bytes.
+    pub fn budget_bytes(self, budget: u64) -> Self {
+        Self { budget, ..self }
+    }
+
+    /// A longer wait between frames, such as a loading screen, becomes one frame interval. The
+    /// default is 3 s, and a limit under two intervals counts as two.
+    pub fn max_gap(self, max_gap: Duration) -> Self {
+        Self { max_gap, ..self }
+    }
+
+    /// Gives up precision that a GIF cannot show, for a longer history. No channel of any pixel is
+    /// off by more than [`Recorder::COMPACT_MAX_ERROR`], and frames of at most 256 colours stay
+    /// exact. Off by default.
+    pub fn compact(self, compact: bool) -> Self {
+        Self { compact, ..self }
+    }
+
+    /// How wide frames are shrunk. The default is [`Filter::Smooth`].
+    pub fn filter(self, filter: Filter) -> Self {
+        Self { filter, ..self }
+    }
+
+    /// What to do when the packing thread is behind. The default is [`WhenBusy::Drop`]. Without
+    /// the `native` feature there is no thread, and this has no effect.
+    pub fn when_busy(self, when_busy: WhenBusy) -> Self {
+        Self { when_busy, ..self }
+    }
+
+    /// Makes the recorder, or names the setting that is out of range.
+    pub fn build(self) -> Result<Recorder> {
+        self.validate()?;
+        Ok(Recorder::with_settings(self))
+    }
+
+    pub(super) fn validate(&self) -> Result<()> {
+        if !(0.001..=1000.0).contains(&self.fps) {
+            return Err(Error::invalid("fps", "it must be from 0.001 to 1000"));
+        }
+        if self.seconds.is_nan() || self.seconds < 0.001 {
+            return Err(Error::invalid("seconds", "it must be at least 0.001"));
+        }
+        if self.max_width == 0 {
+            return Err(Error::invalid("max_width", "it must be at least 1"));
+        }
+        Plan::new(self, (1, 1), 4).map(drop)
+    }
+}

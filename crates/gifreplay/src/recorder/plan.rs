@@ -1,0 +1,65 @@
+//! Shares out the budget for one size of source frame.
+
+use super::RecorderBuilder;
+use crate::{
+    buffer::{FrameEncoder, Ring},
+    error::{Error, Result},
+    frame::{Scaler, scaled_side},
+};
+
+pub(super) type Size = (u32, u32);
+
+/// The recorder's own structures and its thread's, which no frame size changes.
+const FIXED_BYTES: u64 = 16 << 10;
+/// One frame being packed and one waiting.
+const MIN_SLOTS: u64 = 2;
+pub(super) const MAX_SLOTS: u64 = 4;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Plan {
+    pub(super) source: Size,
+    pub(super) source_bytes: u64,
+    pub(super) capture: Size,
+    /// The queue's buffers. There are none without a packing thread.
+    pub(super) slots: u64,
+    pub(super) slot_bytes: u64,
+    /// The source is too large to queue, so the game's thread scales it.
+    pub(super) scales_first: bool,
+}
+
+impl Plan {
+    pub(super) fn new(settings: &RecorderBuilder, source: Size, source_bytes: u64) -> Result<Self> {
+        let budget = settings.budget;
+        let capture = capture_size(source, settings.max_width);
+        let scales_first =
+            source_bytes > area(capture) * 4 && source_bytes > budget / 4 / MIN_SLOTS;
+        let slot_bytes = if scales_first { area(capture) * 4 } else { source_bytes };
+        let slots = (budget / 16 / slot_bytes).clamp(MIN_SLOTS, MAX_SLOTS);
+        let slots = if cfg!(feature = "native") { slots } else { 0 };
+        let frame = FrameEncoder::max_packed_bytes(area(capture));
+        let fixed = station_bytes(capture) + Scaler::working_bytes(source, capture) + frame;
+        let needed = |slots| Ring::budget_for(fixed + slots * slot_bytes);
+        let slots = if needed(slots) > budget { slots.min(MIN_SLOTS) } else { slots };
+        if needed(slots) > budget {
+            return Err(Error::BudgetTooSmall { budget, needed: needed(slots) });
+        }
+        Ok(Self { source, source_bytes, capture, slots, slot_bytes, scales_first })
+    }
+}
+
+pub(super) fn capture_size((width, height): Size, max_width: u32) -> Size {
+    if width <= max_width {
+        (width, height)
+    } else {
+        (max_width, scaled_side(height, max_width, width))
+    }
+}
+
+/// The scaled picture and the packer's scratch.
+pub(super) fn station_bytes(capture: Size) -> u64 {
+    FIXED_BYTES + area(capture) * 4 + FrameEncoder::working_bytes(area(capture))
+}
+
+fn area((width, height): Size) -> u64 {
+    u64::from(width) * u64::from(height)
+}
