@@ -2,14 +2,18 @@
 
 mod buffer;
 mod clip;
+mod coding;
 mod editor;
 mod error;
 mod export;
 mod frame;
+mod gif;
 #[cfg(feature = "native")]
 mod native;
 mod overlay;
+mod palette;
 mod recorder;
+mod tune;
 
 pub use clip::*;
 pub use editor::*;

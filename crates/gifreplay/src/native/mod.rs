@@ -2,6 +2,8 @@
 
 mod destination;
 mod pending_file;
+mod pool;
 
 pub use destination::Destination;
 pub use pending_file::PendingFile;
+pub(crate) use pool::Pool;

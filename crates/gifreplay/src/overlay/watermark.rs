@@ -125,13 +125,14 @@ impl Watermark {
     /// Scales and places the watermark once, for any number of frames of one size.
     pub(crate) fn prepared(&self, width: u32, height: u32) -> Result<Stamp> {
         self.validate()?;
-        let coverage = self.picture.pixels.iter().zip(&*self.alpha).map(|(&[r, g, b, _], &a)| {
-            match (self.color_key == Some([r, g, b]), self.use_alpha) {
-                (true, _) => 0,
-                (false, true) => a,
-                (false, false) => u8::MAX,
-            }
-        });
+        let coverage =
+            self.picture.pixels.iter().zip(&*self.alpha).map(|(&[r, g, b, _], &a)| {
+                match (self.color_key == Some([r, g, b]), self.use_alpha) {
+                    (true, _) => 0,
+                    (false, true) => a,
+                    (false, false) => u8::MAX,
+                }
+            });
         let (origin, size) = match self.corner {
             Some(corner) => self.place(corner, width, height),
             None => ((0, 0), (width, height)),

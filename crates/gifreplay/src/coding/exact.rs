@@ -1,0 +1,123 @@
+//! Codes a frame of at most 256 colours without loss.
+
+use super::{Job, Scratch, Tuning, Window, changes::Changes};
+use crate::{
+    frame::Pixel,
+    gif::{
+        ChoiceLzw, Lzw,
+        blocks::{Picture, Rect, index_bits},
+    },
+    palette::{ColourSet, Palette},
+};
+
+/// The first frame's colours, and as many of the next frames' as fit.
+pub fn shared_palette(first: &ColourSet, window: &Window, tuning: &Tuning) -> Palette {
+    let mut shared = first.clone();
+    let later = window.after.iter().filter_map(|source| source.exact_colours(tuning));
+    for &[r, g, b] in later.flat_map(ColourSet::colours) {
+        shared.insert([r, g, b, 255]);
+    }
+    Palette::new(shared.colours().to_vec())
+}
+
+pub fn code(job: &Job, colours: &ColourSet, scratch: &mut Scratch) -> Picture {
+    let image = &job.window.frame.image;
+    let screen = job.exact_screen();
+    let Changes { lives, rect } = Changes::new(scratch.level, screen, image, &[]);
+
+    // Indices into `colours`, for the rectangle, with the changed pixels marked.
+    let mut pixels = Vec::with_capacity(rect.width * rect.height);
+    let mut needed = [false; 256];
+    for (row, lives) in rows(&image.pixels, image.width, rect).zip(rows(&lives, image.width, rect))
+    {
+        pixels.extend(row.iter().zip(lives).map(|(&pixel, &life): (&Pixel, _)| {
+            let index = colours.index(pixel).unwrap_or_default();
+            needed[usize::from(index)] |= life != 0;
+            [index, life]
+        }));
+    }
+
+    let table =
+        Indices::global(job, colours, &needed).unwrap_or_else(|| Indices::local(colours, &needed));
+    let transparent = table.spare.filter(|_| screen.is_some());
+    let lzw = if let Some(transparent) = transparent {
+        let own = table.of_colour.map(|index| index.unwrap_or(transparent));
+        let run = crate::t!(RUN, 4.0) as usize;
+        for same in pixels.chunk_by_mut(|a, b| a[1] == b[1]) {
+            let long = same.len() >= run;
+            for pixel in same {
+                let own = own[usize::from(pixel[0])];
+                *pixel = if pixel[1] != 0 {
+                    [own, own]
+                } else if long {
+                    [transparent, own]
+                } else {
+                    [own, transparent]
+                };
+            }
+        }
+        let mut lzw = ChoiceLzw::new(&mut scratch.trie, table.index_bits);
+        lzw.push(&pixels);
+        lzw.finish()
+    } else {
+        // With no index to spare, or nothing to keep, every colour of the frame is needed.
+        let indices: Vec<u8> = pixels
+            .iter()
+            .map(|pixel| table.of_colour[usize::from(pixel[0])].unwrap_or_default())
+            .collect();
+        let mut lzw = Lzw::new(&mut scratch.trie, table.index_bits);
+        lzw.push(&indices);
+        lzw.finish()
+    };
+    Picture { rect, table: table.local, transparent, index_bits: table.index_bits, lzw }
+}
+
+fn rows<T>(plane: &[T], width: u32, rect: Rect) -> impl Iterator<Item = &[T]> {
+    let rows = plane.chunks_exact(width as usize).skip(rect.top).take(rect.height);
+    rows.map(move |row| &row[rect.left..][..rect.width])
+}
+
+/// Where a frame's colours are in a colour table.
+struct Indices {
+    of_colour: [Option<u8>; 256],
+    /// An index that no changed pixel needs.
+    spare: Option<u8>,
+    index_bits: u8,
+    local: Option<Vec<[u8; 3]>>,
+}
+
+impl Indices {
+    /// `None` if the global table lacks a needed colour, or has no index to spare.
+    fn global(job: &Job, colours: &ColourSet, needed: &[bool; 256]) -> Option<Self> {
+        let mut of_colour = [None; 256];
+        for (index, &[r, g, b]) in (0..=255).zip(job.global.palette.colours()) {
+            if let Some(colour) = colours.index([r, g, b, 255]) {
+                of_colour[usize::from(colour)] = Some(index);
+            }
+        }
+        let mut taken = [false; 256];
+        for (index, _) in of_colour.iter().zip(needed).filter(|(_, needed)| **needed) {
+            taken[usize::from((*index)?)] = true;
+        }
+        let index_bits = job.global.index_bits;
+        let spare =
+            taken[..1 << index_bits].iter().rposition(|taken| !taken).map(|index| index as u8);
+        let usable = spare.is_some() || needed.iter().all(|&needed| needed);
+        usable.then_some(Self { of_colour, spare, index_bits, local: None })
+    }
+
+    fn local(colours: &ColourSet, needed: &[bool; 256]) -> Self {
+        let count = needed.iter().filter(|&&needed| needed).count();
+        let index_bits = index_bits((count + 1).min(256));
+        // The table is padded anyway, so the rest holds colours that unchanged pixels could use.
+        let room = count.max((1 << index_bits) - 1);
+        let all = 0..colours.colours().len();
+        let order = all.clone().filter(|&n| needed[n]).chain(all.filter(|&n| !needed[n]));
+        let (mut of_colour, mut table) = ([None; 256], Vec::new());
+        for colour in order.take(room) {
+            of_colour[colour] = Some(table.len() as u8);
+            table.push(colours.colours()[colour]);
+        }
+        Self { of_colour, spare: u8::try_from(table.len()).ok(), index_bits, local: Some(table) }
+    }
+}

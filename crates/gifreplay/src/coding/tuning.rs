@@ -1,0 +1,111 @@
+//! What each preset and quality means, in numbers.
+
+use std::{fmt, str::FromStr};
+
+use crate::{error::Error, palette::MedianCut, t};
+
+/// How much time the encoder spends on making the file small.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Preset {
+    /// Each pixel takes its nearest colour. About three times as fast as `Balanced`.
+    Fast,
+    /// The LZW dictionary helps to choose each pixel's colour.
+    #[default]
+    Balanced,
+    /// A wider search of the dictionary, for the smallest file.
+    Best,
+}
+
+impl Preset {
+    /// Every preset, from the fastest.
+    pub const ALL: &[Self] = &[Self::Fast, Self::Balanced, Self::Best];
+
+    /// The name that [`FromStr`] reads.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Fast => "fast",
+            Self::Balanced => "balanced",
+            Self::Best => "best",
+        }
+    }
+}
+
+impl fmt::Display for Preset {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name())
+    }
+}
+
+impl FromStr for Preset {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self, Error> {
+        let known = Self::ALL.iter().find(|preset| preset.name().eq_ignore_ascii_case(name));
+        known.copied().ok_or_else(|| {
+            Error::invalid("preset", format_args!("\"{name}\" is not fast, balanced or best"))
+        })
+    }
+}
+
+/// How palettes are chosen.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Quantizer {
+    /// Median cut, refined by k-means.
+    #[default]
+    MedianCut,
+    /// NeuQuant, from the `color_quant` crate. It is many times slower.
+    #[cfg(feature = "neuquant")]
+    NeuQuant,
+}
+
+/// The quality of true-colour frames when the caller sets none.
+pub const DEFAULT_QUALITY: f32 = 80.0;
+
+#[derive(Clone, Copy)]
+pub struct Tuning {
+    /// Whether frames of at most 256 colours come out exact.
+    pub keeps_exact: bool,
+    /// How many later frames show which pixels will last. At least two.
+    pub lookahead: usize,
+    /// The squared error that a pixel of a flat, moving area may have to save bytes.
+    pub tolerance: f32,
+    pub quantizer: Quantizer,
+    /// See [`crate::palette::Histogram::sample`].
+    pub sampling: [usize; 2],
+    pub cut: MedianCut,
+    /// The width of the dictionary search, or zero for none.
+    pub beam: usize,
+}
+
+impl Tuning {
+    /// `quality` is from 1 to 100, and need not be whole.
+    pub fn new(preset: Preset, quality: Option<f32>, quantizer: Quantizer) -> Self {
+        let (lookahead, sampling, rounds, beam) = match preset {
+            Preset::Fast => (2, [3, 32], 1, 0),
+            Preset::Balanced => (4, [1, 32], 2, 2),
+            Preset::Best => (4, [1, 8], 6, 12),
+        };
+        let _ = DEFAULT_QUALITY;
+        Self {
+            keeps_exact: quality.is_none_or(|quality| quality >= 100.0),
+            lookahead,
+            tolerance: t!(TOL, 200.0),
+            quantizer,
+            sampling: [t!(STRIDE, 0.0) as usize, t!(SPACING, 0.0) as usize]
+                .into_iter()
+                .zip(sampling)
+                .map(|(a, b)| if a > 0 { a } else { b })
+                .collect::<Vec<_>>()
+                .try_into()
+                .unwrap(),
+            cut: MedianCut {
+                max_colours: t!(COLOURS, 255.0) as usize,
+                colour_cost: t!(CCOST, 6.0),
+                rounds: if t!(ROUNDS, -1.0) >= 0.0 { t!(ROUNDS, 0.0) as usize } else { rounds },
+            },
+            beam: if t!(BEAM, 0.0) > 0.0 { t!(BEAM, 0.0) as usize } else { beam },
+        }
+    }
+}

@@ -1,0 +1,115 @@
+//! The encoder on its own, with no recorder.
+
+use std::{fmt, io::Write, mem, time::Duration};
+
+use super::{GifOptions, Summary, stream::Stream};
+use crate::{
+    buffer::{PackedFrame, Packer},
+    clip::Clip,
+    error::{Error, Result},
+    frame::{Filter, Frame},
+};
+
+/// Writes a GIF from frames and their durations.
+///
+/// It streams, holding only a few frames. With a size cap it must be able to try again, so it keeps
+/// every frame, compressed, and does the work in [`finish`](Self::finish).
+///
+/// ```
+/// use std::time::Duration;
+/// use gifreplay::{Encoder, Frame, GifOptions};
+///
+/// let mut encoder = Encoder::new(Vec::new(), GifOptions::default())?;
+/// for grey in [0, 128, 255] {
+///     let pixels = vec![grey; 64 * 36 * 3];
+///     encoder.push(Frame::rgb(&pixels, 64, 36)?, Duration::from_millis(500))?;
+/// }
+/// let (gif, summary) = encoder.finish()?;
+/// assert!(gif.starts_with(b"GIF89a"));
+/// assert_eq!(summary.duration(), Duration::from_millis(1500));
+/// # Ok::<(), gifreplay::Error>(())
+/// ```
+pub struct Encoder<W> {
+    writer: W,
+    state: State,
+}
+
+enum State {
+    Streaming(Box<Stream>),
+    Collecting(Box<Collected>),
+    Failed,
+}
+
+struct Collected {
+    options: GifOptions,
+    packer: Packer,
+    frames: Vec<(Duration, PackedFrame)>,
+    end: Duration,
+}
+
+impl<W: Write> Encoder<W> {
+    /// Checks the options. Nothing is written until frames arrive.
+    pub fn new(writer: W, options: GifOptions) -> Result<Self> {
+        options.validate()?;
+        let state = if options.max_bytes.is_some() {
+            let packer = Packer::new(false);
+            State::Collecting(Box::new(Collected {
+                options,
+                packer,
+                frames: Vec::new(),
+                end: Duration::ZERO,
+            }))
+        } else {
+            State::Streaming(Box::new(Stream::new(&options, options.quality.map(f32::from))?))
+        };
+        Ok(Self { writer, state })
+    }
+
+    /// Adds a frame that shows for `duration`.
+    ///
+    /// The first frame sets the GIF's size, and one of another size is letterboxed. A GIF plays at
+    /// most 50 frames a second, so faster ones are thinned out and the total time is kept.
+    ///
+    /// An error ends the file: later calls give [`Error::Cancelled`].
+    pub fn push(&mut self, frame: Frame<'_>, duration: Duration) -> Result<()> {
+        let mut state = mem::replace(&mut self.state, State::Failed);
+        match &mut state {
+            State::Streaming(stream) => stream.push(frame, duration, &mut self.writer)?,
+            State::Collecting(collected) => collected.push(frame, duration)?,
+            State::Failed => return Err(Error::Cancelled),
+        }
+        self.state = state;
+        Ok(())
+    }
+
+    /// Writes the rest of the file, and gives the writer back. Without this, the file is incomplete.
+    pub fn finish(mut self) -> Result<(W, Summary)> {
+        let summary = match self.state {
+            State::Streaming(stream) => stream.finish(&mut self.writer)?,
+            State::Collecting(collected) => {
+                let Collected { options, frames, end, .. } = *collected;
+                let fps = frames.len() as f64 / end.as_secs_f64().max(0.001);
+                Clip::new(frames, end, fps, Vec::new()).write_gif(&mut self.writer, options)?
+            }
+            State::Failed => return Err(Error::Cancelled),
+        };
+        Ok((self.writer, summary))
+    }
+}
+
+impl Collected {
+    fn push(&mut self, frame: Frame<'_>, duration: Duration) -> Result<()> {
+        let first = self.frames.first().map(|(_, first)| (first.width(), first.height()));
+        let (width, height) = first.unwrap_or((frame.width(), frame.height()));
+        let image = frame.letterboxed(width, height, Filter::Smooth)?;
+        self.frames.push((self.end, self.packer.pack(&image)));
+        self.end = self.end.saturating_add(duration);
+        Ok(())
+    }
+}
+
+impl<W> fmt::Debug for Encoder<W> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Encoder").finish_non_exhaustive()
+    }
+}

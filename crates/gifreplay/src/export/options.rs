@@ -1,0 +1,157 @@
+//! What the caller chooses about a GIF.
+
+use super::{Preset, Quantizer, SizeCap, comment::Comment};
+use crate::{
+    error::{Error, Result},
+    overlay::Watermark,
+};
+
+/// How often a GIF plays.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Loop {
+    /// It never stops.
+    #[default]
+    Forever,
+    /// It plays once, and rests on its last frame.
+    Once,
+    /// It plays this many times in all, at least once.
+    Times(u16),
+}
+
+/// How to encode a GIF. The default is [`Preset::Balanced`], looping forever.
+///
+/// ```
+/// use gifreplay::{GifOptions, Preset, SizeCap};
+///
+/// let options = GifOptions::default()
+///     .preset(Preset::Best)
+///     .size_cap(SizeCap::Discord)
+///     .comment("{project_name}, level {level}")
+///     .project_name("Comet Run")
+///     .variable("level", "3");
+/// options.validate()?;
+/// # Ok::<(), gifreplay::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct GifOptions {
+    pub(super) preset: Preset,
+    pub(super) quality: Option<u8>,
+    pub(super) quantizer: Quantizer,
+    pub(super) max_bytes: Option<u64>,
+    pub(super) max_frames: Option<usize>,
+    pub(super) looping: Loop,
+    pub(super) comment: String,
+    pub(super) variables: Vec<(String, String)>,
+    pub(super) watermark: Option<Watermark>,
+    pub(super) threads: usize,
+}
+
+impl Default for GifOptions {
+    fn default() -> Self {
+        Self {
+            preset: Preset::default(),
+            quality: None,
+            quantizer: Quantizer::default(),
+            max_bytes: None,
+            max_frames: None,
+            looping: Loop::default(),
+            comment: "Made with gifreplay".into(),
+            variables: Vec::new(),
+            watermark: None,
+            threads: 0,
+        }
+    }
+}
+
+impl GifOptions {
+    /// Trades encoding time for size.
+    pub fn preset(self, preset: Preset) -> Self {
+        Self { preset, ..self }
+    }
+
+    /// Trades fidelity for size, from 1 (smallest) to 100.
+    ///
+    /// When it is not set, frames of at most 256 colours come out exact and the others get 80. Below
+    /// 100, it applies to every frame.
+    pub fn quality(self, quality: u8) -> Self {
+        Self { quality: Some(quality), ..self }
+    }
+
+    /// Chooses how palettes are made.
+    pub fn quantizer(self, quantizer: Quantizer) -> Self {
+        Self { quantizer, ..self }
+    }
+
+    /// Caps the file's size. The export gives up quality, then frame rate and resolution, but never
+    /// duration; its [`Summary`](crate::Summary) says what it chose.
+    ///
+    /// The file is held in memory until it is known to fit.
+    pub fn max_bytes(self, max_bytes: u64) -> Self {
+        Self { max_bytes: Some(max_bytes), max_frames: None, ..self }
+    }
+
+    /// Like [`max_bytes`](Self::max_bytes), with a site's limits on size and frames.
+    pub fn size_cap(self, cap: SizeCap) -> Self {
+        Self { max_bytes: Some(cap.bytes()), max_frames: cap.frames(), ..self }
+    }
+
+    /// Sets how often the GIF plays.
+    pub fn looping(self, looping: Loop) -> Self {
+        Self { looping, ..self }
+    }
+
+    /// Sets the template of the comment stored in the file. An empty one stores none.
+    ///
+    /// It may use `{project_name}`, `{timestamp}`, `{resolution}`, `{duration}` (in seconds), `{fps}`,
+    /// `{frames}` and any [`variable`](Self::variable). `{{` and `}}` are braces.
+    pub fn comment(self, template: impl Into<String>) -> Self {
+        Self { comment: template.into(), ..self }
+    }
+
+    /// Gives the comment a variable, replacing any of that name. The value is text, and is never
+    /// expanded again.
+    pub fn variable(mut self, name: impl Into<String>, value: impl Into<String>) -> Self {
+        let name = name.into();
+        self.variables.retain(|(known, _)| *known != name);
+        self.variables.push((name, value.into()));
+        self
+    }
+
+    /// Sets the comment's `{project_name}`.
+    pub fn project_name(self, name: impl Into<String>) -> Self {
+        self.variable("project_name", name)
+    }
+
+    /// Sets the comment's `{timestamp}`. The crate reads no clock, so the format is the caller's.
+    pub fn timestamp(self, timestamp: impl Into<String>) -> Self {
+        self.variable("timestamp", timestamp)
+    }
+
+    /// Draws a watermark on every frame.
+    pub fn watermark(self, watermark: Watermark) -> Self {
+        Self { watermark: Some(watermark), ..self }
+    }
+
+    /// Sets how many threads encode. One is the caller's own, and zero, the default, is one for each
+    /// core, up to eight. The bytes are the same with any number. Without the `native` feature there
+    /// is only the caller's.
+    pub fn threads(self, threads: usize) -> Self {
+        Self { threads, ..self }
+    }
+
+    /// Checks the options now, as every export does before it starts.
+    pub fn validate(&self) -> Result<()> {
+        if let Some(quality @ (0 | 101..)) = self.quality {
+            return Err(Error::invalid("quality", format_args!("{quality} is not from 1 to 100")));
+        }
+        if self.looping == Loop::Times(0) {
+            return Err(Error::invalid("loop", "a GIF plays at least once"));
+        }
+        if let Some(watermark) = &self.watermark {
+            watermark.validate()?;
+        }
+        Comment::new(self).map(drop)
+    }
+}

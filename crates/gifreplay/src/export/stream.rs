@@ -1,0 +1,208 @@
+//! Writes one GIF from frames as they come, holding only a few.
+
+use std::{
+    collections::VecDeque,
+    io::Write,
+    mem,
+    sync::{Arc, mpsc::Receiver},
+    time::Duration,
+};
+
+use super::{
+    GifOptions, Loop, Summary,
+    comment::Comment,
+    timing::{self, Clock, MIN_DELAY},
+    workers::Workers,
+};
+use crate::{
+    coding::{GlobalTable, Job, ScreenIn, Source, Tuning, Window, screen_channel},
+    error::{Error, Result},
+    frame::{Filter, Frame, Image},
+    gif::blocks::{self, Picture},
+    overlay::{Stamp, Watermark},
+};
+
+pub struct Stream {
+    tuning: Tuning,
+    looping: Loop,
+    comment: Comment,
+    watermark: Option<Watermark>,
+    stamp: Option<Stamp>,
+    clock: Clock,
+    /// Frames with their delays, which wait until the frames after them are known.
+    waiting: VecDeque<(Arc<Source>, u64)>,
+    /// The last frames started, the newest first.
+    started: Vec<Arc<Source>>,
+    coding: VecDeque<(Receiver<Picture>, u64)>,
+    screen: ScreenIn,
+    global: Option<Arc<GlobalTable>>,
+    workers: Workers,
+    /// Memory from a frame that is done with.
+    spare: Option<Image>,
+    /// Bytes on their way to the writer.
+    bytes: Vec<u8>,
+    summary: Summary,
+}
+
+impl Stream {
+    /// `quality` replaces the options' own, and the size cap is not this type's concern.
+    pub fn new(options: &GifOptions, quality: Option<f32>) -> Result<Self> {
+        Ok(Self {
+            tuning: Tuning::new(options.preset, quality, options.quantizer),
+            looping: options.looping,
+            comment: Comment::new(options)?,
+            watermark: options.watermark.clone(),
+            stamp: None,
+            clock: Clock::default(),
+            waiting: VecDeque::new(),
+            started: Vec::new(),
+            coding: VecDeque::new(),
+            screen: screen_channel().1,
+            global: None,
+            workers: Workers::new(options.threads)?,
+            spare: None,
+            bytes: Vec::new(),
+            summary: Summary {
+                quality: quality.map(|quality| quality as u8),
+                ..Summary::default()
+            },
+        })
+    }
+
+    pub fn push(
+        &mut self,
+        frame: Frame<'_>,
+        duration: Duration,
+        out: &mut dyn Write,
+    ) -> Result<()> {
+        let Some(delay) = self.clock.advance(duration)? else { return Ok(()) };
+        let image = self.picture_of(frame)?;
+        self.summary.shown += 1;
+        match self.waiting.back_mut() {
+            Some((last, held)) if last.image.rgba() == image.rgba() => {
+                *held += delay;
+                self.spare = Some(image);
+            }
+            _ => self.waiting.push_back((Source::new(image), delay)),
+        }
+        if self.waiting.len() > self.tuning.lookahead {
+            self.start_next();
+        }
+        self.write_until(self.workers.depth(), out)
+    }
+
+    pub fn finish(mut self, out: &mut dyn Write) -> Result<Summary> {
+        if self.waiting.is_empty() {
+            return Err(Error::EmptyClip);
+        }
+        if self.clock.is_ahead() {
+            self.give_back_a_centisecond();
+        }
+        while !self.waiting.is_empty() {
+            self.start_next();
+        }
+        if self.comment.needs_totals() {
+            // Before the last image rather than after it, where some readers no longer look.
+            self.write_until(1, out)?;
+            blocks::write_comment(&mut self.bytes, &self.comment.text(&self.summary));
+        }
+        self.write_until(0, out)?;
+        self.bytes.push(blocks::TRAILER);
+        self.write_bytes(out)?;
+        out.flush()?;
+        Ok(self.summary)
+    }
+
+    /// The frame as the GIF shows it: at the first frame's size, and with the watermark.
+    fn picture_of(&mut self, frame: Frame<'_>) -> Result<Image> {
+        if self.summary.shown == 0 {
+            let (width, height) = (frame.width(), frame.height());
+            (self.summary.width, self.summary.height) = (width, height);
+            self.stamp =
+                self.watermark.as_ref().map(|mark| mark.prepared(width, height)).transpose()?;
+        }
+        let Summary { width, height, .. } = self.summary;
+        let mut image = self.spare.take().unwrap_or(Image::empty());
+        if (frame.width(), frame.height()) == (width, height) {
+            image.copy_from(frame);
+        } else {
+            image = frame.letterboxed(width, height, Filter::Smooth)?;
+        }
+        if let Some(stamp) = &self.stamp {
+            stamp.apply(&mut image);
+        }
+        Ok(image)
+    }
+
+    fn give_back_a_centisecond(&mut self) {
+        if let Some((_, delay)) = self.waiting.iter_mut().rfind(|(_, delay)| *delay > MIN_DELAY) {
+            *delay -= 1;
+        } else if let [.., (_, before), _] = self.waiting.make_contiguous() {
+            *before += MIN_DELAY - 1;
+            self.waiting.pop_back();
+            self.summary.shown -= 1;
+        }
+    }
+
+    fn start_next(&mut self) {
+        let Some((frame, delay)) = self.waiting.pop_front() else { return };
+        let after = self.waiting.iter().map(|(source, _)| Arc::clone(source)).collect();
+        let window = Window { before: self.started.clone(), frame: Arc::clone(&frame), after };
+        self.started.insert(0, frame);
+        self.started.truncate(2);
+
+        let global = self.global.clone().unwrap_or_else(|| self.begin_file(&window));
+        let (screen_out, next_screen) = screen_channel();
+        let screen_in = mem::replace(&mut self.screen, next_screen);
+        let job = Job { window, tuning: self.tuning, global, screen_in, screen_out };
+        self.coding.push_back((self.workers.start(job), delay));
+        self.summary.frames += timing::split(delay).len();
+        self.summary.centiseconds += delay;
+    }
+
+    fn begin_file(&mut self, window: &Window) -> Arc<GlobalTable> {
+        let global = Arc::new(GlobalTable::new(window, &self.tuning, &mut self.workers.scratch));
+        let (width, height) = (self.summary.width as u16, self.summary.height as u16);
+        blocks::write_header(
+            &mut self.bytes,
+            width,
+            height,
+            global.palette.colours(),
+            global.index_bits,
+        );
+        match self.looping {
+            Loop::Forever => blocks::write_loop(&mut self.bytes, 0),
+            Loop::Times(plays @ 2..) => blocks::write_loop(&mut self.bytes, plays - 1),
+            Loop::Once | Loop::Times(_) => {}
+        }
+        if !self.comment.needs_totals() {
+            blocks::write_comment(&mut self.bytes, &self.comment.text(&self.summary));
+        }
+        Arc::clone(self.global.insert(global))
+    }
+
+    /// Waits for images and writes them, until only `left` are being coded.
+    fn write_until(&mut self, left: usize, out: &mut dyn Write) -> Result<()> {
+        while self.coding.len() > left
+            && let Some((coded, delay)) = self.coding.pop_front()
+        {
+            let died = |_| Error::WorkerStopped { task: "encoding", reason: "it panicked".into() };
+            let mut picture = coded.recv().map_err(died)?;
+            for (part, delay) in timing::split(delay).enumerate() {
+                if let (1, Some(global)) = (part, &self.global) {
+                    picture = global.idle_picture(&mut self.workers.scratch);
+                }
+                blocks::write_picture(&mut self.bytes, &picture, delay);
+            }
+            self.write_bytes(out)?;
+        }
+        Ok(())
+    }
+
+    fn write_bytes(&mut self, out: &mut dyn Write) -> Result<()> {
+        out.write_all(&self.bytes)?;
+        self.summary.bytes += self.bytes.len() as u64;
+        self.bytes.clear();
+        Ok(())
+    }
+}

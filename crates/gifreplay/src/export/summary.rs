@@ -1,0 +1,53 @@
+//! What an export wrote.
+
+use std::time::Duration;
+
+/// Describes a finished GIF. Under a size cap, it shows what the export chose.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Summary {
+    pub(super) bytes: u64,
+    pub(super) width: u32,
+    pub(super) height: u32,
+    pub(super) frames: usize,
+    /// The frames shown, before identical ones were merged.
+    pub(super) shown: u64,
+    pub(super) centiseconds: u64,
+    pub(super) quality: Option<u8>,
+}
+
+impl Summary {
+    /// The size of the file.
+    pub fn bytes(&self) -> u64 {
+        self.bytes
+    }
+
+    /// The width in pixels.
+    pub fn width(&self) -> u32 {
+        self.width
+    }
+
+    /// The height in pixels.
+    pub fn height(&self) -> u32 {
+        self.height
+    }
+
+    /// The images in the file. Identical frames in a row are one.
+    pub fn frames(&self) -> usize {
+        self.frames
+    }
+
+    /// The sum of the images' delays.
+    pub fn duration(&self) -> Duration {
+        Duration::from_millis(self.centiseconds * 10)
+    }
+
+    /// The mean frame rate, counting identical frames.
+    pub fn fps(&self) -> f64 {
+        self.shown as f64 * 100.0 / self.centiseconds.max(1) as f64
+    }
+
+    /// The quality that the caller set or a size cap chose, or `None` for the default.
+    pub fn quality(&self) -> Option<u8> {
+        self.quality
+    }
+}

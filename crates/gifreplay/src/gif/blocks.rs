@@ -1,0 +1,94 @@
+//! The blocks of a GIF89a file.
+
+/// Ends the file.
+pub const TRAILER: u8 = 0x3B;
+
+const EXTENSION: u8 = 0x21;
+const HAS_TABLE: u8 = 0x80;
+const EIGHT_BITS_A_CHANNEL: u8 = 0x70;
+const KEEP_PICTURE_BENEATH: u8 = 1 << 2;
+
+/// A colour in a colour table.
+pub type Rgb = [u8; 3];
+
+/// A part of the screen, in pixels.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Rect {
+    pub left: usize,
+    pub top: usize,
+    pub width: usize,
+    pub height: usize,
+}
+
+/// One image of the file, but for its delay.
+pub struct Picture {
+    pub rect: Rect,
+    /// `None` uses the global table.
+    pub table: Option<Vec<Rgb>>,
+    pub transparent: Option<u8>,
+    /// The table has two to the power of this many entries.
+    pub index_bits: u8,
+    pub lzw: Vec<u8>,
+}
+
+/// The bits that an index takes in a table of at least `entries` colours.
+pub fn index_bits(entries: usize) -> u8 {
+    // Two, not one: that is the smallest LZW code size, so a smaller table would save six bytes only.
+    entries.max(4).next_power_of_two().ilog2() as u8
+}
+
+pub fn write_header(out: &mut Vec<u8>, width: u16, height: u16, table: &[Rgb], index_bits: u8) {
+    out.extend(b"GIF89a");
+    out.extend(width.to_le_bytes());
+    out.extend(height.to_le_bytes());
+    out.extend([HAS_TABLE | EIGHT_BITS_A_CHANNEL | (index_bits - 1), 0, 0]);
+    write_table(out, table, index_bits);
+}
+
+/// Plays the file `repeats` more times after the first, or forever for zero.
+pub fn write_loop(out: &mut Vec<u8>, repeats: u16) {
+    out.extend([EXTENSION, 0xFF, 11]);
+    out.extend(b"NETSCAPE2.0");
+    let [low, high] = repeats.to_le_bytes();
+    write_sub_blocks(out, &[1, low, high]);
+}
+
+pub fn write_comment(out: &mut Vec<u8>, text: &str) {
+    if !text.is_empty() {
+        out.extend([EXTENSION, 0xFE]);
+        write_sub_blocks(out, text.as_bytes());
+    }
+}
+
+pub fn write_picture(out: &mut Vec<u8>, picture: &Picture, centiseconds: u16) {
+    let [low, high] = centiseconds.to_le_bytes();
+    let flags = KEEP_PICTURE_BENEATH | u8::from(picture.transparent.is_some());
+    out.extend([EXTENSION, 0xF9, 4, flags, low, high, picture.transparent.unwrap_or(0), 0, 0x2C]);
+    let Rect { left, top, width, height } = picture.rect;
+    for value in [left, top, width, height] {
+        out.extend((value as u16).to_le_bytes());
+    }
+    match &picture.table {
+        Some(table) => {
+            out.push(HAS_TABLE | (picture.index_bits - 1));
+            write_table(out, table, picture.index_bits);
+        }
+        None => out.push(0),
+    }
+    out.push(picture.index_bits);
+    write_sub_blocks(out, &picture.lzw);
+}
+
+fn write_table(out: &mut Vec<u8>, table: &[Rgb], index_bits: u8) {
+    let end = out.len() + (3 << index_bits);
+    out.extend(table.as_flattened());
+    out.resize(end, 0);
+}
+
+fn write_sub_blocks(out: &mut Vec<u8>, data: &[u8]) {
+    for block in data.chunks(255) {
+        out.push(block.len() as u8);
+        out.extend(block);
+    }
+    out.push(0);
+}

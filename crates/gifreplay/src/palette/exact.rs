@@ -1,0 +1,66 @@
+//! The colours of a picture that has at most 256.
+
+use crate::frame::Pixel;
+
+/// Sparse enough that a lookup rarely probes twice.
+const SLOT_BITS: u32 = 11;
+const SLOTS: usize = 1 << SLOT_BITS;
+
+/// Up to 256 colours, in the order in which they were added.
+#[derive(Clone)]
+pub struct ColourSet {
+    /// A pixel and its index, or zero in a free slot.
+    slots: Box<[(u32, u8); SLOTS]>,
+    colours: Vec<[u8; 3]>,
+}
+
+impl Default for ColourSet {
+    fn default() -> Self {
+        Self { slots: Box::new([(0, 0); SLOTS]), colours: Vec::new() }
+    }
+}
+
+impl ColourSet {
+    /// The colours of `pixels`, or `None` as soon as there are too many.
+    pub fn of(pixels: &[Pixel]) -> Option<Self> {
+        let mut set = Self::default();
+        pixels.iter().all(|&pixel| set.insert(pixel).is_some()).then_some(set)
+    }
+
+    pub fn colours(&self) -> &[[u8; 3]] {
+        &self.colours
+    }
+
+    #[inline(always)]
+    pub fn index(&self, pixel: Pixel) -> Option<u8> {
+        self.find(pixel).ok()
+    }
+
+    /// The pixel's index, or `None` if it is new and the set is full.
+    #[inline(always)]
+    pub fn insert(&mut self, pixel: Pixel) -> Option<u8> {
+        self.find(pixel).map_or_else(|free| self.add(pixel, free), Some)
+    }
+
+    #[cold]
+    fn add(&mut self, pixel: Pixel, slot: usize) -> Option<u8> {
+        let index = u8::try_from(self.colours.len()).ok()?;
+        self.slots[slot] = (u32::from_le_bytes(pixel), index);
+        self.colours.push([pixel[0], pixel[1], pixel[2]]);
+        Some(index)
+    }
+
+    /// The pixel's index, or else the free slot where it belongs. Pixels are opaque, so none is zero.
+    #[inline(always)]
+    fn find(&self, pixel: Pixel) -> Result<u8, usize> {
+        let word = u32::from_le_bytes(pixel);
+        let mut slot = (word.wrapping_mul(0x9E37_79B1) >> (32 - SLOT_BITS)) as usize;
+        loop {
+            match self.slots[slot] {
+                (held, index) if held == word => return Ok(index),
+                (0, _) => return Err(slot),
+                _ => slot = (slot + 1) % SLOTS,
+            }
+        }
+    }
+}
