@@ -157,6 +157,11 @@ impl Recorder {
         plan::capture_size((width, height), self.settings.max_width)
     }
 
+    /// How frames are scaled to their [`capture_size`](Self::capture_size).
+    pub fn filter(&self) -> crate::Filter {
+        self.settings.filter
+    }
+
     /// Stops capturing until [`resume`](Self::resume). The time between is left out.
     pub fn pause(&mut self) {
         self.timeline.set_paused(true);
