@@ -1,0 +1,108 @@
+//! From a framebuffer to the recorder.
+
+use std::time::Duration;
+
+use gifreplay::Recorder;
+use glow::HasContext;
+
+use crate::{Error, Source, ring::Ring, scaler::Scaler, state::SavedState};
+
+/// The largest renderbuffer that common drivers allow. Its bytes still fit an `i32`.
+const MAX_SIDE: u32 = 16_384;
+
+/// Carries frames from one context to one [`Recorder`].
+///
+/// Its GL objects go with the context, or sooner through [`destroy`](Self::destroy).
+#[derive(Debug, Default)]
+pub struct Readback {
+    scaler: Scaler,
+    ring: Ring,
+}
+
+impl Readback {
+    /// Makes no GL objects until the first capture.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Offers the frame that the game drew at `time`. Call it every frame, before the swap.
+    ///
+    /// Whatever is drawn later, such as a menu, stays out of the recording. If every buffer is
+    /// still with the GPU, or the source has no area (a minimised window), the capture passes to a
+    /// later frame.
+    ///
+    /// # Safety
+    /// `gl` must be current on this thread, and be the same context in every call.
+    pub unsafe fn capture(
+        &mut self,
+        recorder: &mut Recorder,
+        gl: &glow::Context,
+        source: Source,
+        time: Duration,
+    ) -> Result<(), Error> {
+        // SAFETY: the caller's promise is all that these calls need.
+        unsafe {
+            self.collect(recorder, gl)?;
+            let (width, height) = source.size;
+            if !recorder.is_due(time) || self.ring.is_full() || width == 0 || height == 0 {
+                return Ok(());
+            }
+            check_version(gl.version())?;
+            if width.max(height) > MAX_SIDE {
+                return Err(Error::TooLarge { width, height });
+            }
+            let _state = SavedState::take(gl);
+            let format = source.format(gl)?;
+            let Some(ticket) = recorder.ticket(time) else { return Ok(()) };
+            let size = recorder.capture_size(width, height);
+            self.scaler.scale(gl, source, &format, size, recorder.filter())?;
+            self.ring.send(gl, size, ticket)
+        }
+    }
+
+    /// Gives the recorder the captures that have arrived, as `capture` does first. To have the very
+    /// last frames before quitting, call `glFinish` and then this.
+    ///
+    /// # Safety
+    /// As for [`capture`](Self::capture).
+    pub unsafe fn collect(
+        &mut self,
+        recorder: &mut Recorder,
+        gl: &glow::Context,
+    ) -> Result<(), Error> {
+        // SAFETY: the caller's promise is all that these calls need.
+        unsafe {
+            if self.ring.has_arrival(gl) {
+                let _state = SavedState::take(gl);
+                self.ring.deliver(gl, recorder)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// How many captures are on their way to the recorder.
+    pub fn in_flight(&self) -> usize {
+        self.ring.len()
+    }
+
+    /// Deletes the GL objects, and the captures on their way.
+    ///
+    /// # Safety
+    /// As for [`capture`](Self::capture).
+    pub unsafe fn destroy(mut self, gl: &glow::Context) {
+        // SAFETY: the caller's promise is all that these calls need.
+        unsafe {
+            self.scaler.destroy(gl);
+            self.ring.destroy(gl);
+        }
+    }
+}
+
+fn check_version(version: &glow::Version) -> Result<(), Error> {
+    let &glow::Version { major, minor, is_embedded, .. } = version;
+    let (name, oldest) = if is_embedded { ("OpenGL ES", (3, 0)) } else { ("OpenGL", (3, 2)) };
+    if (major, minor) < oldest || cfg!(target_arch = "wasm32") {
+        return Err(Error::UnsupportedVersion(format!("{name} {major}.{minor}")));
+    }
+    Ok(())
+}
