@@ -1,0 +1,32 @@
+import * as check from "./check.js";
+import type { Link } from "./engine/link.js";
+import { checkEdits, checkEstimateOptions, plainEdits, plainGifOptions } from "./options.js";
+import { save } from "./save.js";
+import type { Clip, Edits } from "./types.js";
+
+const checkFrameOptions = check.object({ width: check.side });
+
+export async function openClip(link: Link, edits: Edits): Promise<Clip> {
+  checkEdits(edits, "options");
+  const id = link.newId();
+  const outline = await link.call("openClip", id, plainEdits(edits));
+  return {
+    ...outline,
+    async frameAt(seconds, options = {}) {
+      check.notNegative(seconds, "seconds");
+      checkFrameOptions(options, "options");
+      const { width = outline.width } = options;
+      const height = Math.round((outline.height * width) / outline.width) || 1;
+      return link.call("frameAt", id, seconds, width, height);
+    },
+    async estimate(options = {}) {
+      checkEstimateOptions(options, "options");
+      return link.call("estimate", id, plainEdits(options), plainGifOptions(options));
+    },
+    save: (options = {}) => save(link, id, options),
+    dispose() {
+      // If the recorder has gone, so has the clip.
+      link.call("closeClip", id).catch(() => undefined);
+    },
+  };
+}

@@ -1,0 +1,23 @@
+import * as check from "./check.js";
+import { GifReplayError } from "./errors.js";
+import { hasTag } from "./pixels.js";
+
+/** The browser reads the URL some time after the click, and does not say when. */
+const URL_LIFETIME_MS = 60_000;
+
+/** Hands a GIF to the browser's downloads. */
+export function download(gif: Blob, fileName = "replay.gif"): void {
+  check.expecting("a Blob (was save() awaited?)", (value) => hasTag(value, "Blob", "File"))(
+    gif,
+    "gif",
+  );
+  check.text(fileName, "fileName");
+  if (typeof document === "undefined") {
+    throw new GifReplayError("unsupported", "download needs a page: here, write the Blob to a file");
+  }
+  const url = URL.createObjectURL(gif);
+  Object.assign(document.createElement("a"), { href: url, download: fileName }).click();
+  setTimeout(() => {
+    URL.revokeObjectURL(url);
+  }, URL_LIFETIME_MS);
+}

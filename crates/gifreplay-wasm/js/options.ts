@@ -1,0 +1,160 @@
+/** Checks the public options, and turns them into the plain data that the wasm reads. */
+
+import * as check from "./check.js";
+import { colorOf, copyOf, pixelsOf } from "./pixels.js";
+import type {
+  Edits,
+  GifOptions,
+  RawImage,
+  RecorderOptions,
+  SaveOptions,
+  Settings,
+  Watermark,
+} from "./types.js";
+
+/** `GifOptions` with nothing left that belongs to the page. */
+export interface PlainGifOptions extends Pick<GifOptions, "preset" | "quality" | "maxBytes" | "sizeCap" | "comment"> {
+  /** Left out to loop forever. */
+  plays: number | undefined;
+  /** Names and values in turn. */
+  variables: string[];
+  watermark?: (Omit<Watermark, "image" | "colorKey"> & RawImage & { key?: number }) | undefined;
+}
+
+/** A wasm memory holds 4 GB at most, and an export needs room beside the buffer. */
+const MAX_BUDGET_MB = 2000;
+
+const { side } = check;
+const offset = check.integer(0, 65_535);
+const filter = check.oneOf("smooth", "nearest");
+
+const SETTINGS: check.Checks<Settings> = {
+  enabled: check.flag,
+  fps: check.positive,
+  budgetMb: check.numberThat(
+    `above 0 and at most ${MAX_BUDGET_MB}`,
+    (value) => value > 0 && value <= MAX_BUDGET_MB,
+  ),
+};
+
+const EDITS: check.Checks<Edits> = {
+  last: check.positive,
+  start: check.notNegative,
+  end: check.positive,
+  around: check.object(
+    { marker: check.text, before: check.notNegative, after: check.notNegative },
+    ["marker", "before", "after"],
+  ),
+  crop: check.object({ x: offset, y: offset, width: side, height: side }, [
+    "x",
+    "y",
+    "width",
+    "height",
+  ]),
+  width: side,
+  height: side,
+  filter,
+  speed: check.positive,
+  fps: check.positive,
+};
+
+const variable = check.expecting("a string, a number or a boolean", (value) =>
+  ["string", "number", "boolean"].includes(typeof value),
+);
+
+const GIF: check.Checks<GifOptions> = {
+  preset: check.oneOf("fast", "balanced", "best"),
+  quality: check.integer(1, 100),
+  maxBytes: check.numberThat("a number of bytes, 1 or more", (value) => value >= 1),
+  sizeCap: check.oneOf("github", "discord", "x", "mastodon"),
+  loop: (value, name) => {
+    (typeof value === "number" ? check.integer(1, 65_535) : check.oneOf("forever", "once"))(
+      value,
+      name,
+    );
+  },
+  comment: check.text,
+  variables: (value, name) => {
+    check.anObject(value, name);
+    for (const [key, entry] of Object.entries(value as object)) variable(entry, `${name}.${key}`);
+  },
+  projectName: check.text,
+  timestamp: check.text,
+  watermark: check.object<Watermark>(
+    {
+      image: check.anObject,
+      corner: check.oneOf("top-left", "top-right", "bottom-left", "bottom-right"),
+      opacity: check.numberThat("from 0 to 1", (value) => value >= 0 && value <= 1),
+      colorKey: check.text,
+      margin: offset,
+      relativeWidth: check.numberThat("above 0 and at most 1", (value) => value > 0 && value <= 1),
+    },
+    ["image"],
+  ),
+};
+
+/** Also refuses options that contradict each other, since either winner would be a surprise. */
+function consistent<T extends Edits & GifOptions>(checks: check.Checks<T>): check.Check {
+  const checkFields = check.object(checks);
+  return (value, name) => {
+    checkFields(value, name);
+    const { last, start, end, around, maxBytes, sizeCap } = value as T;
+    if (maxBytes !== undefined && sizeCap !== undefined) {
+      throw check.invalid("sizeCap", "give either it or maxBytes");
+    }
+    if ([last, start ?? end, around].filter((trim) => trim !== undefined).length > 1) {
+      throw check.invalid("trim", "give only one of last, around, or start and end");
+    }
+    if (start !== undefined && end !== undefined && end <= start) {
+      throw check.invalid("end", "it must come after start");
+    }
+  };
+}
+
+export const checkSettings = check.object(SETTINGS);
+export const checkGifOptions = consistent<GifOptions>(GIF);
+export const checkEdits = consistent<Edits>(EDITS);
+export const checkEstimateOptions = consistent<Edits & GifOptions>({ ...EDITS, ...GIF });
+export const checkSaveOptions = consistent<SaveOptions>({
+  ...EDITS,
+  ...GIF,
+  onProgress: check.callback,
+  signal: check.expecting("an AbortSignal", (value) => "throwIfAborted" in Object(value)),
+});
+export const checkRecorderOptions = check.object<RecorderOptions>({
+  ...SETTINGS,
+  maxWidth: side,
+  seconds: check.positive,
+  maxGap: check.positive,
+  compact: check.flag,
+  filter,
+  background: check.text,
+  onWarning: check.callback,
+});
+
+/** A deep copy, since the options may wait their turn while the caller changes them. */
+export function plainEdits(options: Edits): Edits {
+  const keys = Object.keys(EDITS) as (keyof Edits)[];
+  const copy = (value: unknown): unknown => (typeof value === "object" ? { ...value } : value);
+  return Object.fromEntries(keys.map((key) => [key, copy(options[key])]));
+}
+
+export function plainGifOptions(options: GifOptions): PlainGifOptions {
+  const { preset, quality, maxBytes, sizeCap, loop, comment, watermark } = options;
+  const variables = {
+    project_name: options.projectName ?? (typeof document === "object" ? document.title : ""),
+    timestamp: options.timestamp ?? new Date().toISOString().replace(/\.\d+/, ""),
+    ...options.variables,
+  };
+  return {
+    ...{ preset, quality, maxBytes, sizeCap, comment },
+    plays: loop === "once" ? 1 : loop === "forever" ? undefined : loop,
+    variables: Object.entries(variables).flat().map(String),
+    watermark: watermark && plainWatermark(watermark),
+  };
+}
+
+function plainWatermark({ image, colorKey, ...rest }: Watermark): PlainGifOptions["watermark"] {
+  const key = colorKey === undefined ? {} : { key: colorOf(colorKey, "watermark.colorKey") };
+  return { ...rest, ...key, ...copyOf(pixelsOf(image, "watermark.image")) };
+}

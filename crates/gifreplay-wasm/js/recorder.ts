@@ -1,0 +1,219 @@
+import { Recorder as Core } from "#core";
+import { Diagnosis } from "./capture/diagnosis.js";
+import { Source, type Canvas } from "./capture/source.js";
+import * as check from "./check.js";
+import { openClip } from "./clip.js";
+import { Link } from "./engine/link.js";
+import { GifReplayError, toError } from "./errors.js";
+import { checkRecorderOptions, checkSettings } from "./options.js";
+import { checkImage, colorOf, copyOf, hasTag } from "./pixels.js";
+import { save } from "./save.js";
+import type * as api from "./types.js";
+import { loadWasm } from "./wasm.js";
+
+/** Captures on their way to the worker. This rides out a slow step of a save. */
+const MAX_CAPTURES_IN_FLIGHT = 4;
+
+const checkCanvas = check.expecting("a canvas", (value) =>
+  hasTag(value, "HTMLCanvasElement", "OffscreenCanvas"),
+);
+
+/**
+ * Starts a recorder, with its worker.
+ *
+ * ```ts
+ * const recorder = await createRecorder({ seconds: 30 });
+ * recorder.capture(canvas); // every frame, right after drawing
+ * download(await recorder.save({ last: 8 }));
+ * ```
+ */
+export async function createRecorder(options: api.RecorderOptions = {}): Promise<api.Recorder> {
+  checkRecorderOptions(options, "options");
+  const { onWarning = console.warn, background = "#000", enabled, ...plain } = options;
+  const color = colorOf(background, "background");
+  const module = await loadWasm();
+  const schedule = rethrowing(() => new Core(plain, color));
+  const link = await Link.open([module, plain, color], onWarning);
+  const recorder = new WorkerRecorder(link, schedule, onWarning);
+  recorder.configure({ enabled });
+  return recorder;
+}
+
+function rethrowing<T>(action: () => T): T {
+  try {
+    return action();
+  } catch (error) {
+    throw toError(error);
+  }
+}
+
+class WorkerRecorder implements api.Recorder {
+  paused = false;
+  settings: api.Recorder["settings"];
+  private readonly sources = new WeakMap<Canvas, Source>();
+  private readonly warned = new Set<api.ErrorCode>();
+  private readonly diagnosis = new Diagnosis(this.warn.bind(this));
+  private readonly disposal = new AbortController();
+  private capturesInFlight = 0;
+  private pushedBytesInFlight = 0;
+  /** Why the latest capture failed, to explain an empty buffer. */
+  private captureProblem: GifReplayError | undefined;
+
+  /**
+   * `schedule` is the twin of the engine's recorder. It is given the same times and no pixels, so
+   * this thread knows when a frame is due without asking, by the very same rules.
+   */
+  constructor(
+    private readonly link: Link,
+    private readonly schedule: Core,
+    private readonly onWarning: (warning: GifReplayError) => void,
+  ) {
+    this.settings = { enabled: true, fps: schedule.fps(), budgetMb: schedule.budgetMb() };
+  }
+
+  capture(canvas: Canvas, timeMs = performance.now()): boolean {
+    check.notNegative(timeMs, "timeMs");
+    if (this.link.ended) {
+      this.warn(this.link.ended);
+      return false;
+    }
+    const source = this.sources.get(canvas) ?? this.addSource(canvas);
+    if (!source.isReadable || !this.schedule.pass(timeMs)) return false;
+    if (this.capturesInFlight >= MAX_CAPTURES_IN_FLIGHT) {
+      this.tell(this.link.call("drop", timeMs));
+      return false;
+    }
+    void this.record(source, timeMs);
+    return true;
+  }
+
+  async push(image: api.RawImage, timeMs = performance.now()): Promise<void> {
+    checkImage(image, "image");
+    check.notNegative(timeMs, "timeMs");
+    if (this.link.ended) throw this.link.ended;
+    if (!this.schedule.pass(timeMs)) return;
+    // Pushes that nobody awaits would otherwise queue without end.
+    if (this.pushedBytesInFlight > this.settings.budgetMb * 1e6) {
+      return this.link.call("drop", timeMs);
+    }
+    const copy = copyOf(image);
+    const bytes = copy.data.length;
+    this.pushedBytesInFlight += bytes;
+    try {
+      await this.link.inTurn(copy, (_, send) => send("push", [copy, timeMs], [copy.data.buffer]));
+    } finally {
+      this.pushedBytesInFlight -= bytes;
+    }
+  }
+
+  async save(options: api.SaveOptions = {}): Promise<api.Gif> {
+    try {
+      const gif = await save(this.link, undefined, options);
+      this.diagnosis.saving();
+      return gif;
+    } catch (error) {
+      const isEmpty = error instanceof GifReplayError && error.code === "empty-clip";
+      throw (isEmpty && this.captureProblem) || error;
+    }
+  }
+
+  clip(edits: api.Edits = {}): Promise<api.Clip> {
+    return openClip(this.link, edits);
+  }
+
+  mark(name: string): void {
+    check.text(name, "marker name");
+    this.tell(this.link.call("mark", name));
+  }
+
+  pause(): void {
+    this.paused = true;
+    this.applyPause();
+  }
+
+  resume(): void {
+    this.paused = false;
+    this.applyPause();
+  }
+
+  clear(): void {
+    this.control("clear");
+  }
+
+  configure(settings: api.Settings): void {
+    checkSettings(settings, "options");
+    if (this.link.ended) return;
+    const before = this.settings;
+    const { enabled = before.enabled, fps = before.fps, budgetMb = before.budgetMb } = settings;
+    // Tried on a spare first, so that a refusal changes nothing.
+    rethrowing(() => new Core({ fps, budgetMb }, 0)).free();
+    this.settings = { enabled, fps, budgetMb };
+    this.schedule.setFps(fps);
+    this.tell(this.link.call("setFps", fps));
+    this.tell(
+      // Only the engine knows the frames' size, and so whether the budget holds one.
+      this.link.call("setBudgetMb", budgetMb).catch((error: unknown) => {
+        if (this.settings.budgetMb === budgetMb) {
+          this.settings = { ...this.settings, budgetMb: before.budgetMb };
+        }
+        throw error;
+      }),
+    );
+    this.applyPause();
+    if (!enabled) this.clear();
+  }
+
+  stats(): Promise<api.Stats> {
+    return this.link.call("stats");
+  }
+
+  async dispose(): Promise<void> {
+    if (this.disposal.signal.aborted) return;
+    this.disposal.abort();
+    this.schedule.free();
+    await this.link.end(new GifReplayError("disposed", "the recorder was disposed of"));
+  }
+
+  private addSource(canvas: Canvas): Source {
+    checkCanvas(canvas, "canvas");
+    const source = new Source(canvas, this.disposal.signal);
+    this.sources.set(canvas, source);
+    return source;
+  }
+
+  private async record(source: Source, timeMs: number): Promise<void> {
+    this.capturesInFlight++;
+    try {
+      this.diagnosis.saw(await source.record(this.link, timeMs));
+      this.captureProblem = undefined;
+    } catch (error) {
+      this.captureProblem = Diagnosis.explain(error);
+      if (this.captureProblem) this.warn(this.captureProblem);
+    } finally {
+      this.capturesInFlight--;
+    }
+  }
+
+  private applyPause(): void {
+    this.control(this.paused || !this.settings.enabled ? "pause" : "resume");
+  }
+
+  private control(action: "pause" | "resume" | "clear"): void {
+    if (this.link.ended) return;
+    this.schedule[action]();
+    this.tell(this.link.call("control", action));
+  }
+
+  /** For calls that the game does not wait for. */
+  private tell(call: Promise<void>): void {
+    call.catch((error: unknown) => {
+      this.warn(toError(error));
+    });
+  }
+
+  private warn(warning: GifReplayError): void {
+    if (warning.code === "disposed" || this.warned.has(warning.code)) return;
+    this.warned.add(warning.code);
+    this.onWarning(warning);
+  }
+}

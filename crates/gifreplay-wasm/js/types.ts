@@ -1,0 +1,230 @@
+/// <reference lib="dom" preserve="true" />
+
+/** RGBA pixels from the top down, four bytes each, with no padding. An `ImageData` is one. */
+export interface RawImage {
+  readonly data: Uint8Array | Uint8ClampedArray;
+  readonly width: number;
+  readonly height: number;
+}
+
+/** Pixels read back from a clip. `new ImageData(data, width, height)` takes them as they are. */
+export interface PreviewFrame extends RawImage {
+  readonly data: Uint8ClampedArray<ArrayBuffer>;
+}
+
+/** How pictures are scaled. `"nearest"` keeps the exact colours of pixel art. */
+export type Filter = "smooth" | "nearest";
+
+/** A site whose upload limits a GIF must meet. */
+export type SizeCap = "github" | "discord" | "x" | "mastodon";
+
+/** What can be changed while recording. */
+export interface Settings {
+  /** While false, frames are ignored. Unlike a pause, it empties the buffer. Default true. */
+  enabled?: boolean | undefined;
+  /** Frames captured a second. Default 20. */
+  fps?: number | undefined;
+  /** The buffer's memory budget, in millions of bytes, up to 2000. Default 150. */
+  budgetMb?: number | undefined;
+}
+
+/** The options of `createRecorder`. */
+export interface RecorderOptions extends Settings {
+  /** Wider frames are scaled down to this many pixels. Default 640. */
+  maxWidth?: number | undefined;
+  /** How much is kept, if the budget allows. Default 30. */
+  seconds?: number | undefined;
+  /** A gap between frames of more than this many seconds counts as one frame. Default 3. */
+  maxGap?: number | undefined;
+  /** Holds more in the same memory, by giving up precision that a GIF cannot show. */
+  compact?: boolean | undefined;
+  /** Default `"smooth"`. */
+  filter?: Filter | undefined;
+  /** The CSS colour that shows through a transparent canvas. Default black. */
+  background?: string | undefined;
+  /** Hears once of each problem that no call can throw. Default `console.warn`. */
+  onWarning?: ((warning: Error & { readonly code: ErrorCode }) => void) | undefined;
+}
+
+/** Which part of a clip to take. Times are seconds. Edits apply in the order listed here. */
+export interface Edits {
+  /** Keeps only the end. */
+  last?: number | undefined;
+  /** Cuts off what comes before. */
+  start?: number | undefined;
+  /** Cuts off what comes after. */
+  end?: number | undefined;
+  /** Keeps the time around the latest marker of that name. */
+  around?: { marker: string; before: number; after: number } | undefined;
+  /** Keeps a rectangle, in the pixels of the recording (not of the canvas). */
+  crop?: { x: number; y: number; width: number; height: number } | undefined;
+  /** Scales up or down. Given alone, it keeps the picture's shape. */
+  width?: number | undefined;
+  /** Scales up or down. Given alone, it keeps the picture's shape. */
+  height?: number | undefined;
+  /** Default: the recorder's. */
+  filter?: Filter | undefined;
+  /** 2 plays twice as fast. */
+  speed?: number | undefined;
+  /** Lowers the frame rate, and keeps the duration. */
+  fps?: number | undefined;
+}
+
+/** A picture laid over every frame. Its alpha is used. */
+export interface Watermark {
+  /** Raw pixels, or in a browser a loaded image, a bitmap or a canvas. */
+  image: RawImage | HTMLImageElement | ImageBitmap | HTMLCanvasElement | OffscreenCanvas;
+  /** Without a corner, the picture fills the frame. */
+  corner?: "top-left" | "top-right" | "bottom-left" | "bottom-right" | undefined;
+  /** From 0 to 1. Default 1 in a corner, and 0.05 when filling the frame. */
+  opacity?: number | undefined;
+  /** Pixels of this colour are transparent. In Node, write it as `#rrggbb`. */
+  colorKey?: string | undefined;
+  /** Pixels between a corner watermark and the edges. Default 8. */
+  margin?: number | undefined;
+  /** Scales a corner watermark to this share of the frame's width. */
+  relativeWidth?: number | undefined;
+}
+
+/** How a GIF is encoded. */
+export interface GifOptions {
+  /** Default `"balanced"`. */
+  preset?: "fast" | "balanced" | "best" | undefined;
+  /** From 1 to 100. Lower always means smaller. Default: the preset's. */
+  quality?: number | undefined;
+  /** The file is never larger. Quality goes first, then frame rate and resolution. */
+  maxBytes?: number | undefined;
+  /** A site's limits, in place of `maxBytes`. */
+  sizeCap?: SizeCap | undefined;
+  /** A number is the plays in all. Default `"forever"`. */
+  loop?: "forever" | "once" | number | undefined;
+  /**
+   * Text stored in the file. It may use `{project_name}`, `{timestamp}`, `{resolution}`,
+   * `{duration}`, `{fps}`, `{frames}` and the names in `variables`.
+   */
+  comment?: string | undefined;
+  /** The game's own values for `comment`. */
+  variables?: Readonly<Record<string, string | number | boolean>> | undefined;
+  /** Default: the page's title. */
+  projectName?: string | undefined;
+  /** Default: now, in ISO 8601. */
+  timestamp?: string | undefined;
+  watermark?: Watermark | undefined;
+}
+
+/** The options of `save`. With none, the whole buffer is saved. */
+export interface SaveOptions extends Edits, GifOptions {
+  /** Hears how far the save is, from 0 up to 1. */
+  onProgress?: ((progress: number) => void) | undefined;
+  /** Cancels the save, which then rejects with the signal's reason. */
+  signal?: AbortSignal | undefined;
+}
+
+/** What a GIF came out as. Under a size cap, this is what was chosen. */
+export interface Summary {
+  readonly width: number;
+  readonly height: number;
+  readonly frames: number;
+  readonly seconds: number;
+  readonly fps: number;
+  /** The quality, if it was set or a cap chose one. */
+  readonly quality: number | undefined;
+}
+
+/** A finished file, of type `image/gif`. */
+export interface Gif extends Blob {
+  readonly summary: Summary;
+}
+
+/** What the buffer holds. */
+export interface Stats {
+  /** The packed frames. */
+  readonly bytes: number;
+  /** What packing needs besides. It counts against the budget too. */
+  readonly workingBytes: number;
+  /** All of the wasm's memory, which stays at its peak until `dispose`. */
+  readonly wasmBytes: number;
+  readonly frames: number;
+  readonly seconds: number;
+  /** Frames that were due but not kept, mostly because the worker was behind. */
+  readonly droppedFrames: number;
+}
+
+/** A moment that the game named. */
+export interface Marker {
+  readonly name: string;
+  /** Seconds from the clip's start. */
+  readonly time: number;
+}
+
+/** A snapshot of the buffer. Its frames count against the budget until it is disposed of. */
+export interface Clip {
+  readonly width: number;
+  readonly height: number;
+  readonly seconds: number;
+  readonly fps: number;
+  /** When each frame starts, in seconds. */
+  readonly frameTimes: readonly number[];
+  readonly markers: readonly Marker[];
+  /** The picture that shows at a time, for a preview. */
+  frameAt(seconds: number, options?: { width?: number | undefined }): Promise<PreviewFrame>;
+  /** The likely size in bytes of `save` with these options, in about a tenth of its time. */
+  estimate(options?: Edits & GifOptions): Promise<number>;
+  save(options?: SaveOptions): Promise<Gif>;
+  dispose(): void;
+}
+
+/** A rolling buffer of a game's last seconds. */
+export interface Recorder {
+  /**
+   * Call this every frame, right after drawing. It costs next to nothing unless a frame is due,
+   * and never waits: when the worker is behind, the frame is dropped and counted.
+   *
+   * @param timeMs The frame's time on any clock. Default `performance.now()`.
+   * @returns Whether a frame was taken.
+   */
+  capture(canvas: HTMLCanvasElement | OffscreenCanvas, timeMs?: number): boolean;
+  /**
+   * Records raw pixels, ignoring their alpha. They are copied before this returns. Await it, and
+   * no frame that is due is ever dropped.
+   *
+   * @param timeMs The frame's time on any clock. Default `performance.now()`.
+   */
+  push(image: RawImage, timeMs?: number): Promise<void>;
+  /** Encodes what the buffer holds now, while recording goes on. */
+  save(options?: SaveOptions): Promise<Gif>;
+  /** Takes a snapshot, to preview, estimate and save. */
+  clip(edits?: Edits): Promise<Clip>;
+  /** Names this moment, for `around` and the overlay's filmstrip. */
+  mark(name: string): void;
+  /** Ignores frames until `resume`. The pause leaves no gap in the recording. */
+  pause(): void;
+  resume(): void;
+  readonly paused: boolean;
+  /** Empties the buffer. */
+  clear(): void;
+  /** Changes the settings that are given. */
+  configure(settings: Settings): void;
+  readonly settings: { readonly enabled: boolean; readonly fps: number; readonly budgetMb: number };
+  /** The buffer's state, once every frame so far is in it. */
+  stats(): Promise<Stats>;
+  /** Ends the worker and frees its memory. Unfinished saves reject, and `capture` does nothing. */
+  dispose(): Promise<void>;
+}
+
+/** The kinds of `GifReplayError`. */
+export type ErrorCode =
+  /** An option or argument is unknown, mistyped or out of range. */
+  | "invalid-option"
+  /** This browser, or the page's Content-Security-Policy, cannot run the wasm. */
+  | "unsupported"
+  | "empty-clip"
+  | "budget-too-small"
+  /** Nothing fits the size cap. `smallestBytes` says what would. */
+  | "cannot-fit"
+  | "tainted-canvas"
+  | "blank-canvas"
+  /** No worker could start, so the work runs on the calling thread. Only ever a warning. */
+  | "no-worker"
+  | "disposed"
+  | "failed";

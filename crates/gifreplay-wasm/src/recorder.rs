@@ -1,0 +1,127 @@
+//! The core's recorder.
+
+use std::time::Duration;
+
+use gifreplay::{Filter, Frame};
+use wasm_bindgen::prelude::*;
+use web_sys::{ImageBitmap, OffscreenCanvasRenderingContext2d};
+
+use crate::{
+    canvas::{self, Reading},
+    clip::Clip,
+    error::Result,
+    options::{JsEdits, JsRecorderOptions, megabytes, rgb},
+    seconds,
+};
+
+#[wasm_bindgen]
+pub struct Recorder {
+    recorder: gifreplay::Recorder,
+    filter: Filter,
+    background: [u8; 3],
+}
+
+fn timestamp(milliseconds: f64) -> Duration {
+    seconds(milliseconds / 1000.0)
+}
+
+#[wasm_bindgen]
+impl Recorder {
+    #[wasm_bindgen(constructor)]
+    pub fn new(options: &JsRecorderOptions, background: u32) -> Result<Self> {
+        let (recorder, filter) = (options.build()?, options.chosen_filter());
+        Ok(Self { recorder, filter, background: rgb(background) })
+    }
+
+    /// Moves the timeline past a frame without keeping it, and says whether it was due.
+    pub fn pass(&mut self, time_ms: f64) -> bool {
+        self.recorder.ticket(timestamp(time_ms)).is_some()
+    }
+
+    pub fn push(&mut self, rgba: &[u8], width: u32, height: u32, time_ms: f64) -> Result<()> {
+        self.recorder.push(Frame::rgba(rgba, width, height)?, timestamp(time_ms))?;
+        Ok(())
+    }
+
+    #[wasm_bindgen(js_name = pushBitmap)]
+    pub fn push_bitmap(
+        &mut self,
+        bitmap: &ImageBitmap,
+        scratch: &OffscreenCanvasRenderingContext2d,
+        time_ms: f64,
+    ) -> Result<Reading> {
+        let source = (bitmap.width(), bitmap.height());
+        let capture = self.recorder.capture_size(source.0, source.1);
+        let (width, height) = canvas::read_size(source, capture, self.filter);
+        let mut rgba = canvas::read(scratch, bitmap, (width, height))?;
+        let reading = canvas::composite(&mut rgba, self.background, false);
+        self.push(&rgba, width, height, time_ms)?;
+        Ok(reading)
+    }
+
+    /// Takes rows from the bottom up, as WebGL reads them.
+    #[wasm_bindgen(js_name = pushDrawingBuffer)]
+    pub fn push_drawing_buffer(
+        &mut self,
+        mut rgba: Vec<u8>,
+        width: u32,
+        height: u32,
+        premultiplied: bool,
+        time_ms: f64,
+    ) -> Result<Reading> {
+        let reading = canvas::composite(&mut rgba, self.background, premultiplied);
+        self.recorder.push(Frame::rgba(&rgba, width, height)?.bottom_up(), timestamp(time_ms))?;
+        Ok(reading)
+    }
+
+    pub fn pause(&mut self) {
+        self.recorder.pause();
+    }
+
+    pub fn resume(&mut self) {
+        self.recorder.resume();
+    }
+
+    pub fn clear(&mut self) {
+        self.recorder.clear();
+    }
+
+    pub fn mark(&mut self, name: &str) {
+        self.recorder.mark(name);
+    }
+
+    pub fn fps(&self) -> f64 {
+        self.recorder.fps()
+    }
+
+    #[wasm_bindgen(js_name = setFps)]
+    pub fn set_fps(&mut self, fps: f64) -> Result<()> {
+        Ok(self.recorder.set_fps(fps)?)
+    }
+
+    #[wasm_bindgen(js_name = budgetMb)]
+    pub fn budget_mb(&self) -> f64 {
+        self.recorder.budget_bytes() as f64 / 1e6
+    }
+
+    #[wasm_bindgen(js_name = setBudgetMb)]
+    pub fn set_budget_mb(&mut self, budget: f64) -> Result<()> {
+        Ok(self.recorder.set_budget_bytes(megabytes(budget))?)
+    }
+
+    /// Bytes, working bytes, frames, seconds and dropped frames.
+    pub fn stats(&self) -> Vec<f64> {
+        let stats = self.recorder.stats();
+        vec![
+            stats.bytes() as f64,
+            stats.working_bytes() as f64,
+            stats.frames() as f64,
+            stats.duration().as_secs_f64(),
+            stats.dropped_frames() as f64,
+        ]
+    }
+
+    pub fn clip(&self, edits: &JsEdits) -> Result<Clip> {
+        Ok(Clip::new(&edits.apply(&self.recorder.clip().with_filter(self.filter))?, self.filter))
+    }
+}

@@ -1,0 +1,123 @@
+import { expect, test } from "../support/fixtures.js";
+import { Decoded, range } from "../support/gif.js";
+import { expectSceneAt } from "../support/outcome.js";
+
+const TAGS = { "2d": "@gpu @firefox", webgl: "@gpu", webgl2: "@gpu", webgpu: "@gpu-only" };
+
+for (const kind of ["2d", "webgl", "webgl2", "webgpu"] as const) {
+  for (const isOffscreen of [false, true]) {
+    const name = `${isOffscreen ? "an offscreen" : "a"} ${kind} canvas ${TAGS[kind]}`;
+    test(name, async ({ kitPage }) => {
+      const { gif, warnings } = await kitPage.evaluate(
+        async ({ kind, isOffscreen }) => {
+          const { kit } = window;
+          const canvas = isOffscreen ? new OffscreenCanvas(128, 72) : kit.addCanvas();
+          const recorder = await kit.newRecorder();
+          await kit.captureFrames(recorder, canvas, await kit.painter(canvas, kind), [0, 10]);
+          return { gif: await kit.bytesOf(recorder.save()), warnings: kit.warnings };
+        },
+        { kind, isOffscreen },
+      );
+      const decoded = await Decoded.of(gif);
+      decoded.expectScene(range(0, 10));
+      expect([decoded.width, decoded.height, decoded.seconds, warnings]).toEqual([128, 72, 0.5, []]);
+    });
+  }
+}
+
+for (const engine of ["three", "phaser"]) {
+  test(`a ${engine} game @gpu`, async ({ page, servePage }) => {
+    await expectSceneAt(page, await servePage(`${engine}.ts`));
+  });
+}
+
+test.describe("at a device pixel ratio of 3", () => {
+  test.use({ deviceScaleFactor: 3 });
+
+  test("the whole canvas is scaled to the recorder's width", async ({ kitPage }) => {
+    const gif = await kitPage.evaluate(async () => {
+      const { kit } = window;
+      const canvas = kit.addCanvas(800 * devicePixelRatio, 450 * devicePixelRatio);
+      canvas.style.width = "800px";
+      const recorder = await kit.newRecorder();
+      await kit.captureFrames(recorder, canvas, await kit.painter(canvas, "2d"), [0, 3]);
+      return kit.bytesOf(recorder.save());
+    });
+    const decoded = await Decoded.of(gif);
+    decoded.expectScene(range(0, 3));
+    expect([decoded.width, decoded.height]).toEqual([640, 360]);
+  });
+});
+
+test("nearest-neighbour keeps the exact colours of enlarged pixel art", async ({ kitPage }) => {
+  const { gif, art } = await kitPage.evaluate(async () => {
+    const { kit } = window;
+    const art = (x: number, y: number) => [kit.RED, kit.GREEN, kit.BLUE][(x * x + y) % 3] ?? [];
+    const { data } = kit.picture(160, 90, (x, y) => art(Math.floor(x / 5), Math.floor(y / 5)));
+    const canvas = kit.addCanvas(160, 90);
+    kit.contextOf(canvas, "2d").putImageData(new ImageData(new Uint8ClampedArray(data), 160), 0, 0);
+    const recorder = await kit.newRecorder({ maxWidth: 32, filter: "nearest" });
+    recorder.capture(canvas);
+    return { gif: await kit.bytesOf(recorder.save()), art: [...kit.picture(32, 18, art).data] };
+  });
+  expect([...((await Decoded.of(gif)).frames[0] ?? [])]).toEqual(art);
+});
+
+test("a transparent canvas is laid over the background @firefox", async ({ kitPage }) => {
+  const gif = await kitPage.evaluate(async () => {
+    const { kit } = window;
+    const canvas = kit.addCanvas(90, 30);
+    const context = kit.contextOf(canvas, "2d");
+    context.fillRect(0, 0, 30, 30);
+    context.fillStyle = "rgb(255 0 0 / 0.5)";
+    context.fillRect(30, 0, 30, 30);
+    const recorder = await kit.newRecorder({ background: "teal" });
+    recorder.capture(canvas);
+    return kit.bytesOf(recorder.save());
+  });
+  const decoded = await Decoded.of(gif);
+  decoded.expectColor(0, 0.1, 0.5, [0, 0, 0]);
+  decoded.expectColor(0, 0.5, 0.5, [128, 64, 64]);
+  decoded.expectColor(0, 0.9, 0.5, [0, 128, 128]);
+});
+
+test("where snapshots are slow, WebGL 2 is read with a fence and left as it was @gpu", async ({
+  kitPage,
+}) => {
+  const { gif, snapshots, state } = await kitPage.evaluate(async () => {
+    const { kit } = window;
+    const snapshot = createImageBitmap;
+    let snapshots = 0;
+    window.createImageBitmap = (image: ImageBitmapSource) => {
+      snapshots++;
+      for (const end = performance.now() + 3; performance.now() < end; );
+      return snapshot(image);
+    };
+    const canvas = kit.addCanvas(130, 72);
+    const [paint, gl] = [await kit.painter(canvas, "webgl2"), kit.contextOf(canvas, "webgl2")];
+    const [buffer, framebuffer] = [gl.createBuffer(), gl.createFramebuffer()];
+    gl.bindBuffer(gl.PIXEL_PACK_BUFFER, buffer);
+    gl.bindFramebuffer(gl.READ_FRAMEBUFFER, framebuffer);
+    gl.pixelStorei(gl.PACK_ROW_LENGTH, 999);
+    const recorder = await kit.newRecorder({ background: "#0000ff" });
+    await kit.captureFrames(recorder, canvas, paint, [0, 10]);
+    const halfRed = (): void => {
+      gl.disable(gl.SCISSOR_TEST);
+      gl.clearColor(0.5, 0, 0, 0.5);
+      gl.clear(gl.COLOR_BUFFER_BIT);
+    };
+    await kit.captureFrames(recorder, canvas, halfRed, [10, 11]);
+    const state = [
+      gl.getParameter(gl.PIXEL_PACK_BUFFER_BINDING) === buffer,
+      gl.getParameter(gl.READ_FRAMEBUFFER_BINDING) === framebuffer,
+      gl.getParameter(gl.PACK_ROW_LENGTH) === 999,
+      gl.getError() === gl.NO_ERROR,
+    ];
+    return { gif: await kit.bytesOf(recorder.save()), snapshots, state };
+  });
+  expect({ snapshots, state }).toEqual({ snapshots: 3, state: [true, true, true, true] });
+  const decoded = await Decoded.of(gif);
+  decoded.expectColor(10, 0.5, 0.5, [128, 0, 127]);
+  decoded.frames.pop();
+  decoded.expectScene(range(0, 10));
+});
