@@ -21,7 +21,11 @@ const common = { absWorkingDir: here, bundle: true, minify: true, target: "es202
 async function bundle() {
   const worker = path.join(dist, "worker.js");
   await build({ ...common, entryPoints: ["js/engine/worker.ts"], outfile: worker });
-  const css = await build({ ...common, entryPoints: ["js/overlay/styles/index.css"], write: false });
+  const css = await build({
+    ...common,
+    entryPoints: ["js/overlay/styles/index.css"],
+    write: false,
+  });
   const wasm = await readFile(path.join(root, "target/web/bindings/core_bg.wasm"));
   await build({
     ...common,

@@ -67,7 +67,12 @@ function drawComet(pen: Pen, { comet, trail, heading, isFlying }: World): void {
   });
   for (let dot = 1; dot <= 5 && !isFlying; dot++) {
     const x = comet.x + Math.cos(heading) * dot * 20;
-    disc(pen, { x, y: comet.y + Math.sin(heading) * dot * 20 }, 2.5, `rgb(255 255 255 / ${1 - dot / 6})`);
+    disc(
+      pen,
+      { x, y: comet.y + Math.sin(heading) * dot * 20 },
+      2.5,
+      `rgb(255 255 255 / ${1 - dot / 6})`,
+    );
   }
   disc(pen, comet, 9, "#fff");
 }

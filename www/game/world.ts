@@ -142,7 +142,7 @@ export class World {
 
   /** Keeps planets ahead of the camera. They shrink as the round goes on. */
   private extend(): void {
-    for (let last = this.planets.at(-1); last && this.isInView(last, 200); ) {
+    for (let last = this.planets.at(-1); last && this.isInView(last, 200);) {
       const radius = between(24, 40) - Math.min(last.number * 0.4, 10);
       const next: Planet = {
         ...{ x: last.x + between(230, 330), y: between(130, HEIGHT - 100) },

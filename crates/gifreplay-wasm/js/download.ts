@@ -13,7 +13,10 @@ export function download(gif: Blob, fileName = "replay.gif"): void {
   );
   check.text(fileName, "fileName");
   if (typeof document === "undefined") {
-    throw new GifReplayError("unsupported", "download needs a page: here, write the Blob to a file");
+    throw new GifReplayError(
+      "unsupported",
+      "download needs a page: here, write the Blob to a file",
+    );
   }
   const url = URL.createObjectURL(gif);
   Object.assign(document.createElement("a"), { href: url, download: fileName }).click();

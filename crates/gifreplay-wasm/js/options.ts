@@ -13,7 +13,10 @@ import type {
 } from "./types.js";
 
 /** `GifOptions` with nothing left that belongs to the page. */
-export interface PlainGifOptions extends Pick<GifOptions, "preset" | "quality" | "maxBytes" | "sizeCap" | "comment"> {
+export interface PlainGifOptions extends Pick<
+  GifOptions,
+  "preset" | "quality" | "maxBytes" | "sizeCap" | "comment"
+> {
   /** Left out to loop forever. */
   plays: number | undefined;
   /** Names and values in turn. */

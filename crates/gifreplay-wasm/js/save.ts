@@ -45,7 +45,9 @@ export async function save(
   signal?.addEventListener("abort", onAbort);
   try {
     const summary = await Promise.race([interrupted, running]);
-    return Object.assign(new Blob([...folded, ...loose], { type: "image/gif" }), { summary }) as Gif;
+    return Object.assign(new Blob([...folded, ...loose], { type: "image/gif" }), {
+      summary,
+    }) as Gif;
   } finally {
     signal?.removeEventListener("abort", onAbort);
     link.receivers.delete(saveId);

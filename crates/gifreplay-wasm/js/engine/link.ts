@@ -102,7 +102,7 @@ export class Link {
     const id = this.newId();
     this.host.post({ id, method, args }, transfer);
     this.host.setBusy?.(true);
-    return new Promise((resolve, reject) => {
+    return new Promise<unknown>((resolve, reject) => {
       this.pending.set(id, { resolve, reject });
     }) as Result<M>;
   };

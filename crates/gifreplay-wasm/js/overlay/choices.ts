@@ -48,7 +48,13 @@ export class Choices {
       if (row === "cap" && value > 0) label.title = fileSize(value, this.strings);
       group.append(label);
     }
-    return element("div", "row", {}, element("span", "caption", { id: row }, this.strings[row]), group);
+    return element(
+      "div",
+      "row",
+      {},
+      element("span", "caption", { id: row }, this.strings[row]),
+      group,
+    );
   }
 
   private words(row: Row, index: number, value: number, height: number): string {

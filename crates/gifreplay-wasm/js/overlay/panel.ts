@@ -27,7 +27,8 @@ export class Panel {
     const choices = new Choices(editor, strings);
 
     const notice = element("p", "notice");
-    const explain = () => setText(notice, choices.settings.enabled ? strings.empty : strings.disabled);
+    const explain = () =>
+      setText(notice, choices.settings.enabled ? strings.empty : strings.disabled);
     const settings = element("fieldset", "rows settings");
     for (const row of ["recording", "captureRate", "budget"] as const) {
       const onChange = (): void => {
@@ -51,7 +52,11 @@ export class Panel {
       [settings.hidden, trimmer.rows.hidden] = [!isShown, isShown];
       toggle.setAttribute("aria-pressed", String(isShown));
     };
-    const toggle = button("round", () => showSettings(trimmer.rows.hidden === false), icon("settings"));
+    const toggle = button(
+      "round",
+      () => showSettings(trimmer.rows.hidden === false),
+      icon("settings"),
+    );
     showSettings(false);
     this.element.append(
       element("header", "", {}, title, labelled(toggle, strings.settings), this.close),

@@ -107,7 +107,7 @@ export class Timeline {
       const behind = (time - (markers[index - 1]?.time ?? 0)) / seconds;
       // A name near the right end goes on the pin's left, where it may share the gap by halves.
       const isFlipped = index === markers.length - 1 && room < NAME_ROOM * 2;
-      const shared = index === markers.length - 2 && (1 - time / seconds) - room < NAME_ROOM * 2;
+      const shared = index === markers.length - 2 && 1 - time / seconds - room < NAME_ROOM * 2;
       const width = isFlipped ? behind / 2 : shared ? room / 2 : room;
       const marker = element("div", isFlipped ? "marker flipped" : "marker", { title: name });
       marker.append(element("span", width < NAME_ROOM ? "unseen" : "", {}, name));

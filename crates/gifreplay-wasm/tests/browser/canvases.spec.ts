@@ -20,7 +20,12 @@ for (const kind of ["2d", "webgl", "webgl2", "webgpu"] as const) {
       );
       const decoded = await Decoded.of(gif);
       decoded.expectScene(range(0, 10));
-      expect([decoded.width, decoded.height, decoded.seconds, warnings]).toEqual([128, 72, 0.5, []]);
+      expect([decoded.width, decoded.height, decoded.seconds, warnings]).toEqual([
+        128,
+        72,
+        0.5,
+        [],
+      ]);
     });
   }
 }
@@ -90,7 +95,7 @@ test("where snapshots are slow, WebGL 2 is read with a fence and left as it was 
     let snapshots = 0;
     window.createImageBitmap = (image: ImageBitmapSource) => {
       snapshots++;
-      for (const end = performance.now() + 3; performance.now() < end; );
+      for (const end = performance.now() + 3; performance.now() < end;);
       return snapshot(image);
     };
     const canvas = kit.addCanvas(130, 72);

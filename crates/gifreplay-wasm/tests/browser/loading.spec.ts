@@ -51,7 +51,11 @@ for (const [name, { createServer }] of Object.entries({ vite, vite7 })) {
   });
 }
 
-test("a Vite build under a sub-path, with and without blob: workers", async ({ page, project, serve }) => {
+test("a Vite build under a sub-path, with and without blob: workers", async ({
+  page,
+  project,
+  serve,
+}) => {
   const [root, base] = [await writeApp(project, "vite-build"), "/games/comet/"];
   await vite.build({ root, base, logLevel: "warn" });
   for (const headers of [{}, NO_BLOBS]) {
@@ -74,7 +78,9 @@ test("webpack 5, with and without blob: workers", async ({ page, project, serve 
 test("a sub-path whose server answers the worker's URL with HTML", async ({ page, servePage }) => {
   const site = { base: "/games/comet/", routes: { [WORKER]: html("<p>Not found") } };
   await expectWorking(page, await servePage("app.ts", site));
-  await expectWorking(page, await servePage("app.ts", { ...site, headers: NO_BLOBS }), ["no-worker"]);
+  await expectWorking(page, await servePage("app.ts", { ...site, headers: NO_BLOBS }), [
+    "no-worker",
+  ]);
 });
 
 test("a worker script that never arrives", async ({ page, servePage }) => {

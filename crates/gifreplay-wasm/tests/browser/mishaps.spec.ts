@@ -23,7 +23,8 @@ for (const alpha of [true, false]) {
 }
 
 test("a tainted canvas names the cause and the cure @firefox", async ({ kitPage, serve }) => {
-  const body = '<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"><path d="M0 0h9v9z"/></svg>';
+  const body =
+    '<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"><path d="M0 0h9v9z"/></svg>';
   const elsewhere = await serve({ routes: { "art.svg": { type: "image/svg+xml", body } } });
   const { warnings, refusal } = await kitPage.evaluate(async (src) => {
     const { kit } = window;
@@ -82,7 +83,9 @@ test("a resize, even to nothing, stretches no frame", async ({ kitPage }) => {
   decoded.expectColor(-1, 0.58, 0.25, GREEN);
 });
 
-test("a minute in a hidden tab, which gets no animation frames, leaves no gap", async ({ kitPage }) => {
+test("a minute in a hidden tab, which gets no animation frames, leaves no gap", async ({
+  kitPage,
+}) => {
   const gif = await kitPage.evaluate(async () => {
     const { kit } = window;
     const canvas = kit.addCanvas();

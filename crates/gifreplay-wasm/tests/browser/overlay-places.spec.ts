@@ -63,7 +63,11 @@ test("under pointer lock, which it lets go of and gives back", async ({ kitPage 
   await kitPage.waitForFunction(() => document.pointerLockElement === window.game.canvas);
 });
 
-test("in a sandboxed iframe from another origin, with no storage", async ({ page, servePage, serve }) => {
+test("in a sandboxed iframe from another origin, with no storage", async ({
+  page,
+  servePage,
+  serve,
+}) => {
   const game = await servePage("kit.ts", { headers: { "access-control-allow-origin": "*" } });
   const iframe = `<iframe src="${game}" width="800" height="600" sandbox="allow-scripts allow-downloads">`;
   await page.goto(await serve({ routes: { "": html(`${iframe}</iframe>`) } }));
@@ -75,6 +79,9 @@ test("in a sandboxed iframe from another origin, with no storage", async ({ page
   await overlay.button("Settings").click();
   await overlay.option("Memory", "50 MB").click();
   (await overlay.saveAndDownload()).expectScene(range(60, 80));
-  const state = await body.evaluate(() => [window.game.recorder.settings.budgetMb, window.kit.warnings]);
+  const state = await body.evaluate(() => [
+    window.game.recorder.settings.budgetMb,
+    window.kit.warnings,
+  ]);
   expect(state).toEqual([50, []]);
 });

@@ -47,7 +47,9 @@ test("by keyboard alone, with the keys kept from the game", async ({ kitPage }) 
   ]);
 });
 
-test("the preview loops between the handles, while the recording is paused", async ({ kitPage }) => {
+test("the preview loops between the handles, while the recording is paused", async ({
+  kitPage,
+}) => {
   await kitPage.evaluate(() => window.kit.startGame({ last: 0.2 }));
   const overlay = new OverlayPage(kitPage);
   await overlay.open();
@@ -94,11 +96,13 @@ test("Share gets the file, and the game hears of the save", async ({ kitPage }) 
   await kitPage.evaluate(() => {
     const { heard, startGame } = window.kit;
     navigator.canShare = () => true;
-    navigator.share = ({ files: [file] = [] } = {}) => {
+    navigator.share = (data) => {
+const file = data?.files?.[0];
       heard.push(`share ${file?.name ?? ""} ${file?.type ?? ""}`);
       return Promise.resolve();
     };
-    const onSave = ({ summary }: { summary: { seconds: number } }) => heard.push(`${summary.seconds} s`);
+    const onSave = ({ summary }: { summary: { seconds: number } }) =>
+      heard.push(`${summary.seconds} s`);
     return startGame({ last: 1, fileName: "boss.gif", onSave });
   });
   const overlay = new OverlayPage(kitPage);
@@ -152,7 +156,9 @@ test("the game's text stays text, and the page's styles stay out", async ({ kitP
   const before = await look();
   const rules = "color: red; font: 40px serif; letter-spacing: 9px; text-transform: uppercase;";
   const hiding = "visibility: hidden; padding: 50px; transform: scale(2);";
-  await kitPage.addStyleTag({ content: `* { ${(rules + hiding).replaceAll(";", " !important;")} }` });
+  await kitPage.addStyleTag({
+    content: `* { ${(rules + hiding).replaceAll(";", " !important;")} }`,
+  });
   expect(await look()).toEqual(before);
 });
 

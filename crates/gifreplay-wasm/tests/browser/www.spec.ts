@@ -12,7 +12,9 @@ test("the playable page records its game and saves it", async ({ page, project, 
   await page.goto(await serve({ root: path.join(root, "dist") }));
   await expect(page.locator("code")).toContainText("await createRecorder()");
   await page.keyboard.press("Space");
-  await expect.poll(async () => Number(await page.locator("#frames").textContent())).toBeGreaterThan(20);
+  await expect
+    .poll(async () => Number(await page.locator("#frames").textContent()))
+    .toBeGreaterThan(20);
 
   const overlay = new OverlayPage(page);
   await overlay.open();

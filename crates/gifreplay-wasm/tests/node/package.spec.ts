@@ -33,8 +33,12 @@ test("the download is at most 120 KB", async ({ project }) => {
 
 test("the docs' examples pass strict TypeScript, and a mistake does not", async ({ project }) => {
   const pages = ["../../npm/README.md", "../../../../docs/browser.md"];
-  const texts = await Promise.all(pages.map((page) => readFile(path.join(import.meta.dirname, page), "utf8")));
-  const examples = [...texts.join("").matchAll(/^```ts\n(.*?)^```/gms)].map(([, code]) => `${code}export {};`);
+  const texts = await Promise.all(
+    pages.map((page) => readFile(path.join(import.meta.dirname, page), "utf8")),
+  );
+  const examples = [...texts.join("").matchAll(/^```ts\n(.*?)^```/gms)].map(
+    ([, code]) => `${code}export {};`,
+  );
   expect(examples.length).toBeGreaterThan(3);
   const given = `
     declare const canvas: HTMLCanvasElement, logo: HTMLImageElement, pixels: Uint8Array;
@@ -43,7 +47,12 @@ test("the docs' examples pass strict TypeScript, and a mistake does not", async 
   const sources = [given, ...examples, 'void recorder.save({ preset: "slow" }); export {};'];
   const files = sources.map((_, index) => path.join(project, `example-${index}.ts`));
   await Promise.all(files.map((file, index) => writeFile(file, sources[index] ?? "")));
-  const options = { strict: true, module: ts.ModuleKind.NodeNext, lib: ["lib.es2022.d.ts"], types: [] };
+  const options = {
+    strict: true,
+    module: ts.ModuleKind.NodeNext,
+    lib: ["lib.es2022.d.ts"],
+    types: [],
+  };
   const problems = ts
     .getPreEmitDiagnostics(ts.createProgram(files, { ...options, skipDefaultLibCheck: true }))
     .map(({ messageText }) => ts.flattenDiagnosticMessageText(messageText, " "));
@@ -62,7 +71,7 @@ const SETTINGS = [
 for (const [name, draw] of Object.entries(FOOTAGE)) {
   test(`wasm and native give the same bytes for ${name}`, async ({ createRecorder }, info) => {
     const frame = (number: number) => draw(number, 203, 117);
-    const input = Buffer.concat(range(0, 24).map((number) => frame(number).data));
+    const input = Buffer.concat(range(0, 24).map((number) => new Uint8Array(frame(number).data)));
     const output = info.outputPath("native.gif");
     for (const settings of SETTINGS) {
       const flags = `record - --size 203x117 --comment same --force ${settings.flags} -o`;

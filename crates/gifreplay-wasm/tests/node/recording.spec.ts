@@ -70,14 +70,19 @@ test("a pause leaves no gap, and clear empties the buffer", async ({ createRecor
   await expect(recorder.save()).rejects.toMatchObject({ code: "empty-clip" });
 });
 
-test("the buffer keeps to its seconds and its budget; compact holds more", async ({ createRecorder }) => {
+test("the buffer keeps to its seconds and its budget; compact holds more", async ({
+  createRecorder,
+}) => {
   const statsOf = async (options: object) => {
     const recorder = await createRecorder(options);
     await pushFrames(recorder, 0, 200, busy);
     return recorder.stats();
   };
   expect((await statsOf({ seconds: 2 })).frames).toBe(40);
-  const [exact, compact] = [await statsOf({ budgetMb: 3 }), await statsOf({ budgetMb: 3, compact: true })];
+  const [exact, compact] = [
+    await statsOf({ budgetMb: 3 }),
+    await statsOf({ budgetMb: 3, compact: true }),
+  ];
   expect(exact.bytes + exact.workingBytes).toBeLessThanOrEqual(3e6);
   expect(exact).toMatchObject({ droppedFrames: 0 });
   expect(compact.frames).toBeGreaterThan(exact.frames);
@@ -121,7 +126,12 @@ test("an hour with saves, resizes and pauses does not grow the wasm's memory", a
   createRecorder,
 }) => {
   const recorder = await createRecorder({ budgetMb: 4, maxWidth: 64 });
-  const sizes = [[64, 36], [36, 64], [96, 54], [51, 33]] as const;
+  const sizes = [
+    [64, 36],
+    [36, 64],
+    [96, 54],
+    [51, 33],
+  ] as const;
   const loops = sizes.map(([width, height]) => range(0, 23).map((n) => busy(n, width, height)));
   const memoryByMinute: number[] = [];
   for (const minute of range(0, 60)) {

@@ -8,7 +8,8 @@ import * as scene from "./scene.js";
 const warnings: { code: string; message: string }[] = [];
 
 function newRecorder(options?: gifreplay.RecorderOptions): Promise<gifreplay.Recorder> {
-  const onWarning = ({ code, message }: Error & { code: string }) => warnings.push({ code, message });
+  const onWarning = ({ code, message }: Error & { code: string }) =>
+    warnings.push({ code, message });
   return gifreplay.createRecorder({ onWarning, ...options });
 }
 

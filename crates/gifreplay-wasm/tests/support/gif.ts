@@ -29,7 +29,9 @@ export class Decoded {
   }
 
   static async of(gif: Blob | number[]): Promise<Decoded> {
-    return new Decoded(Array.isArray(gif) ? Buffer.from(gif) : Buffer.from(await gif.arrayBuffer()));
+    return new Decoded(
+      Array.isArray(gif) ? Buffer.from(gif) : Buffer.from(await gif.arrayBuffer()),
+    );
   }
 
   static async downloaded(download: Download): Promise<Decoded> {
@@ -42,13 +44,16 @@ export class Decoded {
 
   /** The colour at a share of the way across and down. */
   color(frame: number, across: number, down: number): number[] {
-    const offset = (Math.floor(down * this.height) * this.width + Math.floor(across * this.width)) * 4;
+    const offset =
+      (Math.floor(down * this.height) * this.width + Math.floor(across * this.width)) * 4;
     return [...(this.frames.at(frame)?.subarray(offset, offset + 3) ?? [])];
   }
 
   expectColor(frame: number, across: number, down: number, wanted: Rgb, tolerance = 2): void {
     const found = this.color(frame, across, down);
-    const isNear = wanted.every((value, index) => Math.abs(value - (found[index] ?? NaN)) <= tolerance);
+    const isNear = wanted.every(
+      (value, index) => Math.abs(value - (found[index] ?? NaN)) <= tolerance,
+    );
     expect(isNear ? wanted : found, `frame ${frame} at ${across}, ${down}`).toEqual(wanted);
   }
 
@@ -57,7 +62,13 @@ export class Decoded {
     expect(this.frames).toHaveLength(numbers.length);
     numbers.forEach((number, frame) => {
       sceneColors(number).forEach((color, quarter) => {
-        this.expectColor(frame, quarter % 2 ? 0.75 : 0.25, quarter > 1 ? 0.75 : 0.25, color, tolerance);
+        this.expectColor(
+          frame,
+          quarter % 2 ? 0.75 : 0.25,
+          quarter > 1 ? 0.75 : 0.25,
+          color,
+          tolerance,
+        );
       });
     });
   }
@@ -65,5 +76,8 @@ export class Decoded {
 
 /** The whole numbers from `start` up to but not including `end`. */
 export function range(start: number, end: number, step = 1): number[] {
-  return Array.from({ length: Math.ceil((end - start) / step) }, (_, index) => start + index * step);
+  return Array.from(
+    { length: Math.ceil((end - start) / step) },
+    (_, index) => start + index * step,
+  );
 }

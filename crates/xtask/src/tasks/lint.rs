@@ -19,7 +19,7 @@ pub fn run(arguments: &[String]) -> Result<()> {
 
 fn rust() -> Result<()> {
     cargo("fmt --all --check").run()?;
-    cargo("clippy --workspace --all-targets --all-features -- -D warnings").run()?;
+    cargo("clippy --all-targets --all-features -- -D warnings").run()?;
     // The workspace's features add up, which hides what only the portable build warns of.
     cargo("clippy --package gifreplay --no-default-features -- -D warnings").run()
 }

@@ -26,7 +26,7 @@ fn rust(arguments: &[String]) -> Result<()> {
     // The tests call ffmpeg by name.
     let mut folders: Vec<_> = env::split_paths(&env::var_os("PATH").unwrap_or_default()).collect();
     folders.extend(FFMPEG.ensure()?.parent().map(PathBuf::from));
-    cargo("test").args(arguments).env("PATH", env::join_paths(folders)?).run()
+    cargo("test --all-features").args(arguments).env("PATH", env::join_paths(folders)?).run()
 }
 
 fn web(arguments: &[String]) -> Result<()> {
