@@ -1,0 +1,127 @@
+//! Saving a clip to a file on a background thread.
+
+use std::{
+    path::{Path, PathBuf},
+    sync::{
+        Arc,
+        atomic::{AtomicBool, AtomicU32, Ordering::Relaxed},
+    },
+    thread::{self, JoinHandle},
+};
+
+use super::{Destination, PendingFile};
+use crate::{Clip, Error, GifOptions, Result, Step, Summary};
+
+impl Clip {
+    /// Saves the clip as a GIF on a background thread, and returns at once.
+    ///
+    /// The file appears whole or not at all, and replaces another only if the [`Destination`] says
+    /// so. Any error comes from [`Saving::wait`], and the clip can then be saved again.
+    ///
+    /// ```
+    /// # use std::time::Duration;
+    /// # use gifreplay::{Frame, GifOptions, Recorder};
+    /// # let folder = tempfile::tempdir()?;
+    /// # let path = folder.path().join("replays/boss.gif");
+    /// # let mut recorder = Recorder::new();
+    /// # recorder.push(Frame::rgb(&[0; 3], 1, 1)?, Duration::ZERO)?;
+    /// let saving = recorder.clip().last(Duration::from_secs(8)).save(&path, GifOptions::default());
+    /// // The game goes on, and shows `saving.progress()` until `saving.is_finished()`.
+    /// assert_eq!(saving.wait()?.path(), path);
+    /// # Ok::<(), gifreplay::Error>(())
+    /// ```
+    pub fn save(&self, destination: impl Into<Destination>, options: GifOptions) -> Saving {
+        let status = Arc::new(Status::default());
+        let (clip, destination, shared) = (self.clone(), destination.into(), status.clone());
+        let worker = thread::Builder::new()
+            .name("gifreplay-save".into())
+            .spawn(move || save(clip, destination, options, &shared))
+            .map_err(|error| stopped(error.to_string()));
+        Saving { status, worker }
+    }
+}
+
+/// A save in progress. If this is dropped the save goes on, for as long as the process does, so a
+/// game that is quitting should [`wait`](Self::wait).
+#[derive(Debug)]
+#[must_use = "only `wait` tells whether the save worked"]
+pub struct Saving {
+    status: Arc<Status>,
+    worker: Result<JoinHandle<Result<Saved>>>,
+}
+
+#[derive(Debug, Default)]
+struct Status {
+    /// An `f32`'s bits.
+    progress: AtomicU32,
+    cancelled: AtomicBool,
+}
+
+impl Saving {
+    /// How much is done, from 0 to 1.
+    pub fn progress(&self) -> f32 {
+        f32::from_bits(self.status.progress.load(Relaxed))
+    }
+
+    /// Asks the save to stop, without waiting for it. Unless the file was already complete,
+    /// [`wait`](Self::wait) gives [`Error::Cancelled`] and no file is left.
+    pub fn cancel(&self) {
+        self.status.cancelled.store(true, Relaxed);
+    }
+
+    /// Whether [`wait`](Self::wait) would return at once.
+    pub fn is_finished(&self) -> bool {
+        self.worker.as_ref().map_or(true, JoinHandle::is_finished)
+    }
+
+    /// Blocks until the save has ended, and gives its result.
+    pub fn wait(self) -> Result<Saved> {
+        self.worker?.join().unwrap_or_else(|_| Err(stopped("it panicked".into())))
+    }
+}
+
+/// A GIF that has been saved.
+#[derive(Clone, Debug)]
+pub struct Saved {
+    path: PathBuf,
+    summary: Summary,
+}
+
+impl Saved {
+    /// Where it is, with the number that it was given if its name was taken.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Its size, its length and what a size cap chose.
+    pub fn summary(&self) -> &Summary {
+        &self.summary
+    }
+}
+
+fn save(clip: Clip, to: Destination, options: GifOptions, status: &Status) -> Result<Saved> {
+    let mut export = clip.export(options)?;
+    // Now the export alone holds the frames, and frees each one that it has passed.
+    drop(clip);
+    let path = to.path.clone();
+    let mut file = PendingFile::create(to)?;
+    loop {
+        let step = export.step(&mut file).map_err(|error| match error {
+            Error::Write(source) => Error::File { path: path.clone(), source },
+            other => other,
+        })?;
+        match step {
+            _ if status.cancelled.load(Relaxed) => return Err(Error::Cancelled),
+            Step::Working(progress) => status.progress.store(progress.to_bits(), Relaxed),
+            Step::Done(summary) => {
+                let path = file.commit()?;
+                status.progress.store(1_f32.to_bits(), Relaxed);
+                return Ok(Saved { path, summary });
+            }
+        }
+    }
+}
+
+fn stopped(reason: String) -> Error {
+    Error::WorkerStopped { task: "saving", reason }
+}
