@@ -1,0 +1,215 @@
+//! The command line. The comments here are its help.
+
+mod values;
+
+use std::{path::PathBuf, time::Duration};
+
+use clap::{Args, Parser, ValueEnum};
+use gifreplay::{Loop, Preset};
+
+pub use self::values::{Crop, MaxSize, Size};
+
+/// Turns raw frames, Y4M or PNGs into a small looping GIF.
+#[derive(Parser)]
+#[command(name = "gifreplay", version, args_override_self = true)]
+pub enum Command {
+    /// Encodes all of the input, at its own size and rate unless told otherwise.
+    #[command(allow_negative_numbers = true)]
+    Encode(CommonArgs),
+    /// Keeps the latest frames in a rolling buffer, and saves them at the end of the input or on
+    /// Ctrl-C. By default it keeps 30 s, at up to 20 fps and 640 pixels wide.
+    #[command(allow_negative_numbers = true)]
+    Record(RecordArgs),
+}
+
+#[derive(Args)]
+pub struct RecordArgs {
+    #[command(flatten)]
+    pub common: CommonArgs,
+    /// Saves only this much of the buffer. Over 30 makes the buffer as long
+    #[arg(long, value_name = "SECONDS", value_parser = values::length, help_heading = "Buffer")]
+    pub last: Option<Duration>,
+    /// The buffer's memory, in B, KB, MB or MiB
+    #[arg(long, value_name = "SIZE", value_parser = values::bytes, default_value = "150MB")]
+    #[arg(help_heading = "Buffer")]
+    pub budget: u64,
+    /// Holds more in the same memory, by giving up precision that a GIF cannot show
+    #[arg(long, help_heading = "Buffer")]
+    pub compact: bool,
+}
+
+#[derive(Args)]
+pub struct CommonArgs {
+    #[command(flatten)]
+    pub output: OutputArgs,
+    #[command(flatten)]
+    pub input: InputArgs,
+    #[command(flatten)]
+    pub timing: TimingArgs,
+    #[command(flatten)]
+    pub picture: PictureArgs,
+    #[command(flatten)]
+    pub gif: GifArgs,
+    #[command(flatten)]
+    pub watermark: WatermarkArgs,
+}
+
+#[derive(Args, Clone)]
+pub struct OutputArgs {
+    /// The file to write. If it exists, the new one is numbered: boss_001.gif
+    #[arg(short = 'o', long = "output", value_name = "OUT.gif")]
+    pub path: PathBuf,
+    /// Replaces an existing file
+    #[arg(long)]
+    pub force: bool,
+    /// Prints the result as one JSON object
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Input")]
+pub struct InputArgs {
+    /// A raw or Y4M file, - for a pipe, PNG files, or a folder of PNGs
+    #[arg(value_name = "INPUT", required = true)]
+    pub paths: Vec<PathBuf>,
+    /// The size of raw frames
+    #[arg(long, value_name = "WxH")]
+    pub size: Option<Size>,
+    /// The order of a raw pixel's bytes. Alpha is ignored
+    #[arg(long, value_name = "FORMAT", default_value = "rgba", ignore_case = true)]
+    pub pixel_format: RawFormat,
+    /// The input's rows run from the bottom up, as OpenGL reads them
+    #[arg(long)]
+    pub flip: bool,
+    /// The input's frame rate, such as 60, 29.97 or 30000/1001 [default: Y4M's own, or 20]
+    #[arg(long, value_name = "RATE", value_parser = values::rate)]
+    pub input_fps: Option<f64>,
+    /// The colour matrix of Y4M input, which its header does not give
+    #[arg(long, value_name = "MATRIX", default_value = "bt601", ignore_case = true)]
+    pub yuv_matrix: YuvMatrix,
+}
+
+#[derive(Args, Clone, Copy)]
+#[command(next_help_heading = "Time")]
+pub struct TimingArgs {
+    /// Skips the input before this time, such as 2.5 or 1:30
+    #[arg(long, value_name = "SECONDS", value_parser = values::time)]
+    pub start: Option<Duration>,
+    /// Stops reading the input at this time
+    #[arg(long, value_name = "SECONDS", value_parser = values::length)]
+    pub end: Option<Duration>,
+    /// Lowers the GIF's frame rate, keeping its duration. A GIF plays at most 50
+    #[arg(long, value_name = "RATE", value_parser = values::rate)]
+    pub fps: Option<f64>,
+    /// Plays this many times as fast: 0.5 is slow motion
+    #[arg(long, value_name = "FACTOR", value_parser = values::rate, default_value = "1")]
+    pub speed: f64,
+}
+
+#[derive(Args, Clone, Copy)]
+#[command(next_help_heading = "Picture")]
+pub struct PictureArgs {
+    /// Keeps a rectangle of the input, X from its left and Y from its top
+    #[arg(long, value_name = "WxH+X+Y")]
+    pub crop: Option<Crop>,
+    /// Scales to this width, keeping the shape
+    #[arg(long, value_name = "PIXELS", value_parser = clap::value_parser!(u32).range(1..=65_535))]
+    pub width: Option<u32>,
+    /// How to scale. Nearest keeps the exact colours of pixel art
+    #[arg(long, default_value = "smooth", ignore_case = true)]
+    pub filter: ScaleFilter,
+    /// Then makes each pixel a block of N by N
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=64))]
+    pub enlarge: Option<u32>,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "GIF")]
+pub struct GifArgs {
+    /// fast, balanced or best
+    #[arg(long, default_value = "balanced")]
+    pub preset: Preset,
+    /// From 1 to 100. Lower is smaller [default: the preset's]
+    #[arg(long, value_parser = clap::value_parser!(u8).range(1..=100))]
+    pub quality: Option<u8>,
+    /// Never exceeds a size, such as 10MB, or a site's limit: github, discord, x or mastodon
+    #[arg(long, value_name = "SIZE")]
+    pub max_size: Option<MaxSize>,
+    /// forever, once, or the number of plays
+    #[arg(long = "loop", value_name = "PLAYS", value_parser = values::looping)]
+    #[arg(default_value = "forever")]
+    pub looping: Loop,
+    /// The GIF's comment. It may use {project_name}, {timestamp}, {resolution}, {duration}, {fps},
+    /// {frames} and each --var
+    #[arg(long, value_name = "TEMPLATE")]
+    pub comment: Option<String>,
+    /// A variable for the comment. May be repeated
+    #[arg(long = "var", value_name = "NAME=VALUE", value_parser = values::variable)]
+    pub variables: Vec<(String, String)>,
+    /// The comment's {project_name} [default: the input's name]
+    #[arg(long, value_name = "TEXT")]
+    pub project_name: Option<String>,
+    /// The comment's {timestamp} [default: now, in UTC]
+    #[arg(long, value_name = "TEXT")]
+    pub timestamp: Option<String>,
+    /// The encoder's threads; 0 is one for each core. The file is the same for any number
+    #[arg(long, value_name = "N", default_value = "0")]
+    pub threads: usize,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Watermark")]
+pub struct WatermarkArgs {
+    /// A picture to lay over every frame. Its transparency is kept
+    #[arg(long, value_name = "PNG")]
+    pub watermark: Option<PathBuf>,
+    /// Where it goes
+    #[arg(long, value_name = "PLACE", default_value = "fill", ignore_case = true)]
+    #[arg(requires = "watermark")]
+    pub watermark_position: Position,
+    /// From 0 to 1, or a percentage [default: 5% to fill, 100% in a corner]
+    #[arg(long, value_name = "SHARE", value_parser = values::share, requires = "watermark")]
+    pub watermark_opacity: Option<f32>,
+    /// A colour in it to treat as transparent
+    #[arg(long, value_name = "RRGGBB", value_parser = values::color, requires = "watermark")]
+    pub watermark_key: Option<[u8; 3]>,
+    /// In a corner, its share of the frame's width [default: its own size]
+    #[arg(long, value_name = "SHARE", value_parser = values::share, requires = "watermark")]
+    pub watermark_width: Option<f32>,
+    /// In a corner, its distance from the edges [default: 8]
+    #[arg(long, value_name = "PIXELS", requires = "watermark")]
+    pub watermark_margin: Option<u32>,
+}
+
+/// The aliases are ffmpeg's names.
+#[derive(Clone, Copy, ValueEnum)]
+pub enum RawFormat {
+    #[value(alias = "rgb0")]
+    Rgba,
+    #[value(alias = "bgr0")]
+    Bgra,
+    #[value(alias = "rgb24")]
+    Rgb,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum YuvMatrix {
+    Bt601,
+    Bt709,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum ScaleFilter {
+    Smooth,
+    Nearest,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Position {
+    Fill,
+    TopLeft,
+    TopRight,
+    BottomLeft,
+    BottomRight,
+}

@@ -1,0 +1,76 @@
+//! Ctrl-C, which must work even while a read waits on a silent pipe.
+
+use std::{
+    fmt, panic,
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering},
+        mpsc::{self, RecvTimeoutError},
+    },
+    thread,
+    time::{Duration, Instant},
+};
+
+use anyhow::{Context, Result};
+use signal_hook::consts::{SIGINT, SIGTERM};
+
+const POLL: Duration = Duration::from_millis(20);
+/// Tools such as `timeout` signal a process and then its group, and a key can bounce.
+const ECHO: Duration = Duration::from_millis(500);
+
+/// The error of a job that Ctrl-C stopped.
+#[derive(Debug)]
+pub struct Interrupted;
+
+impl fmt::Display for Interrupted {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("interrupted; nothing was saved")
+    }
+}
+
+impl std::error::Error for Interrupted {}
+
+pub struct Interrupt {
+    /// Set in the signal handler itself. Ctrl-C also ends the program that feeds the pipe, and the
+    /// end of the input must not be seen first.
+    raised: Arc<AtomicBool>,
+    last_heard: Option<Instant>,
+}
+
+impl Interrupt {
+    /// From now on, Ctrl-C and `kill` stop the current job and not the process.
+    pub fn catch() -> Result<Self> {
+        let raised = Arc::default();
+        for signal in [SIGINT, SIGTERM] {
+            signal_hook::flag::register(signal, Arc::clone(&raised))
+                .context("cannot catch Ctrl-C")?;
+        }
+        Ok(Self { raised, last_heard: None })
+    }
+
+    /// Runs `job` on a thread. On Ctrl-C it returns [`Interrupted`] at once, and leaves the thread
+    /// to end with the process.
+    pub fn run<T: Send + 'static>(
+        &mut self,
+        job: impl FnOnce() -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        // Nothing is sent: the channel closes when the job ends.
+        let (running, ended) = mpsc::channel::<()>();
+        let worker = thread::Builder::new().spawn(move || {
+            let _running = running;
+            job()
+        });
+        let worker = worker.context("cannot start a thread")?;
+        loop {
+            let has_ended = ended.recv_timeout(POLL) == Err(RecvTimeoutError::Disconnected);
+            let is_echo = self.last_heard.is_some_and(|heard| heard.elapsed() < ECHO);
+            if self.raised.swap(false, Ordering::SeqCst) && !is_echo {
+                self.last_heard = Some(Instant::now());
+                return Err(Interrupted.into());
+            }
+            if has_ended {
+                return worker.join().unwrap_or_else(|cause| panic::resume_unwind(cause));
+            }
+        }
+    }
+}

@@ -1,0 +1,49 @@
+//! The `gifreplay` command: raw frames, Y4M or PNGs in, a looping GIF out.
+
+mod args;
+mod encode;
+mod input;
+mod interrupt;
+mod options;
+mod output;
+mod pacing;
+mod progress;
+mod record;
+mod report;
+
+use std::process::ExitCode;
+
+use clap::{Parser, error::ErrorKind};
+
+use crate::{args::Command, interrupt::Interrupted};
+
+const BAD_USAGE: u8 = 2;
+/// What a shell reports for a process that Ctrl-C ended.
+const INTERRUPTED: u8 = 130;
+
+fn main() -> ExitCode {
+    let outcome = match Command::try_parse() {
+        Ok(Command::Encode(args)) => encode::run(args),
+        Ok(Command::Record(args)) => record::run(args),
+        Err(error) => return refuse_usage(&error),
+    };
+    let Err(error) = outcome else { return ExitCode::SUCCESS };
+    report::error(&error);
+    if error.is::<Interrupted>() { INTERRUPTED.into() } else { ExitCode::FAILURE }
+}
+
+/// Keeps clap's cause and tips, on one line, and leaves the usage to `--help`.
+fn refuse_usage(error: &clap::Error) -> ExitCode {
+    if !error.use_stderr() || error.kind() == ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand {
+        error.exit();
+    }
+    let text = error.to_string();
+    let paragraphs: Vec<String> = text
+        .trim_start_matches("error: ")
+        .split("\n\n")
+        .take_while(|text| !text.starts_with("Usage:") && !text.starts_with("For more"))
+        .map(|text| text.lines().map(str::trim).collect::<Vec<_>>().join(" "))
+        .collect();
+    report::error(&anyhow::Error::msg(paragraphs.join("; ")));
+    BAD_USAGE.into()
+}

@@ -1,0 +1,92 @@
+//! From flags to the library's options.
+
+use anyhow::{Result, ensure};
+use gifreplay::{Corner, Filter, GifOptions, Watermark};
+use jiff::Timestamp;
+
+use crate::{
+    args::{CommonArgs, MaxSize, Position, ScaleFilter, WatermarkArgs},
+    input::PngPicture,
+};
+
+/// The options, checked, so that a mistake shows before any input is read.
+pub fn gif_options(args: &CommonArgs) -> Result<GifOptions> {
+    let gif = &args.gif;
+    let mut options =
+        GifOptions::default().preset(gif.preset).looping(gif.looping).threads(gif.threads);
+    if let Some(quality) = gif.quality {
+        options = options.quality(quality);
+    }
+    options = match gif.max_size {
+        Some(MaxSize::Bytes(bytes)) => options.max_bytes(bytes),
+        Some(MaxSize::Site(site)) => options.size_cap(site),
+        None => options,
+    };
+    // The clock and the input's name reach the file only through a template that asks for them.
+    if let Some(template) = &gif.comment {
+        let now = Timestamp::now().strftime("%Y-%m-%dT%H:%M:%SZ").to_string();
+        options = options.comment(template).project_name(input_name(args)).timestamp(now);
+    }
+    if let Some(name) = &gif.project_name {
+        options = options.project_name(name);
+    }
+    if let Some(timestamp) = &gif.timestamp {
+        options = options.timestamp(timestamp);
+    }
+    for (name, value) in &gif.variables {
+        options = options.variable(name, value);
+    }
+    if let Some(watermark) = watermark(&args.watermark)? {
+        options = options.watermark(watermark);
+    }
+    options.validate()?;
+    Ok(options)
+}
+
+/// A pipe has no name, so it takes the output's.
+fn input_name(args: &CommonArgs) -> String {
+    let paths = args.input.paths.iter().take(1).chain([&args.output.path]);
+    let name = paths.filter_map(|path| path.file_stem()).find(|&name| name != "-");
+    name.unwrap_or_default().to_string_lossy().into()
+}
+
+fn watermark(args: &WatermarkArgs) -> Result<Option<Watermark>> {
+    let Some(path) = &args.watermark else { return Ok(None) };
+    let mut png = PngPicture::default();
+    let picture = png.load(path)?;
+    let mut watermark = match args.watermark_position {
+        Position::Fill => {
+            ensure!(
+                args.watermark_width.is_none() && args.watermark_margin.is_none(),
+                "a watermark's width and margin need a corner: add --watermark-position"
+            );
+            Watermark::fill(picture)
+        }
+        Position::TopLeft => Watermark::corner(picture, Corner::TopLeft),
+        Position::TopRight => Watermark::corner(picture, Corner::TopRight),
+        Position::BottomLeft => Watermark::corner(picture, Corner::BottomLeft),
+        Position::BottomRight => Watermark::corner(picture, Corner::BottomRight),
+    };
+    if let Some(opacity) = args.watermark_opacity {
+        watermark = watermark.opacity(opacity);
+    }
+    if let Some(key) = args.watermark_key {
+        watermark = watermark.color_key(key);
+    }
+    if let Some(share) = args.watermark_width {
+        watermark = watermark.relative_width(share);
+    }
+    if let Some(margin) = args.watermark_margin {
+        watermark = watermark.margin(margin);
+    }
+    Ok(Some(watermark.use_alpha()))
+}
+
+impl From<ScaleFilter> for Filter {
+    fn from(filter: ScaleFilter) -> Self {
+        match filter {
+            ScaleFilter::Smooth => Self::Smooth,
+            ScaleFilter::Nearest => Self::Nearest,
+        }
+    }
+}

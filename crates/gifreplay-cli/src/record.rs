@@ -1,0 +1,151 @@
+//! `gifreplay record`: feeds the input through a rolling buffer, then saves the buffer.
+
+use std::{
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    time::Duration,
+};
+
+use anyhow::{Error, Result};
+use gifreplay::{Clip, Filter, GifOptions, Recorder, Stats, WhenBusy};
+
+use crate::{
+    args::{OutputArgs, RecordArgs},
+    input::Input,
+    interrupt::{Interrupt, Interrupted},
+    options::gif_options,
+    output::{self, Output},
+    pacing::{Paced, PacedInput},
+    progress::Progress,
+    report::Report,
+};
+
+const DEFAULT_FPS: f64 = 20.0;
+const DEFAULT_SECONDS: f64 = 30.0;
+
+/// Shared with the reading thread, which may never return from a read.
+type Slot = Mutex<Option<Recording>>;
+
+pub fn run(args: RecordArgs) -> Result<()> {
+    let options = gif_options(&args.common)?;
+    let mut output_args = args.common.output.clone();
+    output::check(&output_args, &args.common.input.paths)?;
+    let mut interrupt = Interrupt::catch()?;
+    // Tried now, so that an hour's recording does not end in a folder that cannot be written.
+    drop(Output::create(&output_args)?);
+
+    let (args, slot) = (Arc::new(args), Arc::new(Slot::default()));
+    let progress = Progress::new("Recording (Ctrl-C saves)");
+    let ending = interrupt.run({
+        let (args, slot, progress) = (args.clone(), slot.clone(), progress.clone());
+        move || feed(&args, &slot, &progress)
+    });
+    drop(progress);
+
+    let recording = lock(&slot).take().filter(|recording| recording.frames > 0);
+    let Some(recording) = recording else {
+        return Err(ending.err().unwrap_or_else(|| gifreplay::Error::EmptyClip.into()));
+    };
+    let fault = match ending.err().filter(|error| !error.is::<Interrupted>()) {
+        Some(fault) if !recording.from_pipe => return Err(fault),
+        fault => fault,
+    };
+    // A game that dies mid-frame leaves the replay that is most wanted, and a pipe cannot be read
+    // again. But the fault may mean that the frames are nonsense, so they replace no file.
+    output_args.force &= fault.is_none();
+    let (clip, buffer) = recording.into_clip(&args)?;
+    let report = save(clip, buffer, options, &output_args, &mut interrupt)?;
+    report.print(output_args.json)?;
+    fault.map_or(Ok(()), |fault: Error| {
+        Err(fault.context(format!("{} has only the frames before a fault", report.path.display())))
+    })
+}
+
+fn feed(args: &RecordArgs, slot: &Slot, progress: &Progress) -> Result<()> {
+    let (timing, picture) = (args.common.timing, args.common.picture);
+    let input = Input::open(&args.common.input)?;
+    let from_pipe = input.is_pipe();
+    let max_fps = timing.fps.unwrap_or(DEFAULT_FPS) / timing.speed;
+    let input = PacedInput::new(input, timing, picture.crop, max_fps)?;
+    *lock(slot) = Some(Recording::new(args, input.fps(), from_pipe)?);
+    input.for_each(progress, |paced| lock(slot).as_mut().ok_or(Interrupted)?.push(paced))
+}
+
+fn save(
+    clip: Clip,
+    buffer: Stats,
+    options: GifOptions,
+    output_args: &OutputArgs,
+    interrupt: &mut Interrupt,
+) -> Result<Report> {
+    let output = Output::create(output_args)?;
+    let progress = Progress::new("Saving (Ctrl-C cancels)");
+    let (writer, shown) = (output.writer(), progress.clone());
+    let summary = interrupt.run(move || writer.clip(clip, options, &shown))?;
+    Ok(Report { path: output.commit()?, summary, buffer: Some(buffer) })
+}
+
+fn lock(slot: &Slot) -> MutexGuard<'_, Option<Recording>> {
+    slot.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// The recorder sees frames exactly one interval apart, so it takes them all. The first and the
+/// last may be shorter than that in the input, and are trimmed afterwards.
+struct Recording {
+    recorder: Recorder,
+    from_pipe: bool,
+    frames: u64,
+    last_start: Duration,
+    end: Duration,
+}
+
+impl Recording {
+    fn new(args: &RecordArgs, fps: f64, from_pipe: bool) -> Result<Self> {
+        let picture = args.common.picture;
+        let last = args.last.unwrap_or_default().as_secs_f64();
+        let mut builder = Recorder::builder()
+            .fps(fps)
+            .seconds(if last > DEFAULT_SECONDS { last + fps.recip() } else { DEFAULT_SECONDS })
+            .budget_bytes(args.budget)
+            .compact(args.compact)
+            .filter(picture.filter.into())
+            .when_busy(WhenBusy::Wait);
+        if let Some(width) = picture.width {
+            builder = builder.max_width(width);
+        }
+        let (last_start, end) = Default::default();
+        Ok(Self { recorder: builder.build()?, from_pipe, frames: 0, last_start, end })
+    }
+
+    fn push(&mut self, Paced { shown, end }: Paced<'_>) -> Result<()> {
+        if let Some((frame, start)) = shown {
+            let time = Duration::try_from_secs_f64(self.frames as f64 / self.recorder.fps())?;
+            self.recorder.push(frame, time)?;
+            self.frames += 1;
+            self.last_start = start;
+        }
+        self.end = end;
+        Ok(())
+    }
+
+    /// Drops the recorder, so that saving frees each frame that it has passed.
+    fn into_clip(self, args: &RecordArgs) -> Result<(Clip, Stats)> {
+        self.recorder.flush()?;
+        let (buffered, stats) = (self.recorder.clip(), self.recorder.stats());
+        let last_frame = buffered.frame_start(buffered.frame_count().saturating_sub(1));
+        let mut clip = buffered
+            .range(..last_frame + (self.end - self.last_start))
+            .last(args.last.map_or(self.end, |last| last.min(self.end)))
+            .with_speed(args.common.timing.speed)?;
+
+        // The recorder has shrunk the frames if need be, but it never enlarges them.
+        let picture = args.common.picture;
+        if let Some(width) = picture.width {
+            clip = clip.with_width(width)?.with_filter(picture.filter.into());
+        }
+        if let Some(times) = picture.enlarge {
+            let (width, height) = (clip.width() * times, clip.height() * times);
+            clip = clip.with_size(width, height)?.with_filter(Filter::Nearest);
+        }
+        Ok((clip, stats))
+    }
+}

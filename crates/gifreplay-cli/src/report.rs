@@ -1,0 +1,88 @@
+//! What the command prints.
+
+use std::{
+    io::{self, ErrorKind, Write},
+    path::PathBuf,
+};
+
+use anyhow::{Context, Result};
+use gifreplay::{Stats, Summary};
+use indicatif::DecimalBytes;
+use serde_json::json;
+
+pub struct Report {
+    pub path: PathBuf,
+    pub summary: Summary,
+    pub buffer: Option<Stats>,
+}
+
+impl Report {
+    pub fn print(&self, as_json: bool) -> Result<()> {
+        let line = if as_json { self.json() } else { one_line(&self.text()) };
+        match writeln!(io::stdout(), "{line}") {
+            Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
+            printed => printed.context("the file was saved, but its report cannot be printed"),
+        }
+    }
+
+    fn json(&self) -> String {
+        let summary = &self.summary;
+        let mut object = json!({
+            "path": self.path.to_string_lossy(),
+            "bytes": summary.bytes(),
+            "width": summary.width(),
+            "height": summary.height(),
+            "frames": summary.frames(),
+            "seconds": self.seconds(),
+            "fps": summary.fps(),
+            "quality": summary.quality(),
+        });
+        if let Some(buffer) = &self.buffer {
+            object["dropped_frames"] = buffer.dropped_frames().into();
+            object["buffered_frames"] = buffer.frames().into();
+            object["buffer_bytes"] = buffer.bytes().into();
+            object["working_bytes"] = buffer.working_bytes().into();
+        }
+        object.to_string()
+    }
+
+    fn text(&self) -> String {
+        let summary = &self.summary;
+        let quality = summary.quality().map(|quality| format!(", quality {quality}"));
+        format!(
+            "Saved {}: {}, {}x{}, {} frame{} in {:.2} s ({} fps){}",
+            self.path.display(),
+            DecimalBytes(summary.bytes()),
+            summary.width(),
+            summary.height(),
+            summary.frames(),
+            if summary.frames() == 1 { "" } else { "s" },
+            self.seconds(),
+            (summary.fps() * 100.0).round() / 100.0,
+            quality.unwrap_or_default(),
+        )
+    }
+
+    /// One division, so that 2.57 is not printed as 2.5700000000000003.
+    fn seconds(&self) -> f64 {
+        self.summary.duration().as_millis() as f64 / 1000.0
+    }
+}
+
+pub fn error(error: &anyhow::Error) {
+    let mut text = String::new();
+    // The library's messages already end with their cause.
+    for cause in error.chain().map(ToString::to_string) {
+        if !text.ends_with(&cause) {
+            text = format!("{text}: {cause}");
+        }
+    }
+    // There is nowhere left to report a failure to.
+    _ = writeln!(io::stderr(), "error{}", one_line(&text));
+}
+
+/// A file's name or contents must not break the line or drive the terminal.
+fn one_line(text: &str) -> String {
+    let escaped = |c: char| if c.is_control() { c.escape_default().to_string() } else { c.into() };
+    text.chars().map(escaped).collect()
+}
