@@ -5,6 +5,7 @@ mod lint;
 mod pack;
 mod serve;
 mod test;
+mod test_engines;
 
 use anyhow::Result;
 
@@ -21,6 +22,12 @@ pub const TASKS: &[Task] = &[
         arguments: "[rust|web [ARGS]]",
         summary: "Run the tests, or one half with cargo's or Playwright's ARGS",
         run: test::run,
+    },
+    Task {
+        name: "test-engines",
+        arguments: "[PART [ARGS]]",
+        summary: "Lint and test the engine crates in real windows, or one part with cargo's ARGS",
+        run: test_engines::run,
     },
     Task {
         name: "lint",

@@ -1,5 +1,6 @@
 //! Finds the tools that tasks need, and installs those that are missing.
 
+pub mod display;
 pub mod node;
 pub mod system;
 pub mod wasm;
