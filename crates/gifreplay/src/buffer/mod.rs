@@ -5,7 +5,7 @@ mod ledger;
 mod packed;
 mod ring;
 
-pub(crate) use codec::FrameEncoder;
+pub(crate) use codec::{COMPACT_MAX_ERROR, FrameEncoder};
 pub(crate) use ledger::Charge;
 #[cfg_attr(not(any(test, feature = "internals")), expect(unused_imports))]
 pub use packed::Packer;

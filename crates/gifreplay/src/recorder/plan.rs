@@ -57,7 +57,7 @@ pub(super) fn capture_size((width, height): Size, max_width: u32) -> Size {
 
 /// The scaled picture and the packer's scratch.
 pub(super) fn station_bytes(capture: Size) -> u64 {
-    FIXED_BYTES + area(capture) * 4 + FrameEncoder::working_bytes(area(capture))
+    FIXED_BYTES + area(capture) * 4 + FrameEncoder::working_bytes(capture.0, capture.1)
 }
 
 fn area((width, height): Size) -> u64 {
