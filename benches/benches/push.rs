@@ -12,7 +12,10 @@ use criterion::Criterion;
 use gifreplay::{Capture, Filter, Frame, FrameLayout, PixelFormat, Recorder};
 
 /// The time of `count` captures, without the packing between them.
-fn time_captures(count: u64, mut capture: impl FnMut(&mut Recorder, Duration) -> Capture) -> Duration {
+fn time_captures(
+    count: u64,
+    mut capture: impl FnMut(&mut Recorder, Duration) -> Capture,
+) -> Duration {
     let mut recorder = Recorder::new();
     let times = (0..=count).map(|index| {
         let start = Instant::now();
@@ -37,18 +40,24 @@ fn main() {
             bencher.iter(|| black_box(&mut spare).copy_from_slice(&pixels));
         });
         group.bench_function("due", |bencher| {
-            bencher.iter_custom(|count| time_captures(count, |recorder, time| recorder.push(frame, time).unwrap()));
+            bencher.iter_custom(|count| {
+                time_captures(count, |recorder, time| recorder.push(frame, time).unwrap())
+            });
         });
         group.bench_function("hand-over", |bencher| {
             let layout = FrameLayout::new(PixelFormat::Rgba, width, height);
             bencher.iter_custom(|count| {
-                time_captures(count, |recorder, time| recorder.hand_over(&mut spare, layout, time).unwrap())
+                time_captures(count, |recorder, time| {
+                    recorder.hand_over(&mut spare, layout, time).unwrap()
+                })
             });
         });
         group.bench_function("not-due", |bencher| {
             let mut recorder = Recorder::new();
             recorder.push(frame, Duration::ZERO).unwrap();
-            bencher.iter(|| black_box(&mut recorder).push(frame, black_box(Duration::from_millis(9))).is_ok());
+            bencher.iter(|| {
+                black_box(&mut recorder).push(frame, black_box(Duration::from_millis(9))).is_ok()
+            });
         });
         group.bench_function("halve", |bencher| {
             bencher.iter(|| frame.resized(width / 2, height / 2, Filter::Smooth));

@@ -7,7 +7,10 @@ use gifreplay::{Frame, Image};
 /// A drawn scene's frames as images.
 pub fn images(frames: &[Vec<u8>]) -> Vec<Image> {
     let (width, height) = scenes::SIZE;
-    frames.iter().map(|rgba| Frame::rgba(rgba, width, height).expect("a whole frame").to_image()).collect()
+    frames
+        .iter()
+        .map(|rgba| Frame::rgba(rgba, width, height).expect("a whole frame").to_image())
+        .collect()
 }
 
 /// The usual way to keep frames: C zstd at level 3 on each one's RGB bytes.
@@ -18,7 +21,10 @@ pub struct ZstdBaseline {
 
 impl Default for ZstdBaseline {
     fn default() -> Self {
-        Self { compressor: zstd::bulk::Compressor::new(3).expect("a valid level"), packed: Vec::new() }
+        Self {
+            compressor: zstd::bulk::Compressor::new(3).expect("a valid level"),
+            packed: Vec::new(),
+        }
     }
 }
 

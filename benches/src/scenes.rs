@@ -82,7 +82,8 @@ fn lit_pixel_art(x: i32, y: i32, time: i32) -> Colour {
 }
 
 fn painted(x: i32, y: i32, layer: i32) -> Colour {
-    let light = 90 + noise(x, y, 40, layer) / 2 + noise(x, y, 4, layer) / 5 + random(x, y, layer) / 40;
+    let light =
+        90 + noise(x, y, 40, layer) / 2 + noise(x, y, 4, layer) / 5 + random(x, y, layer) / 40;
     let [r, g, b] = shade(material(layer), light);
     [r.saturating_add((noise(x, y, 17, 7) / 12) as u8), g, b]
 }
@@ -97,7 +98,8 @@ fn parallax(x: i32, y: i32, time: i32) -> Colour {
 }
 
 fn still_with_movers(x: i32, y: i32, time: i32) -> Colour {
-    let panel = || if random(x / 2, y / 2, 2) > 200 && y % 16 < 9 { [230; 3] } else { [30, 34, 48] };
+    let panel =
+        || if random(x / 2, y / 2, 2) > 200 && y % 16 < 9 { [230; 3] } else { [30, 34, 48] };
     sprite(x, y, time, 12).unwrap_or_else(|| if x > 520 { panel() } else { painted(x, y, 1) })
 }
 

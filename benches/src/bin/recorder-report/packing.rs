@@ -69,7 +69,11 @@ pub fn measure(name: &str, images: &[Image]) -> Result<Row> {
     }
     let count = images.len() as f64;
     let mean = |column: usize| best.iter().map(|times| times[column]).sum::<f64>() / count;
-    let mode = |at: usize| Figures { bytes: bytes[at] / count, pack: mean(2 * at - 1), unpack: mean(2 * at) };
+    let mode = |at: usize| Figures {
+        bytes: bytes[at] / count,
+        pack: mean(2 * at - 1),
+        unpack: mean(2 * at),
+    };
     Ok(Row {
         name: name.into(),
         baseline: Figures { bytes: bytes[0] / count, pack: mean(0), ..Figures::default() },
@@ -101,7 +105,9 @@ fn history(images: &[Image], frame_bytes: f64) -> Result<String> {
 }
 
 pub fn report(rows: &[Row]) {
-    println!("| Clip | zstd KB / ms | Lossless KB | Pack / unpack ms | Compact KB | Pack / unpack ms | Slowest seek ms | Compact s in 150 MB |");
+    println!(
+        "| Clip | zstd KB / ms | Lossless KB | Pack / unpack ms | Compact KB | Pack / unpack ms | Slowest seek ms | Compact s in 150 MB |"
+    );
     println!("|---|--:|--:|--:|--:|--:|--:|--:|");
     for Row { name, baseline, lossless, compact, slowest_seek, history } in rows {
         print!("| {name} | {:.1} / {:.2} ", baseline.bytes / 1e3, baseline.pack * 1e3);
@@ -115,7 +121,9 @@ pub fn report(rows: &[Row]) {
     let all = |ratio: fn(&Row) -> f64| rows.iter().map(ratio).collect::<Vec<_>>();
     let mut gains = all(|row| row.baseline.bytes / row.lossless.bytes);
     gains.sort_by(f64::total_cmp);
-    let mean = |ratios: &[f64]| (ratios.iter().map(|ratio| ratio.ln()).sum::<f64>() / ratios.len() as f64).exp();
+    let mean = |ratios: &[f64]| {
+        (ratios.iter().map(|ratio| ratio.ln()).sum::<f64>() / ratios.len() as f64).exp()
+    };
     println!("\n| Against zstd level 3, geometric mean | Ratio | Target |\n|---|--:|--:|");
     for (measure, ratio, target) in [
         ("Packing time", mean(&all(|row| row.lossless.pack / row.baseline.pack)), "≤ 0.5"),
@@ -124,7 +132,11 @@ pub fn report(rows: &[Row]) {
         ("Frames per byte", mean(&gains), "≥ 1.9"),
         ("The same without the best clip", mean(&gains[..(gains.len() - 1).max(1)]), "≥ 1.25"),
         ("The same on the worst clip", gains[0], "≥ 1"),
-        ("Frames per byte, compact", mean(&all(|row| row.baseline.bytes / row.compact.bytes)), "≥ 2.5"),
+        (
+            "Frames per byte, compact",
+            mean(&all(|row| row.baseline.bytes / row.compact.bytes)),
+            "≥ 2.5",
+        ),
     ] {
         println!("| {measure} | {ratio:.2} | {target} |");
     }

@@ -15,7 +15,9 @@ const PAUSE: Duration = Duration::from_millis(8);
 pub fn report() -> Result<()> {
     let (_, frames) = scenes(1).last().ok_or("there are no scenes")?;
     let picture = &images(&frames)[0];
-    println!("| Source | memcpy µs, median / p99 | `push` µs | Ratio of medians | `hand_over` µs | Not due ns | Shed | Scaling ms |");
+    println!(
+        "| Source | memcpy µs, median / p99 | `push` µs | Ratio of medians | `hand_over` µs | Not due ns | Shed | Scaling ms |"
+    );
     println!("|---|--:|--:|--:|--:|--:|--:|--:|");
     for (width, height) in [(640, 360), (1920, 1080)] {
         let drawn = picture.as_frame().resized(width, height, Filter::Smooth)?.into_rgba();
@@ -48,7 +50,8 @@ pub fn report() -> Result<()> {
 
         let frame = Frame::rgba(&drawn, width, height)?;
         recorder.push(frame, clock)?;
-        let not_due = |_: &u32| black_box(&mut recorder).push(frame, black_box(clock + PAUSE)).is_ok();
+        let not_due =
+            |_: &u32| black_box(&mut recorder).push(frame, black_box(clock + PAUSE)).is_ok();
         let not_due = timed(|| (0..1_000_000).filter(not_due).count()).1 * 1e3;
         let scaling = (0..9).map(|_| timed(|| frame.resized(640, 360, Filter::Smooth)).1);
         let both = |(median, p99): (f64, f64)| format!("{median:.1} / {p99:.1}");

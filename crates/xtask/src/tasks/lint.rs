@@ -20,6 +20,8 @@ pub fn run(arguments: &[String]) -> Result<()> {
 fn rust() -> Result<()> {
     cargo("fmt --all --check").run()?;
     cargo("clippy --all-targets --all-features -- -D warnings").run()?;
+    // Not a default member, since its rivals need a C compiler.
+    cargo("clippy --package gifreplay-benches --all-targets -- -D warnings").run()?;
     // The workspace's features add up, which hides what only the portable build warns of.
     cargo("clippy --package gifreplay --no-default-features -- -D warnings").run()
 }

@@ -65,7 +65,8 @@ fn compact_word(pixel: u32) -> u32 {
     // Exact for every value that can occur, and cheaper than a division.
     let round = |value: u32, step: u32| ((value + step / 2) * (1u32 << 15).div_ceil(step)) >> 15;
     let green = pixel >> 8 & 0xFF;
-    let difference = |channel: u32| round(channel + BIAS * DIFFERENCE_STEP - green, DIFFERENCE_STEP);
+    let difference =
+        |channel: u32| round(channel + BIAS * DIFFERENCE_STEP - green, DIFFERENCE_STEP);
     difference(pixel & 0xFF) | round(green, GREEN_STEP) << 8 | difference(pixel >> 16 & 0xFF) << 16
 }
 
@@ -141,8 +142,10 @@ impl ColourSet {
                     continue;
                 }
             }
-            let colours = pixels.as_chunks().0.iter().map(|&pixel| u32::from_le_bytes(pixel) | !COLOUR_BITS);
-            let differences = colours.clone().map(|colour| self.slots[hash(colour, Self::BITS)] ^ colour);
+            let colours =
+                pixels.as_chunks().0.iter().map(|&pixel| u32::from_le_bytes(pixel) | !COLOUR_BITS);
+            let differences =
+                colours.clone().map(|colour| self.slots[hash(colour, Self::BITS)] ^ colour);
             if differences.fold(0, |all, difference| all | difference) != 0 {
                 for colour in colours {
                     self.insert(colour);

@@ -78,10 +78,16 @@ impl Copies {
     }
 
     /// Reads the steps, and checks that they fill `canvas` exactly and copy from inside it.
-    pub(super) fn read(&mut self, reader: &mut Reader, canvas: &Canvas, scratch: &mut [u8]) -> Option<()> {
+    pub(super) fn read(
+        &mut self,
+        reader: &mut Reader,
+        canvas: &Canvas,
+        scratch: &mut [u8],
+    ) -> Option<()> {
         let count = reader.number().filter(|&count| count <= canvas.len() / MIN_COPY + 1)?;
         self.steps.resize(count, Step::default());
-        let fields: [fn(&mut Step) -> &mut u32; 2] = [|step| &mut step.literals, |step| &mut step.len];
+        let fields: [fn(&mut Step) -> &mut u32; 2] =
+            [|step| &mut step.literals, |step| &mut step.len];
         for field in fields {
             let bytes = scratch.get_mut(..reader.number()?)?;
             reader.stream(bytes)?;

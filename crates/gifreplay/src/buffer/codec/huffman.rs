@@ -40,10 +40,12 @@ impl Code {
     pub(super) fn new(data: &[u8]) -> Self {
         let counts = histogram(data);
         let lengths = code_lengths(&counts, data.len());
-        let bits: u64 = counts.iter().zip(lengths).map(|(&n, len)| u64::from(n) * u64::from(len)).sum();
+        let bits: u64 =
+            counts.iter().zip(lengths).map(|(&n, len)| u64::from(n) * u64::from(len)).sum();
         let (mut header, mut halves, mut symbol) = ([0; 128], 0, 0);
         while symbol < 256 {
-            let unused = lengths[symbol..].iter().take(SKIPS[3]).take_while(|&&len| len == 0).count();
+            let unused =
+                lengths[symbol..].iter().take(SKIPS[3]).take_while(|&&len| len == 0).count();
             let (half, step) = match SKIPS.iter().rposition(|&skip| skip <= unused) {
                 Some(skip) => (MAX_BITS as u8 + 1 + skip as u8, SKIPS[skip]),
                 None => (lengths[symbol], 1),
@@ -51,7 +53,12 @@ impl Code {
             header[halves / 2] |= half << (halves % 2 * 4);
             (halves, symbol) = (halves + 1, symbol + step);
         }
-        Self { lengths, header, header_len: halves.div_ceil(2), payload_len: (bits / 8) as usize + PARTS }
+        Self {
+            lengths,
+            header,
+            header_len: halves.div_ceil(2),
+            payload_len: (bits / 8) as usize + PARTS,
+        }
     }
 
     /// About how many bytes `write` will take.
@@ -62,7 +69,9 @@ impl Code {
     pub(super) fn write(&self, data: &[u8], writer: &mut Writer) {
         writer.raw(&self.header[..self.header_len]);
         let mut codes = [0u16; 256];
-        for_each_code(&self.lengths, |symbol, len, first| codes[usize::from(symbol)] = (first >> (MAX_BITS - len)) as u16);
+        for_each_code(&self.lengths, |symbol, len, first| {
+            codes[usize::from(symbol)] = (first >> (MAX_BITS - len)) as u16
+        });
         // The parts' lengths come first, so the bits are written past room for them.
         let mut lens = [0; PARTS];
         let room = (usize::BITS - self.payload_len.leading_zeros()).div_ceil(8) as usize;
@@ -141,7 +150,10 @@ fn code_lengths(counts: &[u32; 256], total: usize) -> [u8; 256] {
         }
         if u32::from(depths[0]) <= MAX_BITS {
             let mut lengths = [0; 256];
-            leaves.iter().zip(depths).for_each(|(&leaf, depth)| lengths[leaf as usize & 0xFF] = depth);
+            leaves
+                .iter()
+                .zip(depths)
+                .for_each(|(&leaf, depth)| lengths[leaf as usize & 0xFF] = depth);
             return lengths;
         }
         floor += floor / 2 + 1;
@@ -203,7 +215,8 @@ fn read_parts(table: &Table, bits: &[u8], mut cursors: [usize; PARTS], data: &mu
     let mut parts: [&mut [u8]; PARTS] = std::array::from_fn(|_| chunks.next().unwrap_or_default());
     // The last part is the shortest.
     let together = parts[PARTS - 1].len() / BATCH;
-    let [a, b, c, d] = parts.each_mut().map(|part| &mut part.as_chunks_mut::<BATCH>().0[..together]);
+    let [a, b, c, d] =
+        parts.each_mut().map(|part| &mut part.as_chunks_mut::<BATCH>().0[..together]);
     for (((a, b), c), d) in a.iter_mut().zip(b).zip(c).zip(d) {
         // The low bit marks the end of the window, so its place tells how many bits were used.
         let mut windows = [0; PARTS];

@@ -65,7 +65,12 @@ pub(super) fn encode(
 
 /// Fills `scratch` with the bytes of sources and the colours of the misses, and counts both.
 #[inline(always)]
-fn classify<S: Simd>(simd: S, canvas: &Canvas, copies: &Copies, scratch: &mut Scratch) -> (usize, usize) {
+fn classify<S: Simd>(
+    simd: S,
+    canvas: &Canvas,
+    copies: &Copies,
+    scratch: &mut Scratch,
+) -> (usize, usize) {
     let (words, up, still) = (&canvas.words[..], canvas.up(), canvas.start());
     let (sources, colours) = (&mut scratch.classes[..], &mut scratch.words[..]);
     let (mut quads, mut misses) = (0, 0);
@@ -78,7 +83,8 @@ fn classify<S: Simd>(simd: S, canvas: &Canvas, copies: &Copies, scratch: &mut Sc
             let above = here.simd_eq(load(simd, words, at - up)).to_bitmask();
             let before = here.simd_eq(load(simd, words, at - still)).to_bitmask();
             let (low, high) = (not_left & (above | !before), not_left & !above);
-            sources[quads..quads + 2].copy_from_slice(&[(low & 15 | high << 4) as u8, (low >> 4 | high & 0xF0) as u8]);
+            sources[quads..quads + 2]
+                .copy_from_slice(&[(low & 15 | high << 4) as u8, (low >> 4 | high & 0xF0) as u8]);
             quads += len.div_ceil(QUAD);
 
             let (to, mut kept) = (&mut colours[misses..misses + 8], 0);
@@ -110,7 +116,8 @@ pub(super) fn decode(
     for channel in &mut channels {
         reader.stream(channel)?;
     }
-    let new = (0..new).map(|at| u32::from_le_bytes([channels[0][at], channels[1][at], channels[2][at], 0]));
+    let new = (0..new)
+        .map(|at| u32::from_le_bytes([channels[0][at], channels[1][at], channels[2][at], 0]));
     ranks.decode(miss_ranks, new, &mut scratch.words);
 
     let (up, still) = (canvas.up(), canvas.start());

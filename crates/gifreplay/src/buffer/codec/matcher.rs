@@ -35,7 +35,13 @@ impl Matcher {
         Self { seen, origin: 0, hints: vec![1; width.div_ceil(LANES)] }
     }
 
-    pub(super) fn find(&mut self, level: Level, canvas: &Canvas, is_key: bool, copies: &mut Copies) {
+    pub(super) fn find(
+        &mut self,
+        level: Level,
+        canvas: &Canvas,
+        is_key: bool,
+        copies: &mut Copies,
+    ) {
         copies.steps.clear();
         self.origin = self.origin.wrapping_add(canvas.start() as u32);
         dispatch!(level, simd => self.scan(simd, canvas, is_key, &mut copies.steps));
@@ -43,7 +49,8 @@ impl Matcher {
 
     #[inline(always)]
     fn scan<S: Simd>(&mut self, simd: S, canvas: &Canvas, is_key: bool, steps: &mut Vec<Step>) {
-        let (words, up, start, end) = (&canvas.words[..], canvas.up(), canvas.start(), canvas.end());
+        let (words, up, start, end) =
+            (&canvas.words[..], canvas.up(), canvas.start(), canvas.end());
         let still = if is_key { 1 } else { start };
         let (mut at, mut row, mut literals_from) = (start, start, start);
         let (mut last, mut before_last) = (still, up);
@@ -120,7 +127,8 @@ fn longest<S: Simd>(
     for (index, distance) in candidates.into_iter().enumerate() {
         let from = at.wrapping_sub(distance).min(at - 1);
         let there = u32x8::from_slice(simd, &before[from..from + LANES]);
-        matching |= u32::from(here.simd_eq(there).all_true() & (from == at.wrapping_sub(distance))) << index;
+        matching |= u32::from(here.simd_eq(there).all_true() & (from == at.wrapping_sub(distance)))
+            << index;
     }
     let (mut to, mut best) = (at, 0);
     while matching != 0 {
@@ -139,7 +147,8 @@ fn longest<S: Simd>(
 #[inline(always)]
 fn detail<S: Simd>(simd: S, words: &[u32], at: usize, up: usize) -> usize {
     let here = load(simd, words, at);
-    let repeats = here.simd_eq(load(simd, words, at - 1)) | here.simd_eq(load(simd, words, at - up));
+    let repeats =
+        here.simd_eq(load(simd, words, at - 1)) | here.simd_eq(load(simd, words, at - up));
     LANES + 1 - repeats.to_bitmask().count_ones() as usize
 }
 
@@ -162,7 +171,13 @@ fn reach_forward<S: Simd>(simd: S, words: &[u32], at: usize, distance: usize, en
 
 /// Where the words before `at` start equalling those `distance` before them.
 #[inline(always)]
-fn reach_back<S: Simd>(simd: S, words: &[u32], mut at: usize, distance: usize, earliest: usize) -> usize {
+fn reach_back<S: Simd>(
+    simd: S,
+    words: &[u32],
+    mut at: usize,
+    distance: usize,
+    earliest: usize,
+) -> usize {
     while at > earliest && at >= distance + LANES {
         let equal = load(simd, words, at - LANES).simd_eq(load(simd, words, at - LANES - distance));
         let len = (equal.to_bitmask() as u8).leading_ones() as usize;

@@ -58,7 +58,9 @@ impl Ranks {
             let colour = colours[at];
             let slot = hash(colour, LOOKUP_BITS);
             let numbers = self.lookup[slot];
-            if let Some(number) = numbers.into_iter().find(|&n| self.colours[usize::from(n)] == colour) {
+            if let Some(number) =
+                numbers.into_iter().find(|&n| self.colours[usize::from(n)] == colour)
+            {
                 let [numbers, ranks] = &mut self.lists[usize::from(previous)];
                 *rank = ranks[usize::from(number)];
                 let (ahead, displaced) = promote(numbers, *rank);
@@ -74,7 +76,12 @@ impl Ranks {
         new_count
     }
 
-    pub(super) fn decode(&mut self, ranks: &[u8], mut new: impl Iterator<Item = u32>, colours: &mut [u32]) {
+    pub(super) fn decode(
+        &mut self,
+        ranks: &[u8],
+        mut new: impl Iterator<Item = u32>,
+        colours: &mut [u32],
+    ) {
         self.refresh();
         let mut number = 0;
         for (colour, &rank) in colours.iter_mut().zip(ranks) {

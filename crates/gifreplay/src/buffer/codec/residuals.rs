@@ -62,7 +62,12 @@ pub(super) fn write(level: Level, count: usize, scratch: &mut Scratch, writer: &
 }
 
 /// Reads `count` residuals into `scratch.words`.
-pub(super) fn read(level: Level, count: usize, scratch: &mut Scratch, reader: &mut Reader) -> Option<()> {
+pub(super) fn read(
+    level: Level,
+    count: usize,
+    scratch: &mut Scratch,
+    reader: &mut Reader,
+) -> Option<()> {
     let groups = count.div_ceil(GROUP);
     let blocks: &mut [Block] = &mut scratch.words.as_chunks_mut().0[..groups];
     let classes = &mut scratch.classes[..groups];
@@ -75,7 +80,8 @@ pub(super) fn read(level: Level, count: usize, scratch: &mut Scratch, reader: &m
         for (block, &classes) in blocks.iter_mut().zip(&*classes) {
             let class = usize::from(class_of[usize::from(classes)]);
             let from = scratch.bytes[cursors[class]..][..GROUP].as_chunks().0;
-            let (low, high) = FOLDS[class].unfold(u64::from_le_bytes(from[0]), u64::from_le_bytes(from[1]));
+            let (low, high) =
+                FOLDS[class].unfold(u64::from_le_bytes(from[0]), u64::from_le_bytes(from[1]));
             let plane = [low as u32, (low >> 32) as u32, high as u32, (high >> 32) as u32];
             block[channel * 4..][..4].copy_from_slice(&plane);
             cursors[class] += SIZES[class];

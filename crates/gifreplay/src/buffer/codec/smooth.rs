@@ -14,7 +14,13 @@ use super::{
     stream::{Reader, Writer},
 };
 
-pub(super) fn encode(level: Level, canvas: &Canvas, copies: &Copies, scratch: &mut Scratch, writer: &mut Writer) {
+pub(super) fn encode(
+    level: Level,
+    canvas: &Canvas,
+    copies: &Copies,
+    scratch: &mut Scratch,
+    writer: &mut Writer,
+) {
     let count = dispatch!(level, simd => subtract(simd, canvas, copies, &mut scratch.words));
     residuals::write(level, count, scratch, writer);
 }
@@ -33,14 +39,20 @@ pub(super) fn decode(
 
 /// Writes each literal's residual, and returns their count.
 #[inline(always)]
-pub(super) fn subtract<S: Simd>(simd: S, canvas: &Canvas, copies: &Copies, residuals: &mut [u32]) -> usize {
+pub(super) fn subtract<S: Simd>(
+    simd: S,
+    canvas: &Canvas,
+    copies: &Copies,
+    residuals: &mut [u32],
+) -> usize {
     let (words, up) = (&canvas.words[..], canvas.up());
     let mut count = 0;
     for (run, _) in copies.runs(canvas.start()) {
         for (at, to) in run.clone().step_by(8).zip((count..).step_by(8)) {
             let (row, row_above) = (&words[at - 1..at + 8], &words[at - up - 1..at - up + 8]);
             let left: u8x32<S> = load(simd, row, 0).to_bytes();
-            let (corner, above) = (load(simd, row_above, 0).to_bytes(), load(simd, row_above, 1).to_bytes());
+            let (corner, above) =
+                (load(simd, row_above, 0).to_bytes(), load(simd, row_above, 1).to_bytes());
             let prediction = left + above - left.max(above.min(corner)).min(above.max(corner));
             let residual = load(simd, row, 1).to_bytes() - prediction;
             u32x8::from_bytes(residual).store_slice(&mut residuals[to..to + 8]);

@@ -70,7 +70,9 @@ impl Writer {
         let code = (data.len() >= SHORTEST_CODED).then(|| Code::new(data));
         let code = code.filter(|code| code.coded_len() < data.len());
         #[cfg(feature = "zstd")]
-        if let Some(packed) = super::zstd::compress(data, code.as_ref().map_or(data.len(), Code::coded_len)) {
+        if let Some(packed) =
+            super::zstd::compress(data, code.as_ref().map_or(data.len(), Code::coded_len))
+        {
             self.raw(&[ZSTD]);
             self.number(packed.len());
             return self.raw(&packed);

@@ -8,7 +8,8 @@ struct Random(u64);
 
 impl Random {
     fn below(&mut self, limit: usize) -> usize {
-        self.0 = self.0.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
+        self.0 =
+            self.0.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
         (self.0 >> 33) as usize % limit
     }
 
@@ -20,7 +21,13 @@ impl Random {
 const KINDS: usize = 7;
 
 /// A frame of one kind of content, with junk alpha. `before` is the previous frame, if of this size.
-fn picture(kind: usize, width: usize, len: usize, before: &[[u8; 4]], random: &mut Random) -> Vec<[u8; 4]> {
+fn picture(
+    kind: usize,
+    width: usize,
+    len: usize,
+    before: &[[u8; 4]],
+    random: &mut Random,
+) -> Vec<[u8; 4]> {
     let palette: Vec<_> = (0..1 + random.below(400)).map(|_| random.pixel()).collect();
     let (shift, grain, scale) = (random.below(len), 1 << random.below(7), 1 + random.below(4));
     let pixel = |at: usize| {
@@ -30,7 +37,9 @@ fn picture(kind: usize, width: usize, len: usize, before: &[[u8; 4]], random: &m
             1 => palette[0],
             2 => palette[random.below(palette.len())],
             3 => palette[(x / scale % 13 * 7 + y / scale % 5 * 31) % palette.len()],
-            5 | 6 if before.len() == len && random.below(40) > 0 => before[(at + shift * (kind - 5)) % len],
+            5 | 6 if before.len() == len && random.below(40) > 0 => {
+                before[(at + shift * (kind - 5)) % len]
+            }
             _ => [x * 2, x + y, y * 3, 0].map(|channel| (channel + random.below(grain)) as u8),
         }
     };
@@ -154,8 +163,8 @@ fn vector_residuals_match_the_textbook_median_predictor() {
     fearless_simd::dispatch!(Level::new(), simd => smooth::subtract(simd, &canvas, &copies, &mut residuals));
     for (at, residual) in (canvas.start()..canvas.end()).zip(residuals) {
         for channel in 0..4 {
-            let [here, left, above, corner] =
-                [0, 1, 37, 38].map(|back| i32::from(canvas.words[at - back].to_le_bytes()[channel]));
+            let [here, left, above, corner] = [0, 1, 37, 38]
+                .map(|back| i32::from(canvas.words[at - back].to_le_bytes()[channel]));
             let mut three = [left, above, left + above - corner];
             three.sort_unstable();
             assert_eq!(residual.to_le_bytes()[channel], (here - three[1]) as u8);
@@ -165,9 +174,11 @@ fn vector_residuals_match_the_textbook_median_predictor() {
 
 #[test]
 fn compact_keeps_its_bound_for_every_pair_of_channels_and_keeps_greys_grey() {
-    let pixels: Vec<_> = (0..=u16::MAX).map(u16::to_le_bytes).map(|[a, g]| [a, g, a, 255]).collect();
+    let pixels: Vec<_> =
+        (0..=u16::MAX).map(u16::to_le_bytes).map(|[a, g]| [a, g, a, 255]).collect();
     let source = frame(&pixels, 256);
-    let image = decoded(&mut FrameDecoder::default(), &FrameEncoder::new(true).encode(source, true));
+    let image =
+        decoded(&mut FrameDecoder::default(), &FrameEncoder::new(true).encode(source, true));
     assert_eq!(worst_error(&image, &source.to_image()), COMPACT_MAX_ERROR);
     assert!(image.pixels.iter().step_by(257).all(|[r, g, b, _]| r == g && g == b));
     assert_eq!([image.pixels[0], image.pixels[65_535]], [[0, 0, 0, 255], [255; 4]]);
@@ -181,7 +192,8 @@ fn compact_is_exact_up_to_256_colours_and_no_further() {
             *pixel = [number as u8, 1 + (number >> 8) as u8, 0, number as u8];
         }
         let source = frame(&pixels, 64);
-        let image = decoded(&mut FrameDecoder::default(), &FrameEncoder::new(true).encode(source, true));
+        let image =
+            decoded(&mut FrameDecoder::default(), &FrameEncoder::new(true).encode(source, true));
         assert_eq!(image == source.to_image(), is_exact);
     }
 }
@@ -190,7 +202,9 @@ fn compact_is_exact_up_to_256_colours_and_no_further() {
 fn still_and_scrolling_noise_cost_little_more_than_what_is_new() {
     let world = picture(0, 400, 400 * 200, &[], &mut Random(2));
     let mut encoder = FrameEncoder::new(false);
-    let mut packed_len = |x, y| encoder.encode(frame(&world, 400).cropped(x, y, 320, 180).unwrap(), false).bytes.len();
+    let mut packed_len = |x, y| {
+        encoder.encode(frame(&world, 400).cropped(x, y, 320, 180).unwrap(), false).bytes.len()
+    };
     let whole = packed_len(0, 0);
     assert!(packed_len(0, 0) < 32);
     for step in 1..5 {

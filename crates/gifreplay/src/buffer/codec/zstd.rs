@@ -21,7 +21,8 @@ pub(super) fn compress(data: &[u8], to_beat: usize) -> Option<Vec<u8>> {
     if data.len() > LONGEST || to_beat < LEAST_TO_BEAT || novel_count(data) > to_beat {
         return None;
     }
-    Some(compress_to_vec(data, CompressionLevel::Fastest)).filter(|packed| packed.len() + 2 < to_beat)
+    Some(compress_to_vec(data, CompressionLevel::Fastest))
+        .filter(|packed| packed.len() + 2 < to_beat)
 }
 
 pub(super) fn decompress(packed: &[u8], data: &mut [u8]) -> Option<()> {
