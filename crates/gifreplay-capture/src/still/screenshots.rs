@@ -1,0 +1,106 @@
+//! PNG files in a folder.
+
+use std::path::{Path, PathBuf};
+
+use gifreplay::{Frame, Image, PendingFile, Watermark};
+use png::Compression;
+
+use super::Poster;
+use crate::{Error, Result, job::Job, png_file::RgbImage};
+
+/// Saves screenshots and posters as PNG files, off the game's thread.
+///
+/// A file appears whole or not at all, and never replaces another: `screenshot.png`, then
+/// `screenshot_001.png`. The default folder is `screenshots`, in the working folder.
+#[derive(Clone, Debug)]
+pub struct Screenshots {
+    folder: PathBuf,
+    name: Option<String>,
+    watermark: Option<Watermark>,
+}
+
+impl Default for Screenshots {
+    fn default() -> Self {
+        Self::new("screenshots")
+    }
+}
+
+impl Screenshots {
+    /// Saves into `folder`, which is made when it is first needed.
+    pub fn new(folder: impl Into<PathBuf>) -> Self {
+        Self { folder: folder.into(), name: None, watermark: None }
+    }
+
+    /// Names the files, in place of `screenshot` and `poster`. `.png` is added, and a character
+    /// that some system does not allow in a file's name becomes `_`.
+    #[must_use]
+    pub fn name(self, name: impl Into<String>) -> Self {
+        Self { name: Some(name.into()), ..self }
+    }
+
+    /// Draws a watermark on each picture. A poster gets one, on the whole.
+    #[must_use]
+    pub fn watermark(self, watermark: Watermark) -> Self {
+        Self { watermark: Some(watermark), ..self }
+    }
+
+    /// Where the files go.
+    pub fn folder(&self) -> &Path {
+        &self.folder
+    }
+
+    /// Copies the frame, and returns at once.
+    pub fn save(&self, frame: Frame<'_>) -> SavingScreenshot {
+        let image = frame.to_image();
+        self.start("screenshot", move || Ok(image))
+    }
+
+    /// Stitches and saves a poster, and returns at once.
+    pub fn save_poster(&self, poster: Poster) -> SavingScreenshot {
+        self.start("poster", move || poster.stitch())
+    }
+
+    fn start(
+        &self,
+        usual_name: &str,
+        picture: impl FnOnce() -> Result<Image> + Send + 'static,
+    ) -> SavingScreenshot {
+        let name = self.name.as_deref().map(file_stem).filter(|name| !name.is_empty());
+        let path = self.folder.join(format!("{}.png", name.as_deref().unwrap_or(usual_name)));
+        let watermark = self.watermark.clone();
+        SavingScreenshot(Job::spawn("gifreplay-shot", move || {
+            let mut image = picture()?;
+            if let Some(watermark) = watermark {
+                watermark.apply(&mut image)?;
+            }
+            let mut file = PendingFile::create(&path)?;
+            let written = RgbImage::new(&image).write_png(&mut file, Compression::Balanced);
+            written.map_err(Error::saving(&path))?;
+            Ok(file.commit()?)
+        }))
+    }
+}
+
+/// A level's or a player's name must not choose the folder, or hide the file.
+fn file_stem(name: &str) -> String {
+    let name = name.strip_suffix(".png").unwrap_or(name).trim().trim_start_matches('.');
+    name.replace(|c: char| c.is_control() || r#"/\:*?"<>|"#.contains(c), "_")
+}
+
+/// A screenshot or a poster on its way to a file. If this is dropped the save goes on, for as long
+/// as the process does.
+#[derive(Debug)]
+#[must_use = "only `wait` tells whether the save worked"]
+pub struct SavingScreenshot(Job<PathBuf>);
+
+impl SavingScreenshot {
+    /// Whether [`wait`](Self::wait) would return at once.
+    pub fn is_finished(&self) -> bool {
+        self.0.is_finished()
+    }
+
+    /// Blocks until the save has ended, and gives the file's path.
+    pub fn wait(self) -> Result<PathBuf> {
+        self.0.wait()
+    }
+}
