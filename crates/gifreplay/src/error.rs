@@ -74,6 +74,11 @@ pub enum Error {
     #[non_exhaustive]
     File { path: PathBuf, source: io::Error },
 
+    /// The system's file manager did not start.
+    #[error("no file manager started: {source}")]
+    #[non_exhaustive]
+    NoFileManager { source: io::Error },
+
     /// A background thread could not start, or ended early.
     #[error("the {task} thread stopped: {reason}")]
     #[non_exhaustive]

@@ -8,6 +8,8 @@ mod error;
 mod export;
 mod frame;
 mod gif;
+#[cfg(feature = "instant-replay")]
+mod instant_replay;
 #[cfg(feature = "native")]
 mod native;
 mod overlay;
@@ -20,6 +22,8 @@ pub use editor::*;
 pub use error::{Error, Result};
 pub use export::*;
 pub use frame::*;
+#[cfg(feature = "instant-replay")]
+pub use instant_replay::*;
 #[cfg(feature = "native")]
 pub use native::*;
 pub use overlay::*;

@@ -1,11 +1,13 @@
 //! Everything that needs a thread or a file.
 
 mod destination;
+#[cfg(all(feature = "instant-replay", not(target_family = "wasm")))]
+mod instant_replay;
 mod pending_file;
-mod saving;
 mod pool;
+mod saving;
 
 pub use destination::Destination;
 pub use pending_file::PendingFile;
-pub use saving::{Saved, Saving};
 pub(crate) use pool::Pool;
+pub use saving::{Saved, Saving};

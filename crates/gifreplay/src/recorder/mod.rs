@@ -10,6 +10,8 @@ mod plan;
 mod queue;
 mod station;
 mod stats;
+#[cfg(all(feature = "native", feature = "instant-replay", not(target_family = "wasm")))]
+pub(crate) mod tap;
 mod timeline;
 
 use std::{

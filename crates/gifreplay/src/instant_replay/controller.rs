@@ -1,0 +1,275 @@
+//! Instant replay: a recorder, its saves, and what the player is told.
+
+use std::{
+    fmt::{self, Display},
+    mem,
+    sync::{Arc, Mutex},
+    time::Duration,
+};
+
+use super::{
+    Label, Notice, ReplayEvent, ReplayHost, ReplayOptions, SavedReplay, Strings,
+    host::Hosted,
+    overlay::Overlay,
+    platform::{Platform, Task},
+    recipe::{self, Recipe},
+    saves::{Asker, Order, Saves},
+};
+use crate::{
+    Clip, PlayerSettings, Recorder,
+    error::{Error, Result},
+};
+
+const TOAST_TIME: Duration = Duration::from_secs(4);
+const ERROR_TOAST_TIME: Duration = Duration::from_secs(10);
+/// A loading screen's one long frame must not use up a toast before it is drawn.
+const LONGEST_TOAST_STEP: Duration = Duration::from_millis(250);
+
+/// Instant replay as a player meets it, for any engine: a [`Recorder`], the trim overlay's state,
+/// the player's settings, and saves in the background. A front end only draws it.
+///
+/// Each frame, give the [recorder](Self::recorder_mut) the game's picture, pass on the player's
+/// input, call [`update`](Self::update), and then draw the [`editor`](Self::editor) and the
+/// [`notice`](Self::notice). Dropping it finishes its saves.
+///
+/// ```
+/// use std::time::Duration;
+/// use gifreplay::{Frame, InstantReplay, ReplayEvent, ReplayOptions};
+///
+/// let options = ReplayOptions::default().project_name("Comet Run");
+/// # let home = tempfile::tempdir()?;
+/// # let options = options.folder(&home).settings_file(home.path().join("settings.toml"));
+/// let mut replay = InstantReplay::new(options)?;
+/// # let (pixels, now, elapsed) = ([0; 64 * 36 * 4], Duration::ZERO, Duration::ZERO);
+/// # let key_was_pressed = true;
+/// // Every frame:
+/// replay.recorder_mut().push(Frame::rgba(&pixels, 64, 36)?, now)?;
+/// if key_was_pressed {
+///     replay.quick_save();
+/// }
+/// for event in replay.update(elapsed) {
+///     if let ReplayEvent::Saved(saved) = event {
+///         println!("{}", saved.path().display());
+///     }
+/// }
+/// # Ok::<(), gifreplay::Error>(())
+/// ```
+pub struct InstantReplay {
+    pub(super) recorder: Recorder,
+    pub(super) platform: Box<dyn Platform>,
+    pub(crate) recipe: Arc<Mutex<Recipe>>,
+    pub(super) settings: PlayerSettings,
+    pub(super) strings: Strings,
+    pub(super) quick_save: Duration,
+    pub(super) overlay: Option<Overlay>,
+    pub(super) saves: Saves,
+    pub(super) revealing: Option<Task<()>>,
+    pub(super) events: Vec<ReplayEvent>,
+    /// With the time that it has left.
+    pub(super) toast: Option<(Notice, Duration)>,
+    /// Whether the recorder's pause is ours to end, rather than the game's.
+    holds_pause: bool,
+    last_report: String,
+}
+
+impl InstantReplay {
+    /// Starts an instant replay that uses no file, thread or clock. It encodes a little in each
+    /// [`update`](Self::update), and gives finished GIFs and the player's settings to `host`.
+    ///
+    /// Fails if an option is invalid. Broken settings are only a [`ReplayEvent::Warning`].
+    pub fn with_host(options: ReplayOptions, host: impl ReplayHost) -> Result<Self> {
+        Self::on_platform(options, Box::new(Hosted(Arc::new(host))))
+    }
+
+    pub(crate) fn on_platform(options: ReplayOptions, platform: Box<dyn Platform>) -> Result<Self> {
+        if options.quick_save.is_zero() {
+            return Err(Error::invalid("quick save", "it must last longer than zero"));
+        }
+        let recipe = Arc::new(Mutex::new(Recipe::new(&options)?));
+        let recorder = options.recorder.build()?;
+        let mut replay = Self {
+            settings: PlayerSettings::new(
+                options.recording,
+                recorder.fps(),
+                recorder.budget_bytes(),
+            ),
+            recorder,
+            platform,
+            recipe,
+            strings: options.strings,
+            quick_save: options.quick_save,
+            overlay: None,
+            saves: Saves::default(),
+            revealing: None,
+            events: Vec::new(),
+            toast: None,
+            holds_pause: false,
+            last_report: String::new(),
+        };
+        replay.load_settings();
+        replay.pause_or_resume();
+        Ok(replay)
+    }
+
+    /// The recorder.
+    pub fn recorder(&self) -> &Recorder {
+        &self.recorder
+    }
+
+    /// The recorder, to give it frames and markers. It is paused while the overlay is open, and
+    /// while the player has recording off.
+    pub fn recorder_mut(&mut self) -> &mut Recorder {
+        &mut self.recorder
+    }
+
+    /// The words that the player sees.
+    pub fn strings(&self) -> &Strings {
+        &self.strings
+    }
+
+    /// Replaces those words, as when the player picks another language.
+    pub fn set_strings(&mut self, strings: Strings) {
+        self.strings = strings;
+    }
+
+    /// Changes a [variable](ReplayOptions::variable) for the saves to come.
+    pub fn set_variable(&mut self, name: impl Into<String>, value: impl Into<String>) {
+        recipe::lock(&self.recipe).set_variable(name.into(), value.into());
+    }
+
+    /// Saves the [last seconds](ReplayOptions::quick_save) with no overlay. It does nothing while
+    /// an earlier quick save is running, so a held key gives one file.
+    pub fn quick_save(&mut self) {
+        if !self.saves.has(Asker::QuickSave) {
+            let order = self.order(Asker::QuickSave, &self.recorder.clip().last(self.quick_save));
+            self.saves.push(order);
+        }
+    }
+
+    /// Saves a clip under the configured folder, name and options. Saves run in turn, and each ends
+    /// in one [`ReplayEvent::Saved`] or [`ReplayEvent::SaveFailed`].
+    pub fn save(&mut self, clip: &Clip) {
+        self.saves.push(self.order(Asker::Game, clip));
+    }
+
+    /// Whether a save is running or waiting.
+    pub fn is_saving(&self) -> bool {
+        !self.saves.is_empty()
+    }
+
+    /// Tells the player why frames cannot be captured. The same cause is told only once in a row.
+    pub fn report(&mut self, cause: &impl Display) {
+        let cause = cause.to_string();
+        if cause != self.last_report {
+            self.warn(Label::CaptureFailed, &cause);
+            self.last_report = cause;
+        }
+    }
+
+    /// Call once a frame, with the real time since the last call. It never waits, and returns what
+    /// has happened since then.
+    pub fn update(&mut self, elapsed: Duration) -> Vec<ReplayEvent> {
+        self.toast = self.toast.take().and_then(|(notice, left)| {
+            Some((notice, left.checked_sub(elapsed.min(LONGEST_TOAST_STEP))?))
+        });
+        self.pause_or_resume();
+        if let Err(error) = self.update_overlay(elapsed) {
+            self.report(&error);
+        }
+        self.work();
+        if let Some(result) = self.revealing.as_mut().and_then(|task| task.poll()) {
+            self.revealing = None;
+            result.unwrap_or_else(|error| self.warn(Label::OpenFolderFailed, error));
+        }
+        mem::take(&mut self.events)
+    }
+
+    /// Under a [host](Self::with_host), encodes about one more frame and says whether there is more
+    /// to do. Call it while the game's frame has time to spare. With threads it returns false.
+    pub fn work(&mut self) -> bool {
+        if let Some((asker, result)) = self.saves.advance(&*self.platform, false) {
+            self.end_save(asker, result);
+        }
+        self.platform.needs_polling() && self.is_saving()
+    }
+
+    /// Waits for every save, and returns what has happened. Dropping does the same, so this is for
+    /// a game that wants the results, or that quits through [`std::process::exit`].
+    pub fn finish(&mut self) -> Vec<ReplayEvent> {
+        while let Some((asker, result)) = self.saves.advance(&*self.platform, true) {
+            self.end_save(asker, result);
+        }
+        mem::take(&mut self.events)
+    }
+
+    /// The toast to show, whether or not the overlay is open: a quick save's progress, its result,
+    /// or a warning. Draw it after the frame has been captured.
+    pub fn notice(&self) -> Option<Notice> {
+        match self.saves.progress() {
+            Some((asker, progress)) if asker != Asker::Overlay => {
+                Some(self.strings.saving(progress))
+            }
+            _ => self.toast.as_ref().map(|(notice, _)| notice.clone()),
+        }
+    }
+
+    pub(super) fn order(&self, asker: Asker, clip: &Clip) -> Order {
+        let (timestamp, recipe) = (self.platform.timestamp(), recipe::lock(&self.recipe));
+        let (name, options) = (recipe.file_name(&timestamp), recipe.options(&timestamp));
+        Order { asker, clip: clip.clone(), name, options }
+    }
+
+    pub(super) fn end_save(&mut self, asker: Asker, result: Result<SavedReplay>) {
+        let result = match result {
+            Err(Error::Cancelled) => return,
+            Err(Error::EmptyClip) => Err(self.strings.get(Label::Empty).to_owned()),
+            result => result.map_err(|error| error.to_string()),
+        };
+        match (&mut self.overlay, &result) {
+            (Some(overlay), _) if asker == Asker::Overlay => {
+                overlay.saved = result.as_ref().ok().cloned();
+                overlay.editor.finish_save(result.clone().map(drop));
+            }
+            (_, Ok(saved)) => {
+                let text = self.strings.fill(Label::Saved, saved.path.display());
+                self.toast = Some((Notice::plain(text), TOAST_TIME));
+            }
+            (_, Err(cause)) => self.toast_error(self.strings.fill(Label::SaveFailed, cause)),
+        }
+        self.events.push(result.map_or_else(ReplayEvent::SaveFailed, ReplayEvent::Saved));
+    }
+
+    pub(super) fn warn(&mut self, label: Label, cause: impl Display) {
+        let text = self.strings.fill(label, cause);
+        self.events.push(ReplayEvent::Warning(text.clone()));
+        self.toast_error(text);
+    }
+
+    fn toast_error(&mut self, text: String) {
+        self.toast = Some((Notice::error(text), ERROR_TOAST_TIME));
+    }
+
+    pub(super) fn pause_or_resume(&mut self) {
+        if self.is_open() || !self.settings.enabled {
+            self.holds_pause |= !self.recorder.is_paused();
+            self.recorder.pause();
+        } else if mem::take(&mut self.holds_pause) {
+            self.recorder.resume();
+        }
+    }
+}
+
+impl Drop for InstantReplay {
+    fn drop(&mut self) {
+        self.finish();
+    }
+}
+
+impl fmt::Debug for InstantReplay {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("InstantReplay")
+            .field("recorder", &self.recorder)
+            .field("is_open", &self.is_open())
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,20 @@
+//! Everything behind an in-game overlay except its drawing: settings, file names and saves.
+
+mod controller;
+pub(crate) mod file_name;
+mod host;
+mod options;
+mod overlay;
+pub(crate) mod platform;
+mod preferences;
+pub(crate) mod recipe;
+mod reports;
+mod saves;
+mod settings;
+mod strings;
+
+pub use controller::InstantReplay;
+pub use host::ReplayHost;
+pub use options::ReplayOptions;
+pub use reports::{Notice, ReplayEvent, SavedReplay};
+pub use strings::{Label, Strings};

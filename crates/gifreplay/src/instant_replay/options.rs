@@ -1,0 +1,125 @@
+//! The developer's settings.
+
+use std::{
+    path::{Path, PathBuf},
+    time::Duration,
+};
+
+use super::Strings;
+use crate::{GifOptions, RecorderBuilder};
+
+/// What the game's developer chooses about an [`InstantReplay`](super::InstantReplay), which checks it when it
+/// starts.
+///
+/// ```
+/// use gifreplay::{GifOptions, Recorder, ReplayOptions};
+///
+/// let options = ReplayOptions::default()
+///     .project_name("Comet Run")
+///     .recorder(Recorder::builder().seconds(20).max_width(480))
+///     .gif(GifOptions::default().comment("{project_name}, level {level}"))
+///     .file_name("level {level}/{timestamp}")
+///     .variable("level", "1")
+///     .save_on_panic(true);
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct ReplayOptions {
+    pub(crate) project_name: Option<String>,
+    pub(crate) recorder: RecorderBuilder,
+    pub(crate) recording: bool,
+    pub(crate) gif: GifOptions,
+    pub(crate) folder: Option<PathBuf>,
+    pub(crate) settings_file: Option<PathBuf>,
+    pub(crate) file_name: String,
+    pub(crate) variables: Vec<(String, String)>,
+    pub(crate) quick_save: Duration,
+    pub(crate) save_on_panic: bool,
+    pub(crate) strings: Strings,
+}
+
+impl Default for ReplayOptions {
+    fn default() -> Self {
+        Self {
+            project_name: None,
+            recorder: RecorderBuilder::default(),
+            recording: true,
+            gif: GifOptions::default(),
+            folder: None,
+            settings_file: None,
+            file_name: "{project_name}-{timestamp}".into(),
+            variables: Vec::new(),
+            quick_save: Duration::from_secs(8),
+            save_on_panic: false,
+            strings: Strings::default(),
+        }
+    }
+}
+
+impl ReplayOptions {
+    /// Names the game's folders, and sets `{project_name}`. The default is the program's file name,
+    /// or "replay" under a [`ReplayHost`](super::ReplayHost).
+    pub fn project_name(self, name: impl Into<String>) -> Self {
+        Self { project_name: Some(name.into()), ..self }
+    }
+
+    /// Sets the history's length and size, and the rate and budget until the player changes them.
+    pub fn recorder(self, recorder: RecorderBuilder) -> Self {
+        Self { recorder, ..self }
+    }
+
+    /// Whether the game is recorded until the player says otherwise. It is by default.
+    pub fn recording(self, recording: bool) -> Self {
+        Self { recording, ..self }
+    }
+
+    /// Sets every GIF's quality, watermark and comment. The comment may use
+    /// `{project_name}`, `{timestamp}` and [variables](Self::variable).
+    pub fn gif(self, gif: GifOptions) -> Self {
+        Self { gif, ..self }
+    }
+
+    /// Sets where GIFs go. The default is `replays` in the game's user data folder.
+    pub fn folder(self, folder: impl AsRef<Path>) -> Self {
+        Self { folder: Some(folder.as_ref().into()), ..self }
+    }
+
+    /// Sets where the player's settings are kept. The default is `gifreplay.toml` in the game's
+    /// config folder.
+    pub fn settings_file(self, path: impl AsRef<Path>) -> Self {
+        Self { settings_file: Some(path.as_ref().into()), ..self }
+    }
+
+    /// Sets the template of a GIF's name. The default is `{project_name}-{timestamp}`.
+    ///
+    /// It may also use any [`variable`](Self::variable), and `.gif` is added if it is missing. A `/`
+    /// in the template makes a subfolder. In a value it becomes `_`, as does anything else that some
+    /// system forbids in a name, so no value can move a file out of its folder.
+    pub fn file_name(self, template: impl Into<String>) -> Self {
+        Self { file_name: template.into(), ..self }
+    }
+
+    /// Declares a variable for the file name and the comment, with its first value. Change it with
+    /// [`InstantReplay::set_variable`](super::InstantReplay::set_variable).
+    pub fn variable(mut self, name: impl Into<String>, value: impl Into<String>) -> Self {
+        self.variables.push((name.into(), value.into()));
+        self
+    }
+
+    /// Sets how much a quick save or a panic keeps, and what the overlay's handles start on. The
+    /// default is 8 seconds.
+    pub fn quick_save(self, last: Duration) -> Self {
+        Self { quick_save: last, ..self }
+    }
+
+    /// Whether a panic on any thread saves the last seconds, for a bug report. Off by default, and
+    /// of no effect under a [`ReplayHost`](super::ReplayHost).
+    pub fn save_on_panic(self, save_on_panic: bool) -> Self {
+        Self { save_on_panic, ..self }
+    }
+
+    /// Replaces the words that the player sees.
+    pub fn strings(self, strings: Strings) -> Self {
+        Self { strings, ..self }
+    }
+}

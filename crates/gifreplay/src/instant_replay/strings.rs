@@ -1,0 +1,151 @@
+//! Every word that the player sees.
+
+use std::{fmt::Display, time::Duration};
+
+use super::Notice;
+use crate::{Choice, ChoiceValue};
+
+macro_rules! labels {
+    ($($name:ident = $english:literal,)*) => {
+        /// A text in the overlay. Each is shown here in English, where `{}` stands for a value.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[non_exhaustive]
+        pub enum Label {
+            $(#[doc = concat!("`", $english, "`")] $name,)*
+        }
+
+        impl Label {
+            /// Every label, for a game that looks each up in its own translations.
+            pub const ALL: &[Self] = &[$(Self::$name),*];
+        }
+
+        const ENGLISH: &[&str] = &[$($english),*];
+    };
+}
+
+labels! {
+    Title = "Instant replay",
+    Export = "Export",
+    Settings = "Settings",
+    Empty = "Nothing has been recorded yet",
+    Play = "Play",
+    Pause = "Pause",
+    Save = "Save GIF",
+    Cancel = "Cancel",
+    OpenFolder = "Open folder",
+    Download = "Download again",
+    Close = "Close",
+    KeyboardHint = "Arrows: move and adjust     Enter: select     Esc: back",
+    GamepadHint = "D-pad: move and adjust     A: select     B: back     LB, RB: markers",
+    Size = "Size",
+    Rate = "Frame rate",
+    Cap = "Size limit",
+    Recording = "Recording",
+    CaptureRate = "Capture rate",
+    Budget = "Memory",
+    On = "On",
+    Off = "Off",
+    NoCap = "None",
+    Fps = "{} fps",
+    Seconds = "{} s",
+    Kilobytes = "{} KB",
+    Megabytes = "{} MB",
+    DecimalPoint = ".",
+    Estimating = "Estimating size…",
+    Estimate = "About {}",
+    Saving = "Saving… {}%",
+    Saved = "Saved {}",
+    SaveFailed = "Could not save: {}",
+    CaptureFailed = "Could not record: {}",
+    OpenFolderFailed = "Could not open the folder: {}",
+    SettingsBroken = "Using the default replay settings: {}",
+    SettingsUnknownKey = "Check the replay settings: {}",
+    SettingsNotStored = "The replay settings were not kept: {}",
+}
+
+/// The overlay's words: English, until a game replaces them.
+///
+/// ```
+/// use gifreplay::{Label, Strings};
+///
+/// let french = Strings::default()
+///     .with(Label::Save, "Enregistrer")
+///     .with(Label::Megabytes, "{} Mo")
+///     .with(Label::DecimalPoint, ",");
+/// assert_eq!(french.bytes(2_400_000), "2,4 Mo");
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Strings(Vec<String>);
+
+impl Default for Strings {
+    fn default() -> Self {
+        Self(ENGLISH.iter().map(|&text| text.into()).collect())
+    }
+}
+
+impl Strings {
+    /// Replaces one text.
+    #[must_use]
+    pub fn with(mut self, label: Label, text: impl Into<String>) -> Self {
+        self.0[label as usize] = text.into();
+        self
+    }
+
+    /// One text, as it was given.
+    pub fn get(&self, label: Label) -> &str {
+        &self.0[label as usize]
+    }
+
+    /// The name of a row of options.
+    pub fn choice(&self, choice: Choice) -> &str {
+        self.get(match choice {
+            Choice::Size => Label::Size,
+            Choice::Rate => Label::Rate,
+            Choice::Cap => Label::Cap,
+            Choice::Recording => Label::Recording,
+            Choice::CaptureRate => Label::CaptureRate,
+            Choice::Budget => Label::Budget,
+        })
+    }
+
+    /// One option in a row.
+    pub fn value(&self, value: ChoiceValue) -> String {
+        match value {
+            ChoiceValue::Size(width, height) => format!("{width}×{height}"),
+            ChoiceValue::Fps(fps) => self.fill(Label::Fps, self.short_number(fps)),
+            ChoiceValue::Cap(Some(cap)) => cap.name().into(),
+            ChoiceValue::Cap(None) => self.get(Label::NoCap).into(),
+            ChoiceValue::Switch(on) => self.get(if on { Label::On } else { Label::Off }).into(),
+            ChoiceValue::Bytes(bytes) => self.bytes(bytes),
+        }
+    }
+
+    /// A size, such as "640 KB" or "2.4 MB".
+    pub fn bytes(&self, bytes: u64) -> String {
+        match bytes.div_ceil(1000) {
+            kilobytes @ ..1000 => self.fill(Label::Kilobytes, kilobytes),
+            _ => self.fill(Label::Megabytes, self.short_number(bytes as f64 / 1e6)),
+        }
+    }
+
+    /// A time, such as "3.0 s".
+    pub fn time(&self, time: Duration) -> String {
+        self.fill(Label::Seconds, self.with_point(&format!("{:.1}", time.as_secs_f64())))
+    }
+
+    pub(super) fn fill(&self, label: Label, value: impl Display) -> String {
+        self.get(label).replace("{}", &value.to_string())
+    }
+
+    pub(super) fn saving(&self, progress: f32) -> Notice {
+        Notice::working(self.fill(Label::Saving, (progress * 100.0) as u32), progress)
+    }
+
+    fn short_number(&self, number: f64) -> String {
+        self.with_point(format!("{number:.1}").trim_end_matches(".0"))
+    }
+
+    fn with_point(&self, number: &str) -> String {
+        number.replace('.', self.get(Label::DecimalPoint))
+    }
+}

@@ -1,0 +1,40 @@
+//! A way to the buffer for a panic hook, which cannot borrow the recorder.
+
+use std::{
+    sync::{Arc, Mutex, TryLockError, Weak},
+    thread,
+    time::Duration,
+};
+
+use super::Recorder;
+use crate::{buffer::Ring, clip::Clip};
+
+pub(crate) struct Tap {
+    ring: Weak<Mutex<Ring>>,
+    fps: f64,
+}
+
+impl Recorder {
+    pub(crate) fn tap(&self) -> Tap {
+        Tap { ring: Arc::downgrade(&self.ring), fps: self.fps() }
+    }
+}
+
+impl Tap {
+    /// The frames packed so far. It gives up after a second, since the panicking thread may be the
+    /// one that holds the lock.
+    pub(crate) fn clip(&self) -> Option<Clip> {
+        let ring = self.ring.upgrade()?;
+        let ring = (0..100).find_map(|_| {
+            // The wait also lets the packing thread store the last frames before the panic.
+            thread::sleep(Duration::from_millis(10));
+            match ring.try_lock() {
+                Ok(ring) => Some(ring),
+                Err(TryLockError::Poisoned(poisoned)) => Some(poisoned.into_inner()),
+                Err(TryLockError::WouldBlock) => None,
+            }
+        })?;
+        let frames = ring.frames().map(|(start, frame)| (start, frame.clone())).collect();
+        Some(Clip::new(frames, ring.end(), self.fps, Vec::new()))
+    }
+}

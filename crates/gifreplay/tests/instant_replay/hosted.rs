@@ -1,0 +1,69 @@
+use std::{
+    io,
+    sync::{Arc, Mutex},
+};
+
+use gifreplay::{EditorPhase, PlayerSettings, ReplayHost};
+
+use super::*;
+
+#[derive(Clone, Default)]
+struct Browser(Arc<Mutex<Kept>>);
+
+#[derive(Default)]
+struct Kept {
+    settings: Option<String>,
+    downloads: Vec<(String, Vec<u8>)>,
+}
+
+impl ReplayHost for Browser {
+    fn timestamp(&self) -> String {
+        "12:30".into()
+    }
+
+    fn load_settings(&self) -> io::Result<Option<String>> {
+        Ok(self.0.lock().unwrap().settings.clone())
+    }
+
+    fn store_settings(&self, text: &str) -> io::Result<()> {
+        self.0.lock().unwrap().settings = Some(text.into());
+        Ok(())
+    }
+
+    fn deliver(&self, file_name: &str, gif: &[u8]) -> io::Result<()> {
+        self.0.lock().unwrap().downloads.push((file_name.into(), gif.into()));
+        Ok(())
+    }
+}
+
+fn start(browser: &Browser) -> InstantReplay {
+    InstantReplay::with_host(options(Path::new("unused")), browser.clone()).unwrap()
+}
+
+#[test]
+fn a_host_gets_the_gif_unless_the_save_is_cancelled() {
+    let browser = Browser::default();
+    let mut replay = start(&browser);
+    play(&mut replay, 0..40);
+    replay.open();
+    click(&mut replay, EditorControl::Save);
+    replay.update(FRAME);
+    click(&mut replay, EditorControl::Cancel);
+    while replay.work() {}
+    assert_eq!(*replay.editor().unwrap().phase(), EditorPhase::Editing);
+    assert!(replay.update(FRAME).is_empty() && browser.0.lock().unwrap().downloads.is_empty());
+
+    click(&mut replay, EditorControl::Save);
+    while replay.work() {}
+    click(&mut replay, EditorControl::Reveal);
+    let [first, again] = &browser.0.lock().unwrap().downloads[..] else { panic!("not two") };
+    assert_eq!((&*first.0, decode(&first.1)), ("Comet-12_30.gif", ((20..40).collect(), 100)));
+    assert_eq!(first, again);
+}
+
+#[test]
+fn a_host_keeps_the_settings() {
+    let (browser, settings) = (Browser::default(), PlayerSettings::new(true, 10.0, 50_000_000));
+    start(&browser).set_settings(settings).unwrap();
+    assert_eq!(start(&browser).settings(), settings);
+}

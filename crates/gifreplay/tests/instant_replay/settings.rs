@@ -1,0 +1,92 @@
+use gifreplay::{Choice, PlayerSettings};
+use tempfile::{TempDir, tempdir};
+
+use super::*;
+
+const VERSION_1: &str = include_str!("settings_v1.toml");
+
+fn version_1() -> PlayerSettings {
+    PlayerSettings::new(false, 15.0, 50_000_000)
+}
+
+fn start_with(file: impl AsRef<[u8]>) -> (InstantReplay, PathBuf, TempDir) {
+    let home = tempdir().unwrap();
+    let path = home.path().join("settings.toml");
+    fs::write(&path, file).unwrap();
+    (InstantReplay::new(options(home.path()).settings_file(&path)).unwrap(), path, home)
+}
+
+#[test]
+fn a_version_1_file_reads_the_same_however_it_was_saved() {
+    let utf16 = format!("\u{feff}{VERSION_1}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for file in [
+        VERSION_1.into(),
+        format!("\u{feff}{}", VERSION_1.replace('\n', "\r\n")).into_bytes(),
+        utf16,
+        [b"# r\xe9glages\n", VERSION_1.as_bytes()].concat(),
+        "  budget_mb=50.0 # less\n\n\tfps = 15.0\nenabled = false".into(),
+    ] {
+        let (mut replay, ..) = start_with(&file);
+        assert_eq!((replay.settings(), warnings(&mut replay)), (version_1(), vec![]));
+        let recorder = replay.recorder();
+        assert_eq!((recorder.fps(), recorder.budget_bytes()), (15.0, 50_000_000));
+        assert!(recorder.is_paused());
+    }
+}
+
+#[test]
+fn a_missing_key_takes_the_games_value() {
+    assert_eq!(start_with("fps = 30").0.settings(), PlayerSettings::new(true, 30.0, 150_000_000));
+    assert_eq!(start_with("").0.settings(), PlayerSettings::default());
+}
+
+#[test]
+fn changes_in_the_overlay_apply_at_once_and_survive_a_restart() {
+    let home = tempdir().unwrap();
+    let mut replay = InstantReplay::new(options(home.path())).unwrap();
+    play(&mut replay, 0..5);
+    replay.open();
+    for (choice, index) in [(Choice::Recording, 0), (Choice::CaptureRate, 1), (Choice::Budget, 0)] {
+        let request = replay.editor_mut().unwrap().choose(choice, index);
+        replay.handle(request);
+    }
+    replay.close();
+    play(&mut replay, 5..10);
+    assert!(replay.recorder().clip().is_empty());
+    assert_eq!(fs::read_to_string(home.path().join("config/settings.toml")).unwrap(), VERSION_1);
+    assert_eq!(InstantReplay::new(options(home.path())).unwrap().settings(), version_1());
+}
+
+#[test]
+fn a_rewrite_keeps_comments_and_unknown_keys() {
+    let (mut replay, path, _home) = start_with("# mine\nfps = 10 # slow laptop\nfsp = 3\n");
+    assert!(warnings(&mut replay)[0].contains("the key \"fsp\" is ignored"));
+    replay.set_settings(PlayerSettings::new(true, 12.5, 64_500_000)).unwrap();
+    let kept = "# mine\nfps = 12.5 # slow laptop\nfsp = 3\n";
+    let added = "version = 1\nenabled = true\nbudget_mb = 64.5\n";
+    assert_eq!(fs::read_to_string(path).unwrap(), [kept, added].concat());
+}
+
+#[test]
+fn a_broken_file_gives_its_cause_and_the_defaults_and_is_left_alone() {
+    for (file, cause) in [
+        ("enabled = false\nfps = = 3", "line 2: "),
+        ("enabled = \"no\"", "enabled must be true or false"),
+        ("enabled = false\nfps = nan", "fps must be a number above zero"),
+        ("budget_mb = -5", "budget_mb must be a number above zero"),
+        ("fps = 1e9", "invalid fps"),
+        ("fps = 10\nbudget_mb = 0.000001", "too small"),
+        ("version = 2\nfps = 10", "it is version 2, and this game reads version 1"),
+        (&"#".repeat(200_000), "it is over 100000 bytes"),
+    ] {
+        let (mut replay, path, _home) = start_with(file);
+        let told = warnings(&mut replay).concat();
+        assert!(told.contains(cause) && told.contains(path.to_str().unwrap()), "{told}");
+        assert_eq!(replay.notice().unwrap().text(), told);
+        assert_eq!((replay.settings(), replay.recorder().fps()), (Default::default(), 20.0));
+
+        replay.set_settings(version_1()).unwrap();
+        assert!(warnings(&mut replay)[0].starts_with("The replay settings were not kept"));
+        assert_eq!((replay.settings(), &*fs::read_to_string(path).unwrap()), (version_1(), file));
+    }
+}
