@@ -1,0 +1,97 @@
+//! Input that is huge or endless, with memory and disk capped.
+
+use std::{fs, io::Write, process::Command};
+
+use crate::{
+    harness::{Folder, noise},
+    png_input::with_header,
+};
+
+/// Runs a command that must fail under a `ulimit`, name `cause` once, and leave no file.
+#[track_caller]
+fn refuses_under(limit: &str, folder: &Folder, words: &str, cause: &str) {
+    let before = folder.names();
+    let output = Command::new("sh")
+        .args(["-c", &format!(r#"trap "" XFSZ; ulimit {limit}; exec "$0" "$@" -o out.gif"#)])
+        .arg(env!("CARGO_BIN_EXE_gifreplay"))
+        .args(words.split(' '))
+        .current_dir(folder.path(""))
+        .output()
+        .unwrap();
+    let message = String::from_utf8(output.stderr).unwrap();
+    assert_eq!((message.matches(cause).count(), message.lines().count()), (1, 1), "{message}");
+    assert!(matches!(output.status.code(), Some(1 | 2)), "{words}: {}", output.status);
+    assert_eq!(folder.names(), before, "{words}");
+}
+
+#[test]
+fn huge_sizes_are_refused_in_little_memory() {
+    let folder = Folder::with_frames(1);
+    folder.write("huge.png", &with_header(60_000, false, &[0]));
+    folder.write("huge.y4m", b"YUV4MPEG2 W60000 H60000\nFRAME\n");
+    // Within the limits, but not within the memory.
+    folder.write("large.y4m", b"YUV4MPEG2 W11000 H11000 C444p16\nFRAME\n");
+    for (input, cause) in [
+        ("huge.png", "past the limit"),
+        ("huge.y4m", "past the limit"),
+        ("/dev/zero --size 60000x60000", "past the limit"),
+        ("in.raw --size 4x2 --watermark huge.png", "past the limit"),
+        ("in.raw --size 4x2 --width 60000", "past the limit"),
+        ("in.raw --size 4x2 --width 400 --enlarge 64", "past the limit"),
+        ("large.y4m", "not enough memory"),
+        ("/dev/zero --size 11000x11000", "not enough memory"),
+    ] {
+        for command in ["encode", "record"] {
+            refuses_under("-v 400000", &folder, &format!("{command} {input} --threads 1"), cause);
+        }
+    }
+}
+
+#[test]
+fn a_disk_that_fills_leaves_no_file() {
+    // A limit on file size fails a write as a full disk does.
+    for words in ["encode /dev/urandom --size 64x48", "record /dev/urandom --size 64x48 --end 1"] {
+        refuses_under("-f 8", &Folder::new(), words, "File too large");
+    }
+}
+
+#[test]
+fn an_endless_still_picture_ends_at_the_longest_gif() {
+    for cap in ["", " --max-size 1MB"] {
+        let words = format!("encode /dev/zero --size 1x1 --input-fps 0.001 --threads 1{cap}");
+        refuses_under("-v 400000", &Folder::new(), &words, "hours");
+    }
+}
+
+/// The command's peak memory in KiB after `frames` of noise, and after ten times as many.
+fn peaks(command: &str, (width, height): (usize, usize), frames: usize) -> [u64; 2] {
+    let (folder, bytes) = (Folder::new(), width * height * 4);
+    let words = format!("{command} - --size {width}x{height} --preset fast --threads 2 -o out.gif");
+    let (mut child, pixels) = (folder.start(&words, &[]), noise(bytes * 3));
+    let peaks = [frames, frames * 9].map(|count| {
+        for frame in pixels.chunks(bytes).cycle().take(count) {
+            child.stdin.as_mut().unwrap().write_all(frame).unwrap();
+        }
+        let status = fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap();
+        let peak = status.split_once("VmHWM:").unwrap().1;
+        peak.split_whitespace().next().unwrap().parse().unwrap()
+    });
+    child.kill().unwrap();
+    child.wait().unwrap();
+    peaks
+}
+
+#[test]
+fn memory_does_not_grow_with_length() {
+    // The longer input is 20 MB, even once it is packed.
+    for command in ["encode", "record --budget 3MB"] {
+        let [short, long] = peaks(command, (128, 64), 80);
+        assert!(long < short + 6000, "{command}: {short} KiB, then {long}");
+    }
+}
+
+#[test]
+fn memory_grows_no_faster_than_area() {
+    let [small, large] = [(160, 90), (506, 285)].map(|size| peaks("encode", size, 3)[1]);
+    assert!(large < small * 10, "{small} KiB, then {large}");
+}

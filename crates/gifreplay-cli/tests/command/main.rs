@@ -1,0 +1,13 @@
+//! The command from end to end, checked with the `gif` crate's decoder.
+
+mod encode;
+mod faults;
+mod harness;
+#[cfg(unix)]
+mod interrupts;
+#[cfg(target_os = "linux")]
+mod limits;
+mod manual;
+mod png_input;
+mod record;
+mod y4m_input;

@@ -1,0 +1,33 @@
+//! The manual's examples and tables, against the command.
+
+use crate::harness::{Folder, png};
+
+const MANUAL: &str = include_str!("../../../../docs/command.md");
+const README: &str = include_str!("../../README.md");
+
+#[test]
+fn every_example_runs() {
+    let (folder, raw) = (Folder::new(), vec![9; 1280 * 720 * 4]);
+    folder.write("frames/1.png", &png((1, 1), &[9; 3], |_| {}));
+    folder.write("dump.bgra", &raw);
+    let blocks = [MANUAL, README].into_iter().flat_map(|page| page.split("```").skip(1).step_by(2));
+    let examples: Vec<_> =
+        blocks.flat_map(str::lines).filter_map(|line| line.split_once("gifreplay ")).collect();
+    assert!(examples.len() > 4);
+    for (feeder, words) in examples {
+        let is_y4m = feeder.starts_with("ffmpeg");
+        let piped = if is_y4m { &b"YUV4MPEG2 W1 H1 C444\nFRAME\nabc"[..] } else { &raw };
+        assert_eq!(folder.piped_gif(words, piped).frames.len(), 1, "{words}");
+    }
+}
+
+#[test]
+fn every_flag_is_in_the_manual() {
+    let help = String::from_utf8(Folder::new().pipe("record -h", &[]).stdout).unwrap();
+    let flags: Vec<_> = help.lines().filter_map(|line| line.strip_prefix("      --")).collect();
+    assert!(flags.len() > 20);
+    for flag in flags.iter().filter_map(|line| line.split(' ').next()) {
+        let is_listed = ["`", " "].iter().any(|end| MANUAL.contains(&format!("`--{flag}{end}")));
+        assert!(is_listed, "--{flag}");
+    }
+}
