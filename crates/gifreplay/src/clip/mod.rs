@@ -183,3 +183,8 @@ impl fmt::Debug for Clip {
         write!(f, "Clip({width}x{height}, {} frames, {:?})", self.frames.len(), self.duration)
     }
 }
+
+#[cfg(all(doctest, feature = "native"))]
+#[doc = include_str!("../../../../docs/clips.md")]
+#[doc = include_str!("../../README.md")]
+struct Manual;
