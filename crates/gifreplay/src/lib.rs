@@ -34,4 +34,5 @@ pub use recorder::*;
 #[doc(hidden)]
 pub mod internals {
     pub use crate::buffer::*;
+    pub use crate::overlay::template::Template;
 }

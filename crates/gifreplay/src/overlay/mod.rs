@@ -1,7 +1,7 @@
 //! What an export adds to the game's pictures: the watermark and the comment.
 
 mod stamp;
-mod template;
+pub(crate) mod template;
 mod watermark;
 
 pub(crate) use stamp::Stamp;

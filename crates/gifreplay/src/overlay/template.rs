@@ -4,7 +4,7 @@ use crate::error::{Error, Result};
 
 /// A template whose variables are all known, so expanding it cannot fail.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Template {
+pub struct Template {
     parts: Vec<Part>,
 }
 
@@ -16,7 +16,7 @@ enum Part {
 
 impl Template {
     /// `{{` and `}}` stand for braces. A lone `}` cannot be misread, so it is text too.
-    pub(crate) fn parse(source: &str, known: &[&str]) -> Result<Self> {
+    pub fn parse(source: &str, known: &[&str]) -> Result<Self> {
         let mut parts = Vec::new();
         let mut text = String::new();
         let mut chars = source.chars();
@@ -48,7 +48,7 @@ impl Template {
     }
 
     /// A value is text: braces in it are never expanded.
-    pub(crate) fn expand(&self, value_of: impl Fn(&str) -> String) -> String {
+    pub fn expand(&self, value_of: impl Fn(&str) -> String) -> String {
         let mut expanded = String::new();
         for part in &self.parts {
             match part {

@@ -4,7 +4,7 @@ use anyhow::{Result, bail};
 
 use super::pack;
 use crate::{
-    shell::{Run, cargo},
+    shell::{Run, cargo, cargo_target},
     tools::node::Node,
 };
 
@@ -22,6 +22,11 @@ fn rust() -> Result<()> {
     cargo("clippy --all-targets --all-features -- -D warnings").run()?;
     // Not a default member, since its rivals need a C compiler.
     cargo("clippy --package gifreplay-benches --all-targets -- -D warnings").run()?;
+    cargo("fmt --manifest-path fuzz/Cargo.toml --check").run()?;
+    cargo("clippy --manifest-path fuzz/Cargo.toml --no-default-features --target-dir")
+        .arg(cargo_target())
+        .args(["--", "-D", "warnings"])
+        .run()?;
     // The workspace's features add up, which hides what only the portable build warns of.
     cargo("clippy --package gifreplay --no-default-features -- -D warnings").run()
 }

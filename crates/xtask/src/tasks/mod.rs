@@ -1,11 +1,17 @@
 //! One module a task. To add one, write its `run` and list it in [`TASKS`].
 
+mod api;
+mod audit;
 mod bench_web;
+mod check_targets;
+mod fuzz;
 mod lint;
 mod pack;
 mod serve;
 mod test;
+mod test_decoders;
 mod test_engines;
+mod test_packages;
 
 use anyhow::Result;
 
@@ -34,6 +40,42 @@ pub const TASKS: &[Task] = &[
         arguments: "[rust|web]",
         summary: "Run rustfmt, clippy, Prettier, ESLint and tsc",
         run: lint::run,
+    },
+    Task {
+        name: "test-decoders",
+        arguments: "[NAME]",
+        summary: "Play our GIFs in Chromium, ffmpeg and four more decoders",
+        run: test_decoders::run,
+    },
+    Task {
+        name: "test-packages",
+        arguments: "[--engines]",
+        summary: "Package the crates, and use them from outside the checkout",
+        run: test_packages::run,
+    },
+    Task {
+        name: "check-targets",
+        arguments: "",
+        summary: "Check the oldest Rust, and Windows, macOS and aarch64",
+        run: check_targets::run,
+    },
+    Task {
+        name: "audit",
+        arguments: "",
+        summary: "Check licences, manifests and unused dependencies",
+        run: audit::run,
+    },
+    Task {
+        name: "api",
+        arguments: "[--write]",
+        summary: "Compare the public API with its snapshots, or rewrite them",
+        run: api::run,
+    },
+    Task {
+        name: "fuzz",
+        arguments: "SECONDS [TARGET...]",
+        summary: "Fuzz each target for that long; also takes --seeded and --asan",
+        run: fuzz::run,
     },
     Task {
         name: "pack",

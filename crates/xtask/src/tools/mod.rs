@@ -1,7 +1,10 @@
 //! Finds the tools that tasks need, and installs those that are missing.
 
+pub mod crates;
+pub mod decoders;
 pub mod display;
 pub mod node;
+pub mod oldest_rust;
 pub mod system;
 pub mod wasm;
 

@@ -11,8 +11,8 @@ pub struct Program {
     /// The environment variable that gives its path.
     pub variable: &'static str,
     /// Its names on the `PATH`, and its usual places elsewhere.
-    names: &'static [&'static str],
-    debian_package: &'static str,
+    pub(super) names: &'static [&'static str],
+    pub(super) debian_package: &'static str,
 }
 
 pub const FFMPEG: Program =

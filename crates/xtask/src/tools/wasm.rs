@@ -80,7 +80,7 @@ fn on_path(name: &str) -> Option<(PathBuf, String)> {
     Some((path, version.to_owned()))
 }
 
-fn conda_install(cached: &Cached, packages: &[String]) -> Result<()> {
+pub(super) fn conda_install(cached: &Cached, packages: &[String]) -> Result<()> {
     cached.install_once(|| {
         command("micromamba")
             .args(["create", "--yes", "--quiet", "--channel", "conda-forge", "--prefix"])

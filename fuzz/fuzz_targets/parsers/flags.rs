@@ -1,0 +1,34 @@
+//! The command's sizes, times and rates: what is accepted is within its range.
+
+#[path = "../../../crates/gifreplay-cli/src/args/values.rs"]
+mod values;
+
+use gifreplay::{Loop, Preset};
+
+use self::values::{Crop, MaxSize, Size};
+
+pub fn check(text: &str) {
+    if let Ok(size) = text.parse::<Size>() {
+        gifreplay::check_size(size.width, size.height).unwrap();
+        assert_eq!(size.to_string().parse::<Size>().unwrap(), size);
+    }
+    if let Ok(Crop { size, x, y }) = text.parse() {
+        let again: Crop = format!("{size}+{x}+{y}").parse().unwrap();
+        assert_eq!((again.size, again.x, again.y), (size, x, y));
+    }
+    match text.parse() {
+        Ok(MaxSize::Bytes(bytes)) => {
+            assert_eq!(values::bytes(&format!("{bytes}B")).unwrap(), bytes);
+        }
+        Ok(MaxSize::Site(site)) => assert!(text.trim().eq_ignore_ascii_case(site.name())),
+        Err(_) => {}
+    }
+    if let Ok((name, value)) = values::variable(text) {
+        assert_eq!(format!("{name}={value}"), text);
+    }
+    assert!(values::rate(text).map_or(true, |rate| (0.001..=1000.0).contains(&rate)));
+    assert!(values::share(text).map_or(true, |share| (0.0..=1.0).contains(&share)));
+    assert!(values::length(text).map_or(true, |length| !length.is_zero()));
+    assert_ne!(values::looping(text).ok(), Some(Loop::Times(0)));
+    _ = (values::color(text), text.parse::<Preset>());
+}
