@@ -58,7 +58,7 @@ fn names_crate(source: &str, package: &str) -> bool {
     })
 }
 
-/// Every Rust file in a folder, joined.
+/// Every Rust file in a folder, and each that one borrows with `#[path]`, joined.
 fn rust_source(folder: &Path) -> Result<String> {
     let mut source = String::new();
     for entry in fs::read_dir(folder)? {
@@ -66,7 +66,12 @@ fn rust_source(folder: &Path) -> Result<String> {
         if path.is_dir() && !path.ends_with("target") {
             source += &rust_source(&path)?;
         } else if path.extension().is_some_and(|extension| extension == "rs") {
-            source += &fs::read_to_string(path)?;
+            let text = fs::read_to_string(path)?;
+            for line in text.lines().filter(|line| line.starts_with("#[path")) {
+                let borrowed = folder.join(line.split('"').nth(1).unwrap_or_default());
+                source += &fs::read_to_string(borrowed).unwrap_or_default();
+            }
+            source += &text;
         }
     }
     Ok(source)

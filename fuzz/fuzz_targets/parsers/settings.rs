@@ -1,0 +1,23 @@
+//! The player's settings: a file that can be read can be rewritten, and then reads as was meant.
+
+// Taken alone, since the feature that has it also brings a clock and a file manager.
+#[path = "../../../crates/gifreplay/src/instant_replay/settings.rs"]
+mod text;
+
+use self::text::SettingsText;
+use crate::PlayerSettings;
+
+pub fn check(text: &str) {
+    let defaults = PlayerSettings::default();
+    let Ok(file) = SettingsText::parse(Some(text)) else { return };
+    let Ok(old) = file.read(defaults) else { return };
+    assert!(old.fps.is_finite() && old.fps > 0.0);
+
+    let unknown_key = file.unknown_key();
+    let new = PlayerSettings::new(!old.enabled, old.fps.min(1000.0), 12_345_678);
+    let file = SettingsText::parse(Some(&file.rewritten(new))).unwrap();
+    assert_eq!(
+        (file.read(defaults), file.unknown_key().is_some()),
+        (Ok(new), unknown_key.is_some())
+    );
+}
