@@ -1,24 +1,14 @@
 //! Codes a frame of at most 256 colours without loss.
 
-use super::{Job, Scratch, Tuning, Window, changes::Changes};
+use super::{Job, Scratch, changes::Changes};
 use crate::{
     frame::Pixel,
     gif::{
-        ChoiceLzw, Lzw,
+        compress, compress_choices,
         blocks::{Picture, Rect, index_bits},
     },
-    palette::{ColourSet, Palette},
+    palette::ColourSet,
 };
-
-/// The first frame's colours, and as many of the next frames' as fit.
-pub fn shared_palette(first: &ColourSet, window: &Window, tuning: &Tuning) -> Palette {
-    let mut shared = first.clone();
-    let later = window.after.iter().filter_map(|source| source.exact_colours(tuning));
-    for &[r, g, b] in later.flat_map(ColourSet::colours) {
-        shared.insert([r, g, b, 255]);
-    }
-    Palette::new(shared.colours().to_vec())
-}
 
 pub fn code(job: &Job, colours: &ColourSet, scratch: &mut Scratch) -> Picture {
     let image = &job.window.frame.image;
@@ -40,34 +30,23 @@ pub fn code(job: &Job, colours: &ColourSet, scratch: &mut Scratch) -> Picture {
     let table =
         Indices::global(job, colours, &needed).unwrap_or_else(|| Indices::local(colours, &needed));
     let transparent = table.spare.filter(|_| screen.is_some());
-    let lzw = if let Some(transparent) = transparent {
-        let own = table.of_colour.map(|index| index.unwrap_or(transparent));
-        let run = crate::t!(RUN, 4.0) as usize;
-        for same in pixels.chunk_by_mut(|a, b| a[1] == b[1]) {
-            let long = same.len() >= run;
-            for pixel in same {
-                let own = own[usize::from(pixel[0])];
-                *pixel = if pixel[1] != 0 {
-                    [own, own]
-                } else if long {
-                    [transparent, own]
-                } else {
-                    [own, transparent]
-                };
-            }
+    let own = table.of_colour.map(|index| index.or(transparent).unwrap_or_default());
+    let run = crate::t!(RUN, 8.0) as usize;
+    for run_of_pixels in pixels.chunk_by_mut(|a, b| a[1] == b[1]) {
+        // Transparency suits a long run of kept pixels. In a short one it only breaks up the pattern.
+        let is_long = run_of_pixels.len() >= run;
+        let kept = transparent.filter(|_| run_of_pixels[0][1] == 0);
+        for pixel in run_of_pixels {
+            let own = own[usize::from(pixel[0])];
+            let other = kept.unwrap_or(own);
+            *pixel = if is_long { [other, own] } else { [own, other] };
         }
-        let mut lzw = ChoiceLzw::new(&mut scratch.trie, table.index_bits);
-        lzw.push(&pixels);
-        lzw.finish()
+    }
+    let lzw = if transparent.is_some() && job.tuning.beam.is_some() {
+        compress_choices(&mut scratch.tries[0], table.index_bits, transparent, &pixels)
     } else {
-        // With no index to spare, or nothing to keep, every colour of the frame is needed.
-        let indices: Vec<u8> = pixels
-            .iter()
-            .map(|pixel| table.of_colour[usize::from(pixel[0])].unwrap_or_default())
-            .collect();
-        let mut lzw = Lzw::new(&mut scratch.trie, table.index_bits);
-        lzw.push(&indices);
-        lzw.finish()
+        let preferred: Vec<u8> = pixels.iter().map(|pixel| pixel[0]).collect();
+        compress(&mut scratch.tries, table.index_bits, transparent, &preferred)
     };
     Picture { rect, table: table.local, transparent, index_bits: table.index_bits, lzw }
 }

@@ -3,11 +3,15 @@
 use fearless_simd::Level;
 
 use super::{
-    Job, Quantizer, Scratch, Tuning, Window, changes::Changes, masking::Tolerances,
-    quick::QuickCoder, screen::BAND_ROWS, searched::SearchCoder,
+    Job, Quantizer, Scratch, Tuning, Window,
+    changes::Changes,
+    choosers::{Chooser, Nearest, Searched},
+    masking::Tolerances,
+    rows::Rows,
+    screen::{BAND_ROWS, band_of},
 };
 use crate::{
-    frame::{Image, Pixel},
+    frame::Image,
     gif::blocks::{Picture, Rect, index_bits},
     palette::{MAX_COLOURS, Palette, Sample, median_cut},
 };
@@ -30,14 +34,6 @@ pub struct Plan<'a> {
     pub index_bits: u8,
 }
 
-pub trait RowCoder {
-    /// Codes the rows of the frame's rectangle from `top` on. `screen` holds those rows at full
-    /// width, as a viewer sees them: before the call the previous frame, and after it this one.
-    fn code(&mut self, top: usize, screen: &mut [Pixel]);
-
-    fn finish(self) -> Vec<u8>;
-}
-
 pub fn first_palette(window: &Window, tuning: &Tuning, scratch: &mut Scratch) -> Palette {
     let frame = Analysis::new(scratch.level, window, tuning);
     let mut samples = frame.sample(tuning, scratch);
@@ -47,7 +43,7 @@ pub fn first_palette(window: &Window, tuning: &Tuning, scratch: &mut Scratch) ->
 pub fn code(job: &Job, scratch: &mut Scratch) -> Option<Picture> {
     let level = scratch.level;
     let frame = Analysis::new(level, &job.window, &job.tuning);
-    let is_first = job.window.before.is_empty();
+    let is_first = job.window.before.is_none();
     let local = if is_first { None } else { local_palette(job, &frame, scratch) };
     let (palette, index_bits) = match &local {
         Some(palette) => (palette, index_bits(palette.colours().len() + 1)),
@@ -56,41 +52,34 @@ pub fn code(job: &Job, scratch: &mut Scratch) -> Option<Picture> {
     let transparent = (!is_first).then_some(palette.colours().len() as u8);
     let plan = Plan { level, frame: &frame, palette, transparent, index_bits };
     scratch.table.reset();
+    let Scratch { table, tries, dictionary, .. } = scratch;
     let lzw = match job.tuning.beam {
-        0 => code_bands(
-            job,
-            frame.rect,
-            QuickCoder::new(plan, &mut scratch.table, &mut scratch.trie),
-        ),
-        beam => code_bands(
-            job,
-            frame.rect,
-            SearchCoder::new(plan, beam, &mut scratch.table, &mut scratch.dictionary),
-        ),
+        None => code_bands(job, plan, Nearest::new(plan, table, tries)),
+        Some(beam) => code_bands(job, plan, Searched::new(plan, beam, table, dictionary)),
     }?;
     let table = local.map(|palette| palette.colours().to_vec());
     Some(Picture { rect: frame.rect, table, transparent, index_bits, lzw })
 }
 
-fn code_bands(job: &Job, rect: Rect, mut coder: impl RowCoder) -> Option<Vec<u8>> {
+fn code_bands(job: &Job, plan: Plan<'_>, mut chooser: impl Chooser) -> Option<Vec<u8>> {
+    let (mut rows, rect) = (Rows::new(plan, job.tuning.diffusion), plan.frame.rect);
     let image = &job.window.frame.image;
     let width = image.width as usize;
     // The first frame covers everything, so any picture will do as the screen before it.
-    let known = if job.window.before.is_empty() { Some(image) } else { job.exact_screen() };
+    let known = if job.window.before.is_none() { Some(image) } else { job.exact_screen() };
     for top in (0..image.height as usize).step_by(BAND_ROWS) {
         let bottom = (top + BAND_ROWS).min(image.height as usize);
         let mut band = match known {
-            Some(screen) => screen.pixels[top * width..bottom * width].to_vec(),
+            Some(screen) => band_of(plan.level, &screen.pixels[top * width..bottom * width]),
             None => job.screen_in.recv().ok()?,
         };
-        let (from, to) = (top.max(rect.top), bottom.min(rect.top + rect.height));
-        if from < to {
-            coder.code(from, &mut band[(from - top) * width..(to - top) * width]);
+        for y in top.max(rect.top)..bottom.min(rect.top + rect.height) {
+            rows.code(y, &mut band[(y - top) * width + rect.left..][..rect.width], &mut chooser);
         }
         // Nobody listens after the last frame, or before an exact one.
         job.screen_out.send(band).ok();
     }
-    Some(coder.finish())
+    Some(chooser.finish())
 }
 
 /// A palette of the frame's own, unless the global one is so nearly as good that a table would not pay.
@@ -118,18 +107,9 @@ fn choose_palette(level: Level, samples: &mut [Sample], tuning: &Tuning) -> Pale
 impl<'a> Analysis<'a> {
     fn new(level: Level, window: &'a Window, tuning: &Tuning) -> Self {
         let image = &window.frame.image;
-        let previous = window.before.first().map(|source| &source.image);
+        let previous = window.before.as_ref().map(|source| &source.image);
         let later: Vec<&Image> = window.after.iter().map(|source| &source.image).collect();
-        let Changes { mut lives, rect } = Changes::new(level, previous, image, &later);
-        if crate::t!(FREE, 0.0) > 0.0 && window.before.len() > 1 && !later.is_empty() {
-            for (at, life) in lives.iter_mut().enumerate() {
-                let p = image.pixels[at];
-                if *life == 0 && later[0].pixels[at] != p && window.before[1].image.pixels[at] != p
-                {
-                    *life = 1;
-                }
-            }
-        }
+        let Changes { lives, rect } = Changes::new(level, previous, image, &later);
         let tolerances = Tolerances::new(level, image, tuning.tolerance, later.len());
         Self { image, lives, rect, tolerances }
     }
@@ -140,19 +120,13 @@ impl<'a> Analysis<'a> {
         let span = self.rect.top * width..(self.rect.top + self.rect.height) * width;
         let (pixels, lives) = (&self.image.pixels[span.clone()], &self.lives[span]);
         // A small change is sampled more closely, for the same effort as a whole frame.
-        let changed: usize = lives
-            .chunks(255)
-            .map(|run| usize::from(run.iter().map(|&life| life.min(1)).sum::<u8>()))
-            .sum();
+        let changed = lives.iter().step_by(31).filter(|&&life| life != 0).count() * 31;
         let [stride, spacing] = tuning.sampling;
         let stride = if changed > 60_000 { stride } else { 1 };
         let spacing = (changed / stride * spacing / 200_000).next_power_of_two();
-        let pw = crate::t!(PALPOW, 1.0);
         let weight = |at: usize| {
-            (tuning.tolerance
-                / self.tolerances.at(at % width, self.rect.top + at / width, lives[at]))
-            .powf(pw)
-                / tuning.tolerance
+            let tolerance = self.tolerances.at(at % width, self.rect.top + at / width, lives[at]);
+            1.0 / (tolerance * tuning.tolerance).sqrt()
         };
         let samples =
             scratch.histogram.sample(scratch.level, pixels, lives, [stride, spacing], weight);
@@ -170,12 +144,3 @@ impl<'a> Analysis<'a> {
     }
 }
 
-/// The eight values from `at` on, padded at the end of the row.
-#[inline(always)]
-pub fn eight<T: Copy + Default>(row: &[T], at: usize) -> [T; 8] {
-    row[at..].first_chunk().copied().unwrap_or_else(|| {
-        let mut padded = [T::default(); 8];
-        padded[..row.len() - at].copy_from_slice(&row[at..]);
-        padded
-    })
-}

@@ -1,46 +1,39 @@
 //! How much error each part of a frame can hide: little in a sky, much in foliage.
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::{Level, Simd, dispatch, f32x8, i32x8, prelude::*};
 
-use crate::{frame::Image, t};
+use crate::frame::Image;
 
 pub const BLOCK: usize = 4;
+/// The variance of the grey levels around a block at which it can hide √2 times a flat one's error.
+const FLAT_VARIANCE: f32 = 30.0;
+const MOST_HIDDEN: f32 = 8.0;
+/// The life assumed of a pixel that stays for as far ahead as is known.
+const LASTING: f32 = 8.0;
 
 /// The squared error that each 4x4 block may have.
 pub struct Tolerances {
     blocks: Vec<f32>,
     columns: usize,
-    /// The share of that which is left to a pixel of each life: a lasting error is seen for longer.
-    pub by_life: [f32; 8],
+    /// A pixel with a longer life than this lasts as far ahead as is known.
+    later_frames: f32,
 }
 
 impl Tolerances {
+    /// `flat` is the tolerance of a flat area. `later_frames` is how far ahead lives were counted.
     pub fn new(level: Level, image: &Image, flat: f32, later_frames: usize) -> Self {
         let columns = (image.width as usize).div_ceil(BLOCK);
         let blocks = dispatch!(level, _ => {
-            let (means, squares) = block_lightness(image, columns);
-            let coarse: Vec<f32> = means.iter().map(|mean| mean * mean).collect();
-            let fine: Vec<f32> = squares.iter().zip(&coarse).map(|(a, b)| (a - b).max(0.0)).collect();
-            let (mut m, mut c) = (means, coarse);
-            for _ in 0..t!(BLURS, 2.0) as usize {
-                (m, c) = (blur(&m, columns), blur(&c, columns));
+            let greys = block_greys(image, columns);
+            let squares: Vec<f32> = greys.iter().map(|grey| grey * grey).collect();
+            let mut blocks = blur(&blur(&squares, columns), columns);
+            for (block, mean) in blocks.iter_mut().zip(blur(&blur(&greys, columns), columns)) {
+                let variance = (*block - mean * mean).abs();
+                *block = flat * (1.0 + variance * (1.0 / FLAT_VARIANCE)).sqrt().min(MOST_HIDDEN);
             }
-            let fine = if t!(FBLUR, 0.0) > 0.0 { blur(&fine, columns) } else { fine };
-            let (kc, kf, p, cap, pf) = (t!(KC, 30.0), t!(KF, 1e9), t!(POW, 0.5), t!(CAP, 16.0), t!(POWF, 0.25));
-            let wants = m.iter().zip(&c).zip(&fine).map(|((mean, square), fine)| {
-                let variance = (square - mean * mean).max(0.0);
-                flat * ((1.0 + variance / kc).powf(p) * (1.0 + fine / kf).powf(pf)).min(cap)
-            });
-            wants.collect()
+            blocks
         });
-        let by_life = std::array::from_fn(|life| {
-            if life > later_frames && later_frames > 0 {
-                t!(LAST, 0.15)
-            } else {
-                1.0 / (life.max(1) as f32).powf(t!(LIFEP, 1.0))
-            }
-        });
-        Self { blocks, columns, by_life }
+        Self { blocks, columns, later_frames: later_frames.max(1) as f32 }
     }
 
     /// The blocks that pixel row `y` crosses.
@@ -48,49 +41,43 @@ impl Tolerances {
         &self.blocks[y / BLOCK * self.columns..][..self.columns]
     }
 
-    #[inline(always)]
+    /// A pixel's tolerance: its block's, over its life, since a lasting error is seen for longer.
     pub fn at(&self, x: usize, y: usize, life: u8) -> f32 {
-        self.row(y)[x / BLOCK] * self.by_life[usize::from(life) % 8]
+        let life = f32::from(life.max(1));
+        self.row(y)[x / BLOCK] / if life > self.later_frames { LASTING } else { life }
+    }
+
+    /// [`Self::at`] for eight pixels, given their blocks' tolerances.
+    #[inline(always)]
+    pub fn over_lives<S: Simd>(&self, blocks: f32x8<S>, lives: i32x8<S>) -> f32x8<S> {
+        let lives: f32x8<S> = lives.max(1).to_float();
+        blocks / lives.simd_gt(self.later_frames).select(f32x8::splat(lives.simd, LASTING), lives)
     }
 }
 
-/// Each block's mean grey level, and mean square of it. The last row and column repeat to fill a block.
+/// Each block's mean grey level. The last row and column repeat to fill a block.
 #[inline(always)]
-fn block_lightness(image: &Image, columns: usize) -> (Vec<f32>, Vec<f32>) {
+fn block_greys(image: &Image, columns: usize) -> Vec<f32> {
     let (width, height) = (image.width as usize, image.height as usize);
-    let (mut means, mut squares) = (Vec::new(), Vec::new());
-    let (mut sums, mut sums2) = (vec![0u32; columns * BLOCK], vec![0u32; columns * BLOCK]);
-    for top in (0..height).step_by(BLOCK) {
-        sums.fill(0);
-        sums2.fill(0);
-        for y in top..top + BLOCK {
-            let row = &image.pixels[y.min(height - 1) * width..][..width];
-            for ((sum, sum2), &pixel) in sums.iter_mut().zip(&mut sums2).zip(row) {
-                let word = u32::from_le_bytes(pixel);
-                let grey = (word & 0xFF) * 2 + (word >> 8 & 0xFF) * 5 + (word >> 16 & 0xFF);
-                *sum += grey;
-                *sum2 += grey * grey;
+    let mut greys = vec![0.0; columns * height.div_ceil(BLOCK)];
+    let mut sums = vec![0; columns * BLOCK];
+    for (top, greys) in (0..height).step_by(BLOCK).zip(greys.chunks_exact_mut(columns)) {
+        let rows = [0, 1, 2, 3].map(|y| &image.pixels[(top + y).min(height - 1) * width..][..width]);
+        for (x, sum) in sums[..width].iter_mut().enumerate() {
+            let (mut red_blue, mut green) = (0, 0);
+            for row in rows {
+                let word = i32::from_le_bytes(row[x]);
+                (red_blue, green) = (red_blue + (word & 0xFF_00FF), green + (word >> 8 & 0xFF));
             }
+            *sum = (red_blue & 0xFFFF) * 2 + green * 5 + (red_blue >> 16);
         }
-        for sums in [&mut sums, &mut sums2] {
-            let last = sums[width - 1];
-            sums[width..].fill(last);
+        let last = sums[width - 1];
+        sums[width..].fill(last);
+        for (grey, [a, b, c, d]) in greys.iter_mut().zip(sums.as_chunks::<BLOCK>().0) {
+            *grey = (a + b + c + d) as f32 * (1.0 / 128.0);
         }
-        means.extend(
-            sums.as_chunks::<BLOCK>()
-                .0
-                .iter()
-                .map(|four| four.iter().sum::<u32>() as i32 as f32 / 128.0),
-        );
-        squares.extend(
-            sums2
-                .as_chunks::<BLOCK>()
-                .0
-                .iter()
-                .map(|four| four.iter().sum::<u32>() as i32 as f32 / 1024.0),
-        );
     }
-    (means, squares)
+    greys
 }
 
 /// A 3x3 box blur.
@@ -98,19 +85,18 @@ fn block_lightness(image: &Image, columns: usize) -> (Vec<f32>, Vec<f32>) {
 fn blur(values: &[f32], columns: usize) -> Vec<f32> {
     let last = values.len() / columns - 1;
     let row = |y: usize| &values[y.min(last) * columns..][..columns];
-    let (mut blurred, mut sums) = (Vec::with_capacity(values.len()), vec![0.0; columns + 2]);
-    for y in 0..=last {
-        let three = row(y.saturating_sub(1)).iter().zip(row(y)).zip(row(y + 1));
-        for (sum, ((a, b), c)) in sums[1..].iter_mut().zip(three) {
-            *sum = a + b + c;
-        }
+    let (mut blurred, mut sums) = (vec![0.0; values.len()], vec![0.0; columns + 2]);
+    for (y, blurred) in blurred.chunks_exact_mut(columns).enumerate() {
+        mean_of_three(&mut sums[1..], [row(y.saturating_sub(1)), row(y), row(y + 1)]);
         (sums[0], sums[columns + 1]) = (sums[1], sums[columns]);
-        blurred.extend(
-            sums.iter()
-                .zip(&sums[1..])
-                .zip(&sums[2..])
-                .map(|((a, b), c)| (a + b + c) * (1.0 / 9.0)),
-        );
+        mean_of_three(blurred, [&sums, &sums[1..], &sums[2..]]);
     }
     blurred
+}
+
+#[inline(always)]
+fn mean_of_three(means: &mut [f32], [a, b, c]: [&[f32]; 3]) {
+    for (mean, ((a, b), c)) in means.iter_mut().zip(a.iter().zip(b).zip(c)) {
+        *mean = (a + b + c) * (1.0 / 3.0);
+    }
 }

@@ -4,12 +4,13 @@
 //! number without changing a byte.
 
 mod changes;
+mod choosers;
 mod exact;
+mod global;
 mod lossy;
 mod masking;
-mod quick;
+mod rows;
 mod screen;
-mod searched;
 mod tuning;
 
 use std::sync::{Arc, OnceLock};
@@ -17,16 +18,14 @@ use std::sync::{Arc, OnceLock};
 use fearless_simd::Level;
 
 pub use self::{
+    global::GlobalTable,
     screen::{ScreenIn, ScreenOut, screen_channel},
     tuning::{Preset, Quantizer, Tuning},
 };
 use crate::{
     frame::Image,
-    gif::{
-        Dictionary, Lzw, Trie,
-        blocks::{Picture, Rect, index_bits},
-    },
-    palette::{ColourSet, Histogram, Palette, Table},
+    gif::{Dictionary, Trie, blocks::Picture},
+    palette::{ColourSet, Histogram, Table},
 };
 
 /// A frame to encode, shared with the jobs of the frames around it.
@@ -49,43 +48,10 @@ impl Source {
 
 /// A frame among its neighbours.
 pub struct Window {
-    /// Up to two frames, the nearest first.
-    pub before: Vec<Arc<Source>>,
+    pub before: Option<Arc<Source>>,
     pub frame: Arc<Source>,
     /// Up to [`Tuning::lookahead`] frames, the nearest first.
     pub after: Vec<Arc<Source>>,
-}
-
-/// The file's global colour table.
-pub struct GlobalTable {
-    pub palette: Palette,
-    pub index_bits: u8,
-}
-
-impl GlobalTable {
-    /// Chooses the table from the first frames.
-    pub fn new(window: &Window, tuning: &Tuning, scratch: &mut Scratch) -> Self {
-        let palette = match window.frame.exact_colours(tuning) {
-            Some(colours) => exact::shared_palette(colours, window, tuning),
-            None => lossy::first_palette(window, tuning, scratch),
-        };
-        // One more entry for transparency, if there is room.
-        let index_bits = index_bits((palette.colours().len() + 1).min(256));
-        Self { palette, index_bits }
-    }
-
-    /// An image that changes nothing, to carry a delay too long for one.
-    pub fn idle_picture(&self, scratch: &mut Scratch) -> Picture {
-        let mut lzw = Lzw::new(&mut scratch.trie, self.index_bits);
-        lzw.push(&[0]);
-        Picture {
-            rect: Rect { left: 0, top: 0, width: 1, height: 1 },
-            table: None,
-            transparent: Some(0),
-            index_bits: self.index_bits,
-            lzw: lzw.finish(),
-        }
-    }
 }
 
 /// Memory that a thread keeps from job to job. It holds nothing that affects a result.
@@ -93,7 +59,7 @@ pub struct Scratch {
     level: Level,
     histogram: Histogram,
     table: Table,
-    trie: Trie,
+    tries: [Trie; 2],
     dictionary: Dictionary,
 }
 
@@ -103,7 +69,7 @@ impl Default for Scratch {
             level: Level::new(),
             histogram: Histogram::default(),
             table: Table::default(),
-            trie: Trie::default(),
+            tries: Default::default(),
             dictionary: Dictionary::default(),
         }
     }
@@ -129,7 +95,7 @@ impl Job {
 
     /// The picture on screen, if the previous frame came out exact.
     fn exact_screen(&self) -> Option<&Image> {
-        let previous = self.window.before.first()?;
+        let previous = self.window.before.as_ref()?;
         previous.exact_colours(&self.tuning).map(|_| &previous.image)
     }
 }

@@ -5,13 +5,28 @@
 
 use std::sync::mpsc::{Receiver, Sender, channel};
 
-use crate::frame::Pixel;
+use fearless_simd::{Level, dispatch, prelude::*};
 
-pub const BAND_ROWS: usize = 16;
+use super::rows::eight;
+use crate::{frame::Pixel, palette::Tones};
 
-pub type ScreenIn = Receiver<Vec<Pixel>>;
-pub type ScreenOut = Sender<Vec<Pixel>>;
+pub const BAND_ROWS: usize = 32;
+
+/// Some rows of the screen, as [packed](Tones::packed) tones.
+pub type Band = Vec<i32>;
+pub type ScreenIn = Receiver<Band>;
+pub type ScreenOut = Sender<Band>;
 
 pub fn screen_channel() -> (ScreenOut, ScreenIn) {
     channel()
+}
+
+/// The band that shows exactly these pixels.
+pub fn band_of(level: Level, pixels: &[Pixel]) -> Band {
+    let mut band = Vec::with_capacity(pixels.len() + 7);
+    dispatch!(level, simd => for at in (0..pixels.len()).step_by(8) {
+        band.extend(Tones::of(simd, &eight(pixels, at)).packed().to_array());
+    });
+    band.truncate(pixels.len());
+    band
 }

@@ -2,7 +2,7 @@
 
 use std::{fmt, str::FromStr};
 
-use crate::{error::Error, palette::MedianCut, t};
+use crate::{error::Error, gif::Beam, palette::MedianCut, t};
 
 /// How much time the encoder spends on making the file small.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -75,23 +75,25 @@ pub struct Tuning {
     /// See [`crate::palette::Histogram::sample`].
     pub sampling: [usize; 2],
     pub cut: MedianCut,
-    /// The width of the dictionary search, or zero for none.
-    pub beam: usize,
+    /// The width of the dictionary search, if there is one.
+    pub beam: Option<Beam>,
+    /// The sixty-fourths of an error that go to the pixel below, and to each of its neighbours.
+    pub diffusion: [i32; 2],
 }
 
 impl Tuning {
     /// `quality` is from 1 to 100, and need not be whole.
     pub fn new(preset: Preset, quality: Option<f32>, quantizer: Quantizer) -> Self {
         let (lookahead, sampling, rounds, beam) = match preset {
-            Preset::Fast => (2, [3, 32], 1, 0),
-            Preset::Balanced => (4, [1, 32], 2, 2),
-            Preset::Best => (4, [1, 8], 6, 12),
+            Preset::Fast => (2, [7, 16], 0, None),
+            Preset::Balanced => (4, [1, 32], 2, Some(Beam::Four)),
+            Preset::Best => (4, [1, 8], 6, Some(Beam::Sixteen)),
         };
         let _ = DEFAULT_QUALITY;
         Self {
             keeps_exact: quality.is_none_or(|quality| quality >= 100.0),
             lookahead,
-            tolerance: t!(TOL, 200.0),
+            tolerance: t!(TOL, 350.0),
             quantizer,
             sampling: [t!(STRIDE, 0.0) as usize, t!(SPACING, 0.0) as usize]
                 .into_iter()
@@ -105,7 +107,8 @@ impl Tuning {
                 colour_cost: t!(CCOST, 6.0),
                 rounds: if t!(ROUNDS, -1.0) >= 0.0 { t!(ROUNDS, 0.0) as usize } else { rounds },
             },
-            beam: if t!(BEAM, 0.0) > 0.0 { t!(BEAM, 0.0) as usize } else { beam },
+            beam,
+            diffusion: [t!(DB, 17.0) as i32, t!(DS, 9.0) as i32],
         }
     }
 }

@@ -22,6 +22,11 @@ use crate::{
     overlay::{Stamp, Watermark},
 };
 
+/// The header is held back for at most this many frames and pixels, so that the global table can still
+/// gain colours. Bytes are no measure: when they are known depends on the number of threads.
+const GROWING_FRAMES: usize = 48;
+const GROWING_PIXELS: usize = 12_000_000;
+
 pub struct Stream {
     tuning: Tuning,
     looping: Loop,
@@ -31,11 +36,12 @@ pub struct Stream {
     clock: Clock,
     /// Frames with their delays, which wait until the frames after them are known.
     waiting: VecDeque<(Arc<Source>, u64)>,
-    /// The last frames started, the newest first.
-    started: Vec<Arc<Source>>,
+    last_started: Option<Arc<Source>>,
     coding: VecDeque<(Receiver<Picture>, u64)>,
     screen: ScreenIn,
     global: Option<Arc<GlobalTable>>,
+    /// For how many more frames the global table may grow.
+    growing: usize,
     workers: Workers,
     /// Memory from a frame that is done with.
     spare: Option<Image>,
@@ -55,10 +61,11 @@ impl Stream {
             stamp: None,
             clock: Clock::default(),
             waiting: VecDeque::new(),
-            started: Vec::new(),
+            last_started: None,
             coding: VecDeque::new(),
             screen: screen_channel().1,
             global: None,
+            growing: 0,
             workers: Workers::new(options.threads)?,
             spare: None,
             bytes: Vec::new(),
@@ -147,11 +154,9 @@ impl Stream {
     fn start_next(&mut self) {
         let Some((frame, delay)) = self.waiting.pop_front() else { return };
         let after = self.waiting.iter().map(|(source, _)| Arc::clone(source)).collect();
-        let window = Window { before: self.started.clone(), frame: Arc::clone(&frame), after };
-        self.started.insert(0, frame);
-        self.started.truncate(2);
+        let window = Window { before: self.last_started.replace(Arc::clone(&frame)), frame, after };
 
-        let global = self.global.clone().unwrap_or_else(|| self.begin_file(&window));
+        let global = self.global_table(&window);
         let (screen_out, next_screen) = screen_channel();
         let screen_in = mem::replace(&mut self.screen, next_screen);
         let job = Job { window, tuning: self.tuning, global, screen_in, screen_out };
@@ -160,8 +165,23 @@ impl Stream {
         self.summary.centiseconds += delay;
     }
 
+    fn global_table(&mut self, window: &Window) -> Arc<GlobalTable> {
+        let Some(global) = &mut self.global else { return self.begin_file(window) };
+        if self.growing > 0 {
+            if let Some(grown) = global.grown(&window.frame, &self.tuning) {
+                blocks::rewrite_global_table(&mut self.bytes, grown.palette.colours());
+                *global = Arc::new(grown);
+            }
+            self.growing = if global.has_room() { self.growing - 1 } else { 0 };
+        }
+        Arc::clone(global)
+    }
+
     fn begin_file(&mut self, window: &Window) -> Arc<GlobalTable> {
         let global = Arc::new(GlobalTable::new(window, &self.tuning, &mut self.workers.scratch));
+        if global.has_room() {
+            self.growing = GROWING_FRAMES.min(GROWING_PIXELS / window.frame.image.pixels.len());
+        }
         let (width, height) = (self.summary.width as u16, self.summary.height as u16);
         blocks::write_header(
             &mut self.bytes,
@@ -194,7 +214,9 @@ impl Stream {
                 }
                 blocks::write_picture(&mut self.bytes, &picture, delay);
             }
-            self.write_bytes(out)?;
+            if self.growing == 0 {
+                self.write_bytes(out)?;
+            }
         }
         Ok(())
     }

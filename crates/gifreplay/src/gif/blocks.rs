@@ -45,6 +45,11 @@ pub fn write_header(out: &mut Vec<u8>, width: u16, height: u16, table: &[Rgb], i
     write_table(out, table, index_bits);
 }
 
+/// Replaces the first colours of the table in `file`, which starts with the header.
+pub fn rewrite_global_table(file: &mut [u8], table: &[Rgb]) {
+    file[13..][..table.len() * 3].copy_from_slice(table.as_flattened());
+}
+
 /// Plays the file `repeats` more times after the first, or forever for zero.
 pub fn write_loop(out: &mut Vec<u8>, repeats: u16) {
     out.extend([EXTENSION, 0xFF, 11]);

@@ -2,9 +2,18 @@
 
 /// How many codes a GIF's dictionary can hold.
 pub const MAX_CODES: usize = 4096;
+/// The dictionary is cleared as soon as it is full, so its last code never stands for anything.
+/// Going on with a full one is legal, but breaks several decoders.
+pub const UNUSED_CODE: u16 = MAX_CODES as u16 - 1;
 
 pub struct CodeWriter {
     bytes: Vec<u8>,
+    state: State,
+}
+
+/// Apart from the bytes, so that a loop can keep it in registers.
+#[derive(Clone, Copy)]
+struct State {
     pending: u64,
     pending_bits: u32,
     index_bits: u8,
@@ -16,56 +25,76 @@ impl CodeWriter {
     /// Starts an image's codes, with the clear code that some decoders need.
     pub fn new(index_bits: u8) -> Self {
         let width = u32::from(index_bits) + 1;
-        let mut writer = Self {
-            bytes: Vec::new(),
-            pending: 0,
-            pending_bits: 0,
-            index_bits,
-            width,
-            next_code: 0,
-        };
-        writer.clear();
-        writer
+        let mut state = State { pending: 0, pending_bits: 0, index_bits, width, next_code: 0 };
+        let mut bytes = Vec::new();
+        state.clear(&mut bytes);
+        Self { bytes, state }
+    }
+
+    /// What the next [`Self::write`] will return, unless it is [`UNUSED_CODE`].
+    pub fn next_code(&self) -> u16 {
+        self.state.next_code
     }
 
     /// Writes a string's code, and returns the code that the decoder will give to that string plus
-    /// the next index. `None` means that the dictionary was full and has been cleared: going on with
-    /// a full one is legal, but breaks several decoders.
+    /// the next index. `None` means that the dictionary was full and has been cleared.
     #[inline(always)]
     pub fn write(&mut self, code: u16) -> Option<u16> {
-        self.put(code);
-        let assigned = self.next_code;
-        if usize::from(assigned) == MAX_CODES - 1 {
-            self.clear();
-            return None;
-        }
-        self.width += u32::from(assigned >> self.width);
-        self.next_code += 1;
-        Some(assigned)
+        self.state.write(code, &mut self.bytes)
     }
 
-    pub fn finish(mut self) -> Vec<u8> {
-        self.put(self.clear_code() + 1);
-        self.bytes.extend(&self.pending.to_le_bytes()[..self.pending_bits.div_ceil(8) as usize]);
-        self.bytes
+    pub fn write_all(&mut self, codes: &[u16]) {
+        let mut state = self.state;
+        for &code in codes {
+            state.write(code, &mut self.bytes);
+        }
+        self.state = state;
+    }
+
+    /// Starts the dictionary afresh.
+    pub fn clear(&mut self) {
+        self.state.clear(&mut self.bytes);
+    }
+
+    pub fn finish(self) -> Vec<u8> {
+        let Self { mut bytes, mut state } = self;
+        state.put(state.clear_code() + 1, &mut bytes);
+        bytes.extend(&state.pending.to_le_bytes()[..state.pending_bits.div_ceil(8) as usize]);
+        bytes
+    }
+}
+
+impl State {
+    #[inline(always)]
+    fn write(&mut self, code: u16, bytes: &mut Vec<u8>) -> Option<u16> {
+        self.put(code, bytes);
+        let assigned = self.next_code;
+        if assigned == UNUSED_CODE {
+            self.clear(bytes);
+            return None;
+        }
+        self.width += u32::from(assigned) >> self.width;
+        self.next_code += 1;
+        Some(assigned)
     }
 
     fn clear_code(&self) -> u16 {
         1 << self.index_bits
     }
 
-    fn clear(&mut self) {
-        self.put(self.clear_code());
+    #[inline(always)]
+    fn clear(&mut self, bytes: &mut Vec<u8>) {
+        self.put(self.clear_code(), bytes);
         self.width = u32::from(self.index_bits) + 1;
         self.next_code = self.clear_code() + 2;
     }
 
     #[inline(always)]
-    fn put(&mut self, code: u16) {
+    fn put(&mut self, code: u16, bytes: &mut Vec<u8>) {
         self.pending |= u64::from(code) << self.pending_bits;
         self.pending_bits += self.width;
         if self.pending_bits >= 48 {
-            self.bytes.extend_from_slice(&self.pending.to_le_bytes()[..6]);
+            bytes.extend_from_slice(&self.pending.to_le_bytes()[..6]);
             self.pending >>= 48;
             self.pending_bits -= 48;
         }

@@ -1,129 +1,89 @@
 //! Lossless LZW.
 
-use super::{codes::CodeWriter, trie::Trie};
+use super::{
+    codes::{CodeWriter, UNUSED_CODE},
+    trie::{Edges, Trie},
+};
 
-/// Compresses indices as they come.
-pub struct Lzw<'a> {
-    trie: &'a mut Trie,
-    codes: CodeWriter,
-    string: Option<u16>,
+const BATCH: usize = 512;
+/// An image that takes fewer codes than this would lose too much by starting its dictionary twice.
+const WORTH_SPLITTING: usize = 30_000;
+
+/// Compresses indices that each fit in `index_bits`, which is 2 to 8. `run_index` is the one that
+/// is likely to come in long runs.
+///
+/// Each step through the trie waits for the last, so a busy image goes as two halves side by side.
+pub fn compress(tries: &mut [Trie; 2], index_bits: u8, run_index: Option<u8>, indices: &[u8]) -> Vec<u8> {
+    let [first_trie, second_trie] = tries;
+    let mut codes = CodeWriter::new(index_bits);
+    let breaks = || indices.iter().zip(&indices[1..]).step_by(61).filter(|(a, b)| a != b).count() * 61;
+    if indices.len() < WORTH_SPLITTING || breaks() < WORTH_SPLITTING {
+        if let Some(whole) = Part::new(first_trie.cleared(run_index), &codes, indices) {
+            codes.write_all(&whole.finish());
+        }
+        return codes.finish();
+    }
+    let (first, second) = indices.split_at(indices.len() / 2);
+    let first = Part::new(first_trie.cleared(run_index), &codes, first);
+    let second = Part::new(second_trie.cleared(run_index), &codes, second);
+    if let (Some(mut first), Some(mut second)) = (first, second) {
+        while advance([&mut first, &mut second]) {}
+        codes.write_all(&first.finish());
+        codes.clear();
+        codes.write_all(&second.finish());
+    }
+    codes.finish()
 }
 
-impl<'a> Lzw<'a> {
-    /// Every index must fit in `index_bits`, which is 2 to 8.
-    pub fn new(trie: &'a mut Trie, index_bits: u8) -> Self {
-        trie.clear();
-        Self { trie, codes: CodeWriter::new(index_bits), string: None }
+/// Indices that share a dictionary.
+struct Part<'a> {
+    edges: Edges<'a>,
+    left: &'a [u8],
+    string: u16,
+    codes: Vec<u16>,
+    first_code: u16,
+    next_code: u16,
+}
+
+impl<'a> Part<'a> {
+    fn new(edges: Edges<'a>, fresh: &CodeWriter, indices: &'a [u8]) -> Option<Self> {
+        let (&first, left) = indices.split_first()?;
+        let (first_code, codes) = (fresh.next_code(), Vec::with_capacity(indices.len() / 2));
+        Some(Self { edges, left, string: first.into(), codes, first_code, next_code: first_code })
     }
 
-    pub fn push(&mut self, indices: &[u8]) {
-        let mut indices = indices.iter().copied();
-        let Some(mut string) = self.string.or_else(|| indices.next().map(u16::from)) else {
-            return;
-        };
-        for index in indices {
-            let longer = self.trie.child(string, index);
-            if longer != 0 {
-                string = longer;
-                continue;
-            }
-            match self.codes.write(string) {
-                Some(code) => self.trie.insert(string, index, code),
-                None => self.trie.clear(),
-            }
-            string = index.into();
-        }
-        self.string = Some(string);
-    }
-
-    pub fn finish(mut self) -> Vec<u8> {
-        if let Some(string) = self.string {
-            self.codes.write(string);
-        }
-        self.codes.finish()
+    fn finish(mut self) -> Vec<u16> {
+        while advance([&mut self]) {}
+        self.codes.push(self.string);
+        self.codes
     }
 }
 
-/// How many matching strings are followed at once. More gained nothing measurable.
-const MAX_MATCHES: usize = 8;
-
-/// Compresses pixels that may each be written as either of two indices, such as a pixel's own and
-/// the transparent one, taking the longest string that any mix of them matches.
-pub struct ChoiceLzw<'a> {
-    trie: &'a mut Trie,
-    codes: CodeWriter,
-    /// The last string written, and the code that it will have with the next index added.
-    unfinished: Option<(Match, u16)>,
-}
-
-#[derive(Clone, Copy, Default)]
-struct Match {
-    code: u16,
-    first: u8,
-}
-
-impl<'a> ChoiceLzw<'a> {
-    /// Every index must fit in `index_bits`, which is 2 to 8.
-    pub fn new(trie: &'a mut Trie, index_bits: u8) -> Self {
-        trie.clear();
-        Self { trie, codes: CodeWriter::new(index_bits), unfinished: None }
-    }
-
-    /// Each pixel is its preferred index, then the other (or the same again). No string runs on into
-    /// the next call, so pass many rows at once.
-    pub fn push(&mut self, mut pixels: &[[u8; 2]]) {
-        while !pixels.is_empty() {
-            // The unfinished string may be used at once by one that starts as it does. No other
-            // string can reach it, so it is safe to add before the next index is chosen.
-            let guess = self.unfinished.map(|(last, code)| {
-                let displaced = self.trie.child(last.code, last.first);
-                self.trie.insert(last.code, last.first, code);
-                (last, code, displaced)
-            });
-            let (found, length) = self.longest_match(pixels);
-            if let Some((last, code, displaced)) = guess {
-                // A string that is there twice keeps its older code, which has the longer strings.
-                if displaced != 0 || found.first != last.first {
-                    self.trie.insert(last.code, last.first, displaced);
-                }
-                if self.trie.child(last.code, found.first) == 0 {
-                    self.trie.insert(last.code, found.first, code);
-                }
-            }
-            self.unfinished = self.codes.write(found.code).map(|code| (found, code));
-            if self.unfinished.is_none() {
-                self.trie.clear();
-            }
-            pixels = &pixels[length..];
+/// Takes a batch of indices from each part, or returns false if one has none left.
+#[inline(always)]
+fn advance<const N: usize>(parts: [&mut Part<'_>; N]) -> bool {
+    // Few enough that a dictionary can fill only at the last of them.
+    let room = |part: &&mut Part<'_>| part.left.len().min(usize::from(UNUSED_CODE - part.next_code) + 1);
+    let length = parts.iter().map(room).fold(BATCH, usize::min);
+    let batches = parts.each_ref().map(|part| &part.left[..length]);
+    let mut strings = parts.each_ref().map(|part| part.string);
+    let mut next_codes = parts.each_ref().map(|part| part.next_code);
+    let mut ended = [[0; BATCH]; N];
+    for at in 0..length {
+        for n in 0..N {
+            ended[n][usize::from(next_codes[n]) % BATCH] = strings[n];
+            let is_new;
+            (strings[n], is_new) = parts[n].edges.follow_or_insert(strings[n], batches[n][at], next_codes[n]);
+            next_codes[n] += u16::from(is_new);
         }
     }
-
-    pub fn finish(self) -> Vec<u8> {
-        self.codes.finish()
-    }
-
-    fn longest_match(&self, pixels: &[[u8; 2]]) -> (Match, usize) {
-        let mut matches = [Match::default(); MAX_MATCHES + 2];
-        let [preferred, other] = pixels[0];
-        matches[0] = Match { code: preferred.into(), first: preferred };
-        matches[1] = Match { code: other.into(), first: other };
-        let mut count = 1 + usize::from(preferred != other);
-        for (length, &[preferred, other]) in pixels.iter().enumerate().skip(1) {
-            let mut longer = [Match::default(); MAX_MATCHES + 2];
-            let mut found = 0;
-            for &Match { code, first } in &matches[..count] {
-                for (index, allowed) in [(preferred, true), (other, other != preferred)] {
-                    let code = self.trie.child(code, index);
-                    longer[found] = Match { code, first };
-                    found += usize::from(allowed & (code != 0));
-                }
-                found = found.min(MAX_MATCHES);
-            }
-            if found == 0 {
-                return (matches[0], length);
-            }
-            (matches, count) = (longer, found);
+    for (n, part) in parts.into_iter().enumerate() {
+        part.codes.extend((part.next_code..next_codes[n]).map(|code| ended[n][usize::from(code) % BATCH]));
+        (part.left, part.string, part.next_code) = (&part.left[length..], strings[n], next_codes[n]);
+        if part.next_code > UNUSED_CODE {
+            part.edges.clear();
+            part.next_code = part.first_code;
         }
-        (matches[0], pixels.len())
     }
+    length > 0
 }

@@ -2,29 +2,59 @@
 //!
 //! Every code costs about the same, so a file is small when its strings are long. At each position a
 //! beam search looks through the dictionary for the string that earns the most: each pixel that it
-//! covers earns a reward, less its squared error. The errors are diffused, which leaves them at a
-//! scale too fine to see.
+//! covers earns a reward, less its squared error.
+//!
+//! The beam has no branches and sorts nothing. A candidate is one number, its error above its code,
+//! and of the children of all the strings in the beam, the best in each SIMD lane survives.
 
-use fearless_simd::{Level, Simd, dispatch, i16x16, i32x8, prelude::*, u32x8};
+use fearless_simd::{Level, Simd, dispatch, i16x16, i32x8, prelude::*};
 
 use super::{
     codes::CodeWriter,
-    dictionary::{Children, Dictionary, Point, in_every_lane, in_lane_zero},
+    dictionary::{Children, Dictionary, Point},
 };
 
-const MAX_BEAM: usize = 16;
-const MAX_GROUPS: usize = 32;
+const CODE_BITS: u32 = 12;
+const CODE_MASK: i32 = (1 << CODE_BITS) - 1;
+/// Errors stop here, which marks a string as no match.
+const HOPELESS: i32 = i32::MAX >> CODE_BITS;
+/// The largest reward that leaves a hopeless string hopeless.
+pub const MAX_REWARD: i32 = HOPELESS / 4;
 
-/// What one pixel should look like, and how much that matters.
-#[derive(Clone, Copy, Default)]
-pub struct Goal {
-    pub wanted: Point,
-    /// What the transparent index would show.
-    pub screen: Point,
+/// What each of some pixels should look like, and how much that matters.
+#[derive(Clone, Copy)]
+pub struct Goals<'a> {
+    /// The wanted point's first coordinate in the low half, and its second in the high.
+    pub xy: &'a [i32],
+    /// Its third coordinate in the low half, and zero in the high.
+    pub z: &'a [i32],
+    /// The squared error of the transparent index here.
+    pub keep_error: &'a [i32],
     /// The squared error at which covering this pixel with a longer string gains nothing.
-    pub reward: i32,
-    /// The largest squared error allowed. Zero pins the pixel: it takes no diffused error either.
-    pub limit: i32,
+    pub reward: &'a [i32],
+}
+
+impl Goals<'_> {
+    /// Lets the compiler see that the four are of one length.
+    #[inline(always)]
+    fn evened(self) -> Self {
+        let (xy, n) = (self.xy, self.xy.len());
+        Self { xy, z: &self.z[..n], keep_error: &self.keep_error[..n], reward: &self.reward[..n] }
+    }
+
+    #[inline(always)]
+    fn error(&self, at: usize, point: Option<Point>) -> i32 {
+        let Some([x, y, z, _]) = point else { return self.keep_error[at] };
+        let wanted = [self.xy[at], self.xy[at] >> 16, self.z[at]].map(|half| half as i16);
+        [x, y, z].into_iter().zip(wanted).map(|(a, b)| i32::from(a - b).pow(2)).sum()
+    }
+}
+
+/// How many strings the search follows at once.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Beam {
+    Four,
+    Sixteen,
 }
 
 /// What stays the same over one image.
@@ -32,252 +62,191 @@ pub struct Search<'a> {
     pub level: Level,
     pub colours: &'a [Point],
     /// For each colour, the nearest ones, itself first. A string may start with any of them.
-    pub neighbours: Vec<[u8; 14]>,
+    pub neighbours: &'a [[u8; 14]],
     pub transparent: Option<u8>,
     pub index_bits: u8,
-    pub width: usize,
-    /// How many strings are followed at once, 1 to 16.
-    pub beam: usize,
-    /// The sixty-fourths of an error that go right, below left, below and below right.
-    pub diffusion: [i16; 4],
+    pub beam: Beam,
 }
 
 pub struct SearchLzw<'a> {
-    search: Search<'a>,
+    level: Level,
+    beam: Beam,
     dictionary: &'a mut Dictionary,
     codes: CodeWriter,
     starts: Vec<[Children; 2]>,
-    points: [Point; 256],
-    /// The last string written, its first index, and the code that it will have with one more index.
-    unfinished: Option<(u16, u8, u16)>,
-    /// The error that each pixel takes from the row above.
-    from_above: Vec<Point>,
-    from_left: Point,
-}
-
-#[derive(Clone, Copy, Default)]
-struct Path {
-    code: u16,
-    carry: Point,
-    /// How much more error it has than the best path of its length.
-    behind: i32,
-}
-
-const MAX_ERROR: i16 = 160;
-
-#[inline(always)]
-fn add(a: Point, b: Point) -> Point {
-    std::array::from_fn(|i| a[i] + b[i])
-}
-
-#[inline(always)]
-fn share(error: Point, sixty_fourths: i16) -> Point {
-    error.map(|value| (value.clamp(-MAX_ERROR, MAX_ERROR) * sixty_fourths + 32) >> 6)
+    /// Each index's colour, or `None` for the transparent one.
+    points: [Option<Point>; 256],
+    /// The last string chosen. It is not written yet, since the next row may extend it.
+    open: Option<u16>,
 }
 
 impl<'a> SearchLzw<'a> {
-    pub fn new(dictionary: &'a mut Dictionary, search: Search<'a>) -> Self {
+    pub fn new(dictionary: &'a mut Dictionary, search: &Search<'_>) -> Self {
+        let &Search { level, colours, neighbours, transparent, index_bits, beam } = search;
         dictionary.clear();
-        let mut points = [[0; 4]; 256];
-        points[..search.colours.len()].copy_from_slice(search.colours);
-        let starts = search.neighbours.iter().map(|near| {
+        let starts = neighbours.iter().map(|near| {
             let mut groups = [Children::NONE; 2];
-            for (n, &index) in near.iter().take(search.colours.len()).enumerate() {
-                groups[n / 7].set(1 + n % 7, points[usize::from(index)], index.into());
+            for (n, &index) in near.iter().take(colours.len()).enumerate() {
+                groups[n / 7].set(1 + n % 7, colours[usize::from(index)], index.into());
             }
-            if let Some(index) = search.transparent {
+            if let Some(index) = transparent {
                 groups[0].set(0, [0; 4], index.into());
             }
             groups
         });
         Self {
+            level,
+            beam,
             dictionary,
-            codes: CodeWriter::new(search.index_bits),
+            codes: CodeWriter::new(index_bits),
             starts: starts.collect(),
-            points,
-            unfinished: None,
-            from_above: Vec::new(),
-            from_left: [0; 4],
-            search,
+            points: std::array::from_fn(|index| colours.get(index).copied()),
+            open: None,
         }
     }
 
-    /// Codes whole rows, and says in `chosen` which index each pixel got. `nearest` finds a colour
-    /// near a point.
-    pub fn push(
-        &mut self,
-        goals: &[Goal],
-        chosen: &mut [u8],
-        mut nearest: impl FnMut(Point) -> u8,
-    ) {
-        self.from_above.resize(goals.len() + self.search.width + 1, [0; 4]);
-        dispatch!(self.search.level, simd => self.code_rows(simd, goals, chosen, &mut nearest));
-        self.from_above.drain(..goals.len());
+    /// Codes some pixels, and says in `chosen` which index each got. That needs seven bytes to spare.
+    /// `nearest` gives the index of a colour near the goal at a position.
+    pub fn push(&mut self, goals: Goals<'_>, chosen: &mut [u8], mut nearest: impl FnMut(usize) -> u8) {
+        dispatch!(self.level, simd => match self.beam {
+            Beam::Four => self.code::<_, 4>(simd, goals, chosen, &mut nearest),
+            Beam::Sixteen => self.code::<_, 16>(simd, goals, chosen, &mut nearest),
+        });
     }
 
-    pub fn finish(self) -> Vec<u8> {
+    pub fn finish(mut self) -> Vec<u8> {
+        if let Some(code) = self.open {
+            self.codes.write(code);
+        }
         self.codes.finish()
     }
 
     #[inline(always)]
-    fn code_rows<S: Simd>(
+    fn code<S: Simd, const WIDTH: usize>(
         &mut self,
         simd: S,
-        goals: &[Goal],
+        goals: Goals<'_>,
         chosen: &mut [u8],
-        nearest: &mut impl FnMut(Point) -> u8,
+        nearest: &mut impl FnMut(usize) -> u8,
     ) {
-        let mut at = 0;
-        while at < goals.len() {
-            // The unfinished string may be used at once by one that starts as it does. No other
-            // string can reach it, so it is safe to add before the next index is chosen.
-            if let Some((last, first, code)) = self.unfinished {
-                self.dictionary.insert(last, first, self.point(first), code);
+        let (goals, mut at) = (goals.evened(), 0);
+        if let Some(code) = self.open {
+            let mut beam = [i32::MAX; WIDTH];
+            beam[0] = code.into();
+            let (code, length) = self.extend(simd, beam, code.into(), goals, 0);
+            if length > 0 {
+                self.dictionary.spell(code, chosen, 0, length);
             }
-            let start = nearest(wanted(&goals[at], self.from_above[at], self.from_left));
-            let (code, length) =
-                self.best_string(simd, start, &goals[at..], &self.from_above[at..]);
-            let mut node = code;
-            for index in chosen[at..at + length].iter_mut().rev() {
-                let step = self.dictionary.nodes[usize::from(node)];
-                (*index, node) = (step.index, step.parent);
+            (self.open, at) = (Some(code), length);
+        }
+        while at < goals.xy.len() {
+            let starts = &self.starts[usize::from(nearest(at))];
+            let step = Step::new(simd, goals, at, 0);
+            let second = if WIDTH > 8 { step.keys(&starts[1], 0) } else { i32x8::splat(simd, i32::MAX) };
+            let (beam, mut least) = survivors::<S, WIDTH>([step.keys(&starts[0], 0), second]);
+            if least >> CODE_BITS == HOPELESS {
+                least = i32::from(starts[0].z_code[1][1]);
             }
-            let first = chosen[at];
-            if let Some((last, guess, code)) = self.unfinished
-                && guess != first
-            {
-                self.dictionary.remove(last, code);
-                self.dictionary.insert(last, first, self.point(first), code);
-            }
-            self.unfinished = self.codes.write(code).map(|next| (code, first, next));
-            if self.unfinished.is_none() {
+            let written = self.open.map(|last| (last, self.codes.write(last)));
+            if let Some((_, None)) = written {
                 self.dictionary.clear();
             }
-            for at in at..at + length {
-                self.diffuse(at, &goals[at], chosen[at]);
+            let (mut code, mut end) = self.extend(simd, beam, least, goals, at + 1);
+            self.dictionary.spell(code, chosen, at, end - at);
+            if let Some((last, Some(new))) = written {
+                let first = chosen[at];
+                let point = self.points[usize::from(first)];
+                self.dictionary.insert(last, first, point, new);
+                // The search could not see the new string. A repeat of the last can grow into it,
+                // which is how runs get long.
+                if code == last && end < goals.xy.len() && goals.error(end, point) <= goals.reward[end] {
+                    (code, chosen[end]) = (new, first);
+                    end += 1;
+                }
             }
-            at += length;
+            (self.open, at) = (Some(code), end);
         }
     }
 
+    /// The string that earns the most of all that start with one in `beam`, whose best is `least`,
+    /// and the position at which it ends.
     #[inline(always)]
-    fn point(&self, index: u8) -> Option<Point> {
-        (Some(index) != self.search.transparent).then(|| self.points[usize::from(index)])
-    }
-
-    #[inline(always)]
-    fn diffuse(&mut self, at: usize, goal: &Goal, index: u8) {
-        let shown = self.point(index).unwrap_or(goal.screen);
-        let wanted = wanted(goal, self.from_above[at], self.from_left);
-        let error: Point = std::array::from_fn(|i| wanted[i] - shown[i]);
-        let [right, below @ ..] = self.search.diffusion;
-        self.from_left = share(error, right);
-        let row_below = &mut self.from_above[at + self.search.width - 1..][..3];
-        for (taken, part) in row_below.iter_mut().zip(below) {
-            *taken = add(*taken, share(error, part));
-        }
-    }
-
-    #[inline(always)]
-    fn best_string<S: Simd>(
+    fn extend<S: Simd, const WIDTH: usize>(
         &self,
         simd: S,
-        start: u8,
-        goals: &[Goal],
-        from_above: &[Point],
+        mut beam: [i32; WIDTH],
+        mut least: i32,
+        goals: Goals<'_>,
+        from: usize,
     ) -> (u16, usize) {
-        let mut paths = [Path::default(); MAX_BEAM];
-        paths[0].carry = self.from_left;
-        let mut count = 1;
-        let (mut best, mut best_earned, mut earned) = ((u16::from(start), 1), i32::MIN, 0);
-        let lanes = i32x8::load_array(simd, [0, 1, 2, 3, 4, 5, 6, 7]);
-        let mut keys = [u32x8::splat(simd, 0); MAX_GROUPS];
-        let mut misses = [[i16x16::splat(simd, 0); 2]; MAX_GROUPS];
-        let mut groups = [&Children::NONE; MAX_GROUPS];
-        let slack = (crate::t!(SLACK, 1.0) * 16.0) as i32;
-        let give_up = (crate::t!(GIVEUP, 1.0) * 16.0) as i32;
-        let wide = crate::t!(WIDE, 0.0) > 0.0;
-        let chain = crate::t!(CHAIN, 1.0) > 0.0;
-        for (depth, (goal, &above)) in goals.iter().zip(from_above).enumerate() {
-            let screen = in_lane_zero(simd, goal.screen);
-            let limit = if depth == 0 && goal.limit != 0 { 1 << 22 } else { goal.limit };
-            let mut seen = 0;
-            for path in &paths[..count] {
-                let wanted = in_every_lane(simd, wanted(goal, above, path.carry));
-                let mut at = usize::from(path.code);
-                let mut group = if depth == 0 {
-                    &self.starts[usize::from(start)][0]
-                } else {
-                    &self.dictionary.groups[at]
-                };
-                while seen < MAX_GROUPS {
-                    let [xy, z] = group.misses(simd, wanted, screen);
-                    let error = xy.pairwise_dot_product(xy) + z.pairwise_dot_product(z);
-                    let key = ((error + path.behind) << 8) | (lanes + (seen * 8) as i32);
-                    keys[seen] = (key | error.simd_gt(limit).to_vector()).bitcast();
-                    (misses[seen], groups[seen]) = ([xy, z], group);
-                    seen += 1;
-                    if depth == 0 {
-                        if seen == 2 || !wide {
-                            break;
-                        }
-                        group = &self.starts[usize::from(start)][1];
-                        continue;
-                    }
-                    at = self.dictionary.nodes[at].older.into();
-                    if at == 0 || !chain {
-                        break;
-                    }
-                    group = &self.dictionary.groups[at];
-                }
+        let (mut best, mut end, mut deficit) = (least, from, 0);
+        for at in from..goals.xy.len() {
+            let step = Step::new(simd, goals, at, least >> CODE_BITS);
+            let mut keys = [i32x8::splat(simd, i32::MAX); 2];
+            for (n, &string) in beam.iter().enumerate() {
+                let side = if WIDTH > 8 { (n + n / 8) % 2 } else { 0 };
+                let children = self.dictionary.children(string as u32);
+                keys[side] = keys[side].min(step.keys(children, string));
             }
-            count = 0;
-            let (mut floor, mut least) = (0u32, 0);
-            while count < self.search.beam {
-                let mut smallest = u32x8::splat(simd, u32::MAX);
-                for &key in &keys[..seen] {
-                    smallest = smallest.min(key - floor);
-                }
-                let key = smallest.reduce_min().wrapping_add(floor);
-                if key == u32::MAX {
-                    break;
-                }
-                let error = (key >> 8) as i32;
-                if count == 0 {
-                    least = error;
-                } else if error - least > goal.reward * slack / 16 {
-                    break;
-                }
-                let (group, lane) = ((key as usize >> 3) % MAX_GROUPS, key as usize % 8);
-                let [xy, z] = &misses[group];
-                let miss = [xy[lane * 2], xy[lane * 2 + 1], z[lane * 2], 0];
-                paths[count] = Path {
-                    code: groups[group].code(lane),
-                    carry: share(miss, self.search.diffusion[0]),
-                    behind: error - least,
-                };
-                count += 1;
-                floor = key + 1;
-                if count == seen * 8 {
-                    break;
-                }
-            }
-            if count == 0 {
+            (beam, least) = survivors(keys);
+            deficit += (least >> CODE_BITS) - goals.reward[at];
+            if deficit > goals.reward[at] {
                 break;
             }
-            earned += goal.reward - least;
-            if earned >= best_earned {
-                (best, best_earned, earned) = ((paths[0].code, depth + 1), 0, 0);
-            } else if -earned > goal.reward * give_up / 16 {
-                break;
-            }
+            let gains = deficit <= 0;
+            best = std::hint::select_unpredictable(gains, least, best);
+            end = std::hint::select_unpredictable(gains, at + 1, end);
+            deficit = deficit.max(0);
         }
-        best
+        ((best & CODE_MASK) as u16, end)
     }
 }
 
+/// One pixel's goal, laid out to meet [`Children`].
+struct Step<S: Simd> {
+    xy: i16x16<S>,
+    z: i16x16<S>,
+    /// What each lane's error gains: the transparent lane has no colour to measure.
+    extra: i32x8<S>,
+}
+
+impl<S: Simd> Step<S> {
+    /// Errors count from `least`, that of the best string so far, so that they stay small.
+    #[inline(always)]
+    fn new(simd: S, goals: Goals<'_>, at: usize, least: i32) -> Self {
+        let colours = i32x8::load_array(simd, [0, -1, -1, -1, -1, -1, -1, -1]);
+        Self {
+            xy: (colours & goals.xy[at]).bitcast(),
+            z: (colours & goals.z[at]).bitcast(),
+            extra: (!colours & goals.keep_error[at]) - least,
+        }
+    }
+
+    /// The keys of the children of the string whose key is `parent`.
+    #[inline(always)]
+    fn keys(&self, children: &Children, parent: i32) -> i32x8<S> {
+        let simd = self.extra.simd;
+        let z_code: i32x8<S> = i16x16::from_slice(simd, children.z_code.as_flattened()).bitcast();
+        let xy = i16x16::from_slice(simd, children.xy.as_flattened()) - self.xy;
+        let z = (z_code & 0xFFFF).bitcast::<i16x16<S>>() - self.z;
+        let so_far = self.extra + (i32x8::splat(simd, parent) >> CODE_BITS);
+        let error = xy.pairwise_dot_product(xy) + z.pairwise_dot_product(z) + so_far;
+        (error.min(HOPELESS) << CODE_BITS) | (z_code >> 16)
+    }
+}
+
+/// The strings that go on, and the best of them.
 #[inline(always)]
-fn wanted(goal: &Goal, from_above: Point, from_left: Point) -> Point {
-    let diffused = add(from_above, from_left).map(|value| value & -i16::from(goal.limit != 0));
-    add(goal.wanted, diffused)
+fn survivors<S: Simd, const WIDTH: usize>([first, second]: [i32x8<S>; 2]) -> ([i32; WIDTH], i32) {
+    let mut beam = [0; WIDTH];
+    if WIDTH > 8 {
+        first.store_slice(&mut beam[..8]);
+        second.store_slice(&mut beam[8..]);
+        (beam, first.min(second).reduce_min())
+    } else {
+        let (low, high) = first.split();
+        let four = low.min(high);
+        four.store_slice(&mut beam);
+        (beam, four.reduce_min())
+    }
 }

@@ -9,6 +9,7 @@ use super::tone::{Tone, Tones};
 use crate::frame::Pixel;
 
 const CELLS: usize = 1 << 15;
+const USUAL_COUNT: f32 = 200.0;
 
 /// A colour, and how much the pixels that it stands for matter.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -45,7 +46,9 @@ impl Histogram {
             let tones = dispatch!(level, simd => Tones::of(simd, &eight).to_array());
             samples.extend(picks.iter().zip(eight).zip(tones).map(|((&at, pixel), tone)| {
                 let count = self.counts[cell(pixel)];
-                let stands_for = count as f32 / count.div_ceil(spacing) as f32 * stride as f32;
+                // A crowded cell counts for less than its pixels, so that rare colours get their share.
+                let cell_weight = count as f32 * (USUAL_COUNT / count as f32).sqrt().sqrt();
+                let stands_for = cell_weight / count.div_ceil(spacing) as f32 * stride as f32;
                 Sample { tone, pixel, weight: stands_for * weight(at as usize) }
             }));
         }

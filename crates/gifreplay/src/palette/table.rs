@@ -6,9 +6,11 @@
 
 use fearless_simd::{Level, Simd, dispatch, i32x8, prelude::*};
 
-use super::{Palette, Tone, Tones};
+use super::{Palette, Tones};
 
 const CELLS: usize = 1 << 15;
+/// Past the last block that there can be.
+const UNFILLED: u16 = u16::MAX;
 /// Moves the colour axes to start at zero, as lightness does.
 const OFFSETS: [i32; 3] = [0, 512, 512];
 const CELL_SIDE: i32 = 32;
@@ -20,7 +22,7 @@ const REACH: f32 = 41.6;
 /// Reused from palette to palette, for its memory.
 #[derive(Default)]
 pub struct Table {
-    /// Each cell's block, or zero until it is filled.
+    /// Each cell's block, or [`UNFILLED`].
     cells: Vec<u16>,
     blocks: Vec<[u8; 64]>,
 }
@@ -29,23 +31,11 @@ impl Table {
     /// Call this before using another palette.
     pub fn reset(&mut self) {
         self.cells.clear();
-        self.cells.resize(CELLS, 0);
+        self.cells.resize(CELLS, UNFILLED);
         self.blocks.clear();
-        self.blocks.push([0; 64]);
     }
 
-    /// Where a tone is in the table: its cell times 64, plus its part of that cell.
-    #[inline(always)]
-    pub fn address(tone: Tone) -> u32 {
-        let mut address = 0;
-        for axis in 0..3 {
-            let value = (i32::from(tone[axis]) + OFFSETS[axis]).clamp(0, 1023) as u32;
-            address |= (value >> 5) << (6 + 5 * axis) | (value >> 3 & 3) << (2 * axis);
-        }
-        address
-    }
-
-    /// [`Self::address`] of eight tones.
+    /// Where each tone is in the table: its cell times 64, plus its part of that cell.
     #[inline(always)]
     pub fn addresses<S: Simd>(Tones(axes): Tones<S>) -> i32x8<S> {
         let mut address = axes[0] & 0;
@@ -58,13 +48,30 @@ impl Table {
     }
 
     #[inline(always)]
-    pub fn index(&mut self, level: Level, palette: &Palette, address: u32) -> u8 {
+    pub fn index(&mut self, level: Level, palette: &Palette, address: i32) -> u8 {
         let cell = (address as usize >> 6) % CELLS;
         let mut block = self.cells[cell];
-        if block == 0 {
+        if block == UNFILLED {
             block = self.fill(level, palette, cell);
         }
         self.blocks[usize::from(block)][address as usize % 64]
+    }
+
+    /// [`Self::index`] of each address.
+    pub fn look_up(&mut self, level: Level, palette: &Palette, addresses: &[i32], indices: &mut [u8]) {
+        let mut at = 0;
+        loop {
+            // Filling is kept out of this loop, so that it runs from registers.
+            let (cells, blocks) = (&self.cells[..CELLS], self.blocks.as_flattened());
+            for (index, &address) in indices[at..].iter_mut().zip(&addresses[at..]) {
+                let block = usize::from(cells[(address as usize >> 6) % CELLS]);
+                let Some(&found) = blocks.get((block * 64) | (address as usize % 64)) else { break };
+                *index = found;
+                at += 1;
+            }
+            let Some(index) = indices.get_mut(at) else { return };
+            *index = self.index(level, palette, addresses[at]);
+        }
     }
 
     #[cold]

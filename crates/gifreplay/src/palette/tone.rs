@@ -4,7 +4,7 @@
 //! and obvious in grey. Squares and square roots stand in for the usual gamma curves: they are cheap,
 //! and IEEE 754 fixes their results, so every CPU agrees.
 
-use fearless_simd::{Simd, f32x8, i32x8, prelude::*, u8x32};
+use fearless_simd::{Simd, f32x8, i16x16, i32x8, prelude::*, u8x32};
 
 use crate::frame::Pixel;
 
@@ -15,6 +15,9 @@ pub type Tone = [i16; 4];
 /// Keeps the curve from being infinitely steep at black.
 const BLACK_LEVEL: f32 = 16.0;
 const CONES: [[f32; 3]; 3] = [[0.30, 0.622, 0.078], [0.23, 0.692, 0.078], [0.243, 0.205, 0.552]];
+/// How much the two colour axes count beside lightness.
+const RED_WEIGHT: f32 = 12.0;
+const BLUE_WEIGHT: f32 = 2.8;
 /// Adding this to a small float leaves it rounded to a whole number in the low bits.
 const ROUNDER: f32 = 12_582_912.0;
 
@@ -24,11 +27,17 @@ pub fn tone([r, g, b, _]: Pixel) -> Tone {
     let light = long + medium;
     [
         light * 2.0 - BLACK_LEVEL * 4.0,
-        (long - medium) * crate::t!(KA, 20.0),
-        (short - light * 0.5) * crate::t!(KB, 2.0),
+        (long - medium) * RED_WEIGHT,
+        (short - light * 0.5) * BLUE_WEIGHT,
         0.0,
     ]
     .map(|value| (value + ROUNDER).to_bits() as i16)
+}
+
+/// A tone in ten bits an axis, which is never negative.
+pub fn pack(tone: Tone) -> i32 {
+    let [light, red, blue, _] = tone.map(|value| i32::from(value) & 0x3FF);
+    light | red << 10 | blue << 20
 }
 
 /// Eight tones, an axis to a vector.
@@ -45,9 +54,21 @@ impl<S: Simd> Tones<S> {
         let light = long + medium;
         Self([
             round(light * 2.0 - BLACK_LEVEL * 4.0),
-            round((long - medium) * crate::t!(KA, 20.0)),
-            round((short - light * 0.5) * crate::t!(KB, 2.0)),
+            round((long - medium) * RED_WEIGHT),
+            round((short - light * 0.5) * BLUE_WEIGHT),
         ])
+    }
+
+    /// [`pack`] of each.
+    #[inline(always)]
+    pub fn packed(self) -> i32x8<S> {
+        let [light, red, blue] = self.0;
+        light | (red & 0x3FF) << 10 | (blue & 0x3FF) << 20
+    }
+
+    #[inline(always)]
+    pub fn unpack(packed: i32x8<S>) -> Self {
+        Self([packed & 0x3FF, (packed << 12) >> 22, (packed << 2) >> 22])
     }
 
     /// The tones one by one.
@@ -57,8 +78,8 @@ impl<S: Simd> Tones<S> {
         let (low, high) = (light | (red << 16)).interleave(blue & 0xFFFF);
         let mut tones = [[0; 4]; 8];
         let (first, second) = tones.as_flattened_mut().split_at_mut(16);
-        low.bitcast::<fearless_simd::i16x16<S>>().store_slice(first);
-        high.bitcast::<fearless_simd::i16x16<S>>().store_slice(second);
+        low.bitcast::<i16x16<S>>().store_slice(first);
+        high.bitcast::<i16x16<S>>().store_slice(second);
         tones
     }
 }
