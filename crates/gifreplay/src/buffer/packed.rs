@@ -62,6 +62,11 @@ impl PackedFrame {
         self.0.charge.bytes()
     }
 
+    /// The length of the packed data, which is the same on every platform.
+    pub(crate) fn data_len(&self) -> usize {
+        self.0.pages.iter().map(|page| page.len()).sum()
+    }
+
     /// Whether it is predicted from no other frame.
     pub fn is_key(&self) -> bool {
         self.0.parent.is_none()

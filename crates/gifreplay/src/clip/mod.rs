@@ -160,6 +160,10 @@ impl Clip {
         ClipFrames::new(self)
     }
 
+    pub(crate) fn packed(&self, index: usize) -> &PackedFrame {
+        &self.frames[index].packed
+    }
+
     fn reshaped(&self, edit: impl FnOnce(&mut Geometry) -> Result<()>) -> Result<Self> {
         if self.is_empty() {
             return Err(Error::EmptyClip);

@@ -57,10 +57,16 @@ pub struct Searched<'a> {
 }
 
 impl<'a> Searched<'a> {
-    pub fn new(plan: Plan<'a>, beam: Beam, table: &'a mut Table, dictionary: &'a mut Dictionary) -> Self {
+    pub fn new(
+        plan: Plan<'a>,
+        beam: Beam,
+        table: &'a mut Table,
+        dictionary: &'a mut Dictionary,
+    ) -> Self {
         let Plan { level, palette, transparent, index_bits, .. } = plan;
         let neighbours = &palette.neighbours(level);
-        let search = Search { level, colours: palette.tones(), neighbours, transparent, index_bits, beam };
+        let search =
+            Search { level, colours: palette.tones(), neighbours, transparent, index_bits, beam };
         Self { plan, table, lzw: SearchLzw::new(dictionary, &search) }
     }
 }

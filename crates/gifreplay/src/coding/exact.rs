@@ -4,8 +4,8 @@ use super::{Job, Scratch, changes::Changes};
 use crate::{
     frame::Pixel,
     gif::{
-        compress, compress_choices,
         blocks::{Picture, Rect, index_bits},
+        compress, compress_choices,
     },
     palette::ColourSet,
 };

@@ -62,7 +62,9 @@ pub fn code(job: &Job, scratch: &mut Scratch) -> Option<Picture> {
 }
 
 fn code_bands(job: &Job, plan: Plan<'_>, mut chooser: impl Chooser) -> Option<Vec<u8>> {
-    let (mut rows, rect) = (Rows::new(plan, job.tuning.diffusion), plan.frame.rect);
+    // Dither would only add noise to pixel art.
+    let diffusion = if job.window.frame.has_few_colours() { [0; 2] } else { job.tuning.diffusion };
+    let (mut rows, rect) = (Rows::new(plan, diffusion), plan.frame.rect);
     let image = &job.window.frame.image;
     let width = image.width as usize;
     // The first frame covers everything, so any picture will do as the screen before it.
@@ -143,4 +145,3 @@ impl<'a> Analysis<'a> {
         samples
     }
 }
-

@@ -62,7 +62,8 @@ fn block_greys(image: &Image, columns: usize) -> Vec<f32> {
     let mut greys = vec![0.0; columns * height.div_ceil(BLOCK)];
     let mut sums = vec![0; columns * BLOCK];
     for (top, greys) in (0..height).step_by(BLOCK).zip(greys.chunks_exact_mut(columns)) {
-        let rows = [0, 1, 2, 3].map(|y| &image.pixels[(top + y).min(height - 1) * width..][..width]);
+        let rows =
+            [0, 1, 2, 3].map(|y| &image.pixels[(top + y).min(height - 1) * width..][..width]);
         for (x, sum) in sums[..width].iter_mut().enumerate() {
             let (mut red_blue, mut green) = (0, 0);
             for row in rows {

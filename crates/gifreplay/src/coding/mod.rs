@@ -3,6 +3,7 @@
 //! A [`Job`] holds everything that its result depends on, so jobs run on any thread and in any
 //! number without changing a byte.
 
+mod chain;
 mod changes;
 mod choosers;
 mod exact;
@@ -17,10 +18,11 @@ use std::sync::{Arc, OnceLock};
 
 use fearless_simd::Level;
 
+use self::screen::{ScreenIn, ScreenOut};
 pub use self::{
+    chain::Chain,
     global::GlobalTable,
-    screen::{ScreenIn, ScreenOut, screen_channel},
-    tuning::{Preset, Quantizer, Tuning},
+    tuning::{DEFAULT_QUALITY, Preset, Quantizer, Tuning},
 };
 use crate::{
     frame::Image,
@@ -39,10 +41,21 @@ impl Source {
         Arc::new(Self { image, colours: OnceLock::new() })
     }
 
+    pub fn has_few_colours(&self) -> bool {
+        self.few_colours().is_some()
+    }
+
+    pub fn is_exact(&self, tuning: &Tuning) -> bool {
+        self.exact_colours(tuning).is_some()
+    }
+
+    fn few_colours(&self) -> Option<&ColourSet> {
+        self.colours.get_or_init(|| ColourSet::of(&self.image.pixels)).as_ref()
+    }
+
     /// The frame's colours, if it is to come out exact.
     fn exact_colours(&self, tuning: &Tuning) -> Option<&ColourSet> {
-        let few = || self.colours.get_or_init(|| ColourSet::of(&self.image.pixels)).as_ref();
-        tuning.keeps_exact.then(few).flatten()
+        self.few_colours().filter(|_| tuning.keeps_exact)
     }
 }
 
@@ -76,12 +89,12 @@ impl Default for Scratch {
 }
 
 pub struct Job {
-    pub window: Window,
-    pub tuning: Tuning,
-    pub global: Arc<GlobalTable>,
+    window: Window,
+    tuning: Tuning,
+    global: Arc<GlobalTable>,
     /// What the previous job leaves on screen, and where this one reports what it leaves.
-    pub screen_in: ScreenIn,
-    pub screen_out: ScreenOut,
+    screen_in: ScreenIn,
+    screen_out: ScreenOut,
 }
 
 impl Job {

@@ -48,7 +48,9 @@ pub struct Rows<'a> {
 
 impl<'a> Rows<'a> {
     pub fn new(plan: Plan<'a>, diffusion: [i32; 2]) -> Self {
-        let tones = std::array::from_fn(|index| plan.palette.tones().get(index).map_or(-1, |&tone| pack(tone)));
+        let tones = std::array::from_fn(|index| {
+            plan.palette.tones().get(index).map_or(-1, |&tone| pack(tone))
+        });
         let width = plan.frame.rect.width;
         let runs = width.div_ceil(8);
         let plane = || vec![[0; 8]; runs];
@@ -56,7 +58,14 @@ impl<'a> Rows<'a> {
             plan,
             diffusion,
             tones,
-            row: Row { width, xy: plane(), z: plane(), keep_error: plane(), reward: plane(), addresses: plane() },
+            row: Row {
+                width,
+                xy: plane(),
+                z: plane(),
+                keep_error: plane(),
+                reward: plane(),
+                addresses: plane(),
+            },
             tolerances: vec![[0.0; 8]; runs],
             moving: plane(),
             wanted: vec![[[0; 8]; 3]; runs],
@@ -105,9 +114,12 @@ impl<'a> Rows<'a> {
         for (axis, errors) in self.errors.iter().enumerate() {
             for (run, wanted) in wanted.iter_mut().enumerate() {
                 let above = &errors[run * 8..][..10];
-                let sides = i32x8::from_slice(simd, &above[..8]) + i32x8::from_slice(simd, &above[2..]);
-                let diffused = (i32x8::from_slice(simd, &above[1..9]) * below + sides * aside + 32) >> 6;
-                (i32x8::load_array_ref(simd, &wanted[axis]) + diffused).store_array(&mut wanted[axis]);
+                let sides =
+                    i32x8::from_slice(simd, &above[..8]) + i32x8::from_slice(simd, &above[2..]);
+                let diffused =
+                    (i32x8::from_slice(simd, &above[1..9]) * below + sides * aside + 32) >> 6;
+                (i32x8::load_array_ref(simd, &wanted[axis]) + diffused)
+                    .store_array(&mut wanted[axis]);
             }
         }
         let (xy, z) = (&mut row.xy[..runs], &mut row.z[..runs]);
@@ -133,16 +145,21 @@ impl<'a> Rows<'a> {
         let goals = self.wanted.iter().zip(&self.moving);
         for (at, ((wanted, moving), chosen)) in (0..).step_by(8).zip(goals.zip(&self.chosen)) {
             let painted = i32x8::from_fn(simd, |lane| self.tones[usize::from(chosen[lane])]);
-            let shown = painted.simd_lt(0).select(i32x8::load_array(simd, eight(screen, at)), painted);
+            let shown =
+                painted.simd_lt(0).select(i32x8::load_array(simd, eight(screen, at)), painted);
             match screen[at..].first_chunk_mut() {
                 Some(screen) => shown.store_array(screen),
-                None => screen[at..].iter_mut().zip(shown.to_array()).for_each(|(old, new)| *old = new),
+                None => {
+                    screen[at..].iter_mut().zip(shown.to_array()).for_each(|(old, new)| *old = new)
+                }
             }
 
             let moving = i32x8::load_array_ref(simd, moving);
             let shown = Tones::unpack(shown).0;
             for axis in 0..3 {
-                let miss = (i32x8::load_array_ref(simd, &wanted[axis]) - shown[axis]).max(-MOST_DIFFUSED).min(MOST_DIFFUSED);
+                let miss = (i32x8::load_array_ref(simd, &wanted[axis]) - shown[axis])
+                    .max(-MOST_DIFFUSED)
+                    .min(MOST_DIFFUSED);
                 (miss & moving).store_slice(&mut self.errors[axis][at + 1..at + 9]);
             }
         }

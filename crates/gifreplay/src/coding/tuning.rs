@@ -84,16 +84,16 @@ pub struct Tuning {
 impl Tuning {
     /// `quality` is from 1 to 100, and need not be whole.
     pub fn new(preset: Preset, quality: Option<f32>, quantizer: Quantizer) -> Self {
-        let (lookahead, sampling, rounds, beam) = match preset {
-            Preset::Fast => (2, [7, 16], 0, None),
-            Preset::Balanced => (4, [1, 32], 2, Some(Beam::Four)),
-            Preset::Best => (4, [1, 8], 6, Some(Beam::Sixteen)),
+        let (lookahead, sampling, rounds, beam, leeway) = match preset {
+            Preset::Fast => (2, [7, 16], 0, None, 1.5),
+            Preset::Balanced => (4, [1, 32], 2, Some(Beam::Four), 1.0),
+            Preset::Best => (4, [1, 8], 6, Some(Beam::Sixteen), 0.8),
         };
-        let _ = DEFAULT_QUALITY;
         Self {
             keeps_exact: quality.is_none_or(|quality| quality >= 100.0),
             lookahead,
-            tolerance: t!(TOL, 350.0),
+            tolerance: tolerance(quality.unwrap_or(DEFAULT_QUALITY)) * t!(TOL, 280.0) / 280.0
+                * leeway,
             quantizer,
             sampling: [t!(STRIDE, 0.0) as usize, t!(SPACING, 0.0) as usize]
                 .into_iter()
@@ -111,4 +111,14 @@ impl Tuning {
             diffusion: [t!(DB, 17.0) as i32, t!(DS, 9.0) as i32],
         }
     }
+}
+
+/// The tolerance at each tenth quality. From 80 down, each step makes a file about 13% smaller.
+const TOLERANCES: [f32; 11] =
+    [16_000.0, 9_000.0, 5_200.0, 3_100.0, 1_900.0, 1_150.0, 700.0, 440.0, 280.0, 130.0, 30.0];
+
+fn tolerance(quality: f32) -> f32 {
+    let step = (quality as usize / 10).min(9);
+    let (lower, higher) = (TOLERANCES[step], TOLERANCES[step + 1]);
+    lower + (higher - lower) * (quality / 10.0 - step as f32)
 }

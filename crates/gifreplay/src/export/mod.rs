@@ -1,11 +1,14 @@
 //! Frames in, GIF bytes out.
 
+mod aim;
 mod comment;
 mod encoder;
 mod estimate;
 mod fit;
+mod ladder;
 mod options;
 mod pass;
+mod probe;
 mod size_cap;
 mod steps;
 mod stream;
@@ -14,6 +17,7 @@ mod timing;
 mod workers;
 
 pub use encoder::Encoder;
+pub use estimate::Estimate;
 pub use options::{GifOptions, Loop};
 pub use size_cap::SizeCap;
 pub use steps::{Export, Step};

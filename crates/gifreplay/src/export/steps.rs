@@ -70,7 +70,7 @@ impl Clip {
     pub fn export(&self, options: GifOptions) -> Result<Export> {
         self.check_export(&options)?;
         Ok(Export(match options.max_bytes {
-            Some(cap) => State::Capped(Box::new(Fit::new(self.clone(), options, cap)?)),
+            Some(cap) => State::Capped(Box::new(Fit::new(self, options, cap)?)),
             None => State::Plain(Box::new(Pass::new(
                 self.clone(),
                 &options,

@@ -1,24 +1,19 @@
 //! Writes one GIF from frames as they come, holding only a few.
 
-use std::{
-    collections::VecDeque,
-    io::Write,
-    mem,
-    sync::{Arc, mpsc::Receiver},
-    time::Duration,
-};
+use std::{collections::VecDeque, io::Write, sync::Arc, time::Duration};
 
 use super::{
     GifOptions, Loop, Summary,
     comment::Comment,
+    probe::loss_pays,
     timing::{self, Clock, MIN_DELAY},
-    workers::Workers,
+    workers::{Coded, Workers},
 };
 use crate::{
-    coding::{GlobalTable, Job, ScreenIn, Source, Tuning, Window, screen_channel},
+    coding::{Chain, GlobalTable, Source, Tuning, Window},
     error::{Error, Result},
     frame::{Filter, Frame, Image},
-    gif::blocks::{self, Picture},
+    gif::blocks,
     overlay::{Stamp, Watermark},
 };
 
@@ -28,7 +23,7 @@ const GROWING_FRAMES: usize = 48;
 const GROWING_PIXELS: usize = 12_000_000;
 
 pub struct Stream {
-    tuning: Tuning,
+    chain: Chain,
     looping: Loop,
     comment: Comment,
     watermark: Option<Watermark>,
@@ -36,9 +31,7 @@ pub struct Stream {
     clock: Clock,
     /// Frames with their delays, which wait until the frames after them are known.
     waiting: VecDeque<(Arc<Source>, u64)>,
-    last_started: Option<Arc<Source>>,
-    coding: VecDeque<(Receiver<Picture>, u64)>,
-    screen: ScreenIn,
+    coding: VecDeque<(Coded, u64)>,
     global: Option<Arc<GlobalTable>>,
     /// For how many more frames the global table may grow.
     growing: usize,
@@ -54,16 +47,14 @@ impl Stream {
     /// `quality` replaces the options' own, and the size cap is not this type's concern.
     pub fn new(options: &GifOptions, quality: Option<f32>) -> Result<Self> {
         Ok(Self {
-            tuning: Tuning::new(options.preset, quality, options.quantizer),
+            chain: Chain::new(Tuning::new(options.preset, quality, options.quantizer)),
             looping: options.looping,
             comment: Comment::new(options)?,
             watermark: options.watermark.clone(),
             stamp: None,
             clock: Clock::default(),
             waiting: VecDeque::new(),
-            last_started: None,
             coding: VecDeque::new(),
-            screen: screen_channel().1,
             global: None,
             growing: 0,
             workers: Workers::new(options.threads)?,
@@ -92,8 +83,8 @@ impl Stream {
             }
             _ => self.waiting.push_back((Source::new(image), delay)),
         }
-        if self.waiting.len() > self.tuning.lookahead {
-            self.start_next();
+        if self.waiting.len() > self.chain.tuning.lookahead {
+            self.start_next()?;
         }
         self.write_until(self.workers.depth(), out)
     }
@@ -106,7 +97,7 @@ impl Stream {
             self.give_back_a_centisecond();
         }
         while !self.waiting.is_empty() {
-            self.start_next();
+            self.start_next()?;
         }
         if self.comment.needs_totals() {
             // Before the last image rather than after it, where some readers no longer look.
@@ -151,24 +142,26 @@ impl Stream {
         }
     }
 
-    fn start_next(&mut self) {
-        let Some((frame, delay)) = self.waiting.pop_front() else { return };
-        let after = self.waiting.iter().map(|(source, _)| Arc::clone(source)).collect();
-        let window = Window { before: self.last_started.replace(Arc::clone(&frame)), frame, after };
-
+    fn start_next(&mut self) -> Result<()> {
+        let tuning = &mut self.chain.tuning;
+        let first = self.waiting.front().filter(|_| self.global.is_none());
+        if !tuning.keeps_exact && first.is_some_and(|(frame, _)| frame.has_few_colours()) {
+            let opening: Vec<_> = self.waiting.iter().map(|(frame, _)| Arc::clone(frame)).collect();
+            tuning.keeps_exact = !loss_pays(&mut self.workers, *tuning, &opening)?;
+        }
+        let Some((frame, delay)) = self.waiting.pop_front() else { return Ok(()) };
+        let window = self.chain.window(frame, self.waiting.iter().map(|(frame, _)| frame));
         let global = self.global_table(&window);
-        let (screen_out, next_screen) = screen_channel();
-        let screen_in = mem::replace(&mut self.screen, next_screen);
-        let job = Job { window, tuning: self.tuning, global, screen_in, screen_out };
-        self.coding.push_back((self.workers.start(job), delay));
+        self.coding.push_back((self.workers.start(self.chain.job(window, global)), delay));
         self.summary.frames += timing::split(delay).len();
         self.summary.centiseconds += delay;
+        Ok(())
     }
 
     fn global_table(&mut self, window: &Window) -> Arc<GlobalTable> {
         let Some(global) = &mut self.global else { return self.begin_file(window) };
         if self.growing > 0 {
-            if let Some(grown) = global.grown(&window.frame, &self.tuning) {
+            if let Some(grown) = global.grown(&window.frame, &self.chain.tuning) {
                 blocks::rewrite_global_table(&mut self.bytes, grown.palette.colours());
                 *global = Arc::new(grown);
             }
@@ -178,7 +171,8 @@ impl Stream {
     }
 
     fn begin_file(&mut self, window: &Window) -> Arc<GlobalTable> {
-        let global = Arc::new(GlobalTable::new(window, &self.tuning, &mut self.workers.scratch));
+        let global =
+            Arc::new(GlobalTable::new(window, &self.chain.tuning, &mut self.workers.scratch));
         if global.has_room() {
             self.growing = GROWING_FRAMES.min(GROWING_PIXELS / window.frame.image.pixels.len());
         }
@@ -206,8 +200,7 @@ impl Stream {
         while self.coding.len() > left
             && let Some((coded, delay)) = self.coding.pop_front()
         {
-            let died = |_| Error::WorkerStopped { task: "encoding", reason: "it panicked".into() };
-            let mut picture = coded.recv().map_err(died)?;
+            let mut picture = coded.wait()?;
             for (part, delay) in timing::split(delay).enumerate() {
                 if let (1, Some(global)) = (part, &self.global) {
                     picture = global.idle_picture(&mut self.workers.scratch);

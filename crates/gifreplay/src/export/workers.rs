@@ -6,7 +6,7 @@ use std::sync::mpsc::{Receiver, Sender, channel};
 
 use crate::{
     coding::{Job, Scratch},
-    error::Result,
+    error::{Error, Result},
     gif::blocks::Picture,
 };
 
@@ -19,6 +19,16 @@ impl Task {
             // Nobody listens after a cancel.
             self.1.send(picture).ok();
         }
+    }
+}
+
+/// A picture that may not be ready yet.
+pub struct Coded(Receiver<Picture>);
+
+impl Coded {
+    pub fn wait(self) -> Result<Picture> {
+        let died = |_| Error::WorkerStopped { task: "encoding", reason: "it panicked".into() };
+        self.0.recv().map_err(died)
     }
 }
 
@@ -50,14 +60,14 @@ impl Workers {
         0
     }
 
-    pub fn start(&mut self, job: Job) -> Receiver<Picture> {
+    pub fn start(&mut self, job: Job) -> Coded {
         let (sender, receiver) = channel();
         #[cfg(feature = "native")]
         if let Some(pool) = &self.pool {
             pool.send(Task(job, sender));
-            return receiver;
+            return Coded(receiver);
         }
         Task(job, sender).run(&mut self.scratch);
-        receiver
+        Coded(receiver)
     }
 }

@@ -1,7 +1,10 @@
 //! Lossless LZW for pixels that may each be written as either of two indices, such as a pixel's own
 //! and the transparent one. It takes the longest string that any mix of them matches.
 
-use super::{codes::CodeWriter, trie::{Edges, Trie}};
+use super::{
+    codes::CodeWriter,
+    trie::{Edges, Trie},
+};
 
 /// How many matching strings are followed at once.
 const MAX_MATCHES: usize = 6;
@@ -14,7 +17,12 @@ struct Match {
 
 /// Each pixel is its preferred index, then the other (or the same again). Every index must fit in
 /// `index_bits`, which is 2 to 8.
-pub fn compress_choices(trie: &mut Trie, index_bits: u8, run_index: Option<u8>, mut pixels: &[[u8; 2]]) -> Vec<u8> {
+pub fn compress_choices(
+    trie: &mut Trie,
+    index_bits: u8,
+    run_index: Option<u8>,
+    mut pixels: &[[u8; 2]],
+) -> Vec<u8> {
     let (mut edges, mut codes) = (trie.cleared(run_index), CodeWriter::new(index_bits));
     // The last string written, and the code that it will have with the next index added.
     let mut unfinished: Option<(u16, u16)> = None;
@@ -26,7 +34,9 @@ pub fn compress_choices(trie: &mut Trie, index_bits: u8, run_index: Option<u8>, 
             edges.insert(last, found.first, new);
             // The search could not see the new string. A repeat of the last can grow into it, which
             // is how runs get long.
-            if found.code == last && pixels.get(length).is_some_and(|next| next.contains(&found.first)) {
+            if found.code == last
+                && pixels.get(length).is_some_and(|next| next.contains(&found.first))
+            {
                 (found.code, length) = (new, length + 1);
             }
         }

@@ -76,7 +76,8 @@ impl Dictionary {
         let (children, nodes) = (&mut self.children[..MAX_CODES], &mut self.nodes[..MAX_CODES]);
         let (at, new) = (usize::from(parent) % MAX_CODES, usize::from(code) % MAX_CODES);
         children[new] = Children::NONE;
-        nodes[new] = Node { tail: nodes[at].tail >> 8 | u64::from(index) << 56, parent, colours: 0 };
+        nodes[new] =
+            Node { tail: nodes[at].tail >> 8 | u64::from(index) << 56, parent, colours: 0 };
         // Starting each node at another lane spreads the search's candidates over all of them.
         let colour_lane = 1 + (parent + nodes[at].colours * 3) % COLOUR_LANES;
         let lane = if point.is_some() { colour_lane.into() } else { 0 };

@@ -13,10 +13,16 @@ const WORTH_SPLITTING: usize = 30_000;
 /// is likely to come in long runs.
 ///
 /// Each step through the trie waits for the last, so a busy image goes as two halves side by side.
-pub fn compress(tries: &mut [Trie; 2], index_bits: u8, run_index: Option<u8>, indices: &[u8]) -> Vec<u8> {
+pub fn compress(
+    tries: &mut [Trie; 2],
+    index_bits: u8,
+    run_index: Option<u8>,
+    indices: &[u8],
+) -> Vec<u8> {
     let [first_trie, second_trie] = tries;
     let mut codes = CodeWriter::new(index_bits);
-    let breaks = || indices.iter().zip(&indices[1..]).step_by(61).filter(|(a, b)| a != b).count() * 61;
+    let breaks =
+        || indices.iter().zip(&indices[1..]).step_by(61).filter(|(a, b)| a != b).count() * 61;
     if indices.len() < WORTH_SPLITTING || breaks() < WORTH_SPLITTING {
         if let Some(whole) = Part::new(first_trie.cleared(run_index), &codes, indices) {
             codes.write_all(&whole.finish());
@@ -63,7 +69,8 @@ impl<'a> Part<'a> {
 #[inline(always)]
 fn advance<const N: usize>(parts: [&mut Part<'_>; N]) -> bool {
     // Few enough that a dictionary can fill only at the last of them.
-    let room = |part: &&mut Part<'_>| part.left.len().min(usize::from(UNUSED_CODE - part.next_code) + 1);
+    let room =
+        |part: &&mut Part<'_>| part.left.len().min(usize::from(UNUSED_CODE - part.next_code) + 1);
     let length = parts.iter().map(room).fold(BATCH, usize::min);
     let batches = parts.each_ref().map(|part| &part.left[..length]);
     let mut strings = parts.each_ref().map(|part| part.string);
@@ -73,13 +80,17 @@ fn advance<const N: usize>(parts: [&mut Part<'_>; N]) -> bool {
         for n in 0..N {
             ended[n][usize::from(next_codes[n]) % BATCH] = strings[n];
             let is_new;
-            (strings[n], is_new) = parts[n].edges.follow_or_insert(strings[n], batches[n][at], next_codes[n]);
+            (strings[n], is_new) =
+                parts[n].edges.follow_or_insert(strings[n], batches[n][at], next_codes[n]);
             next_codes[n] += u16::from(is_new);
         }
     }
     for (n, part) in parts.into_iter().enumerate() {
-        part.codes.extend((part.next_code..next_codes[n]).map(|code| ended[n][usize::from(code) % BATCH]));
-        (part.left, part.string, part.next_code) = (&part.left[length..], strings[n], next_codes[n]);
+        part.codes.extend(
+            (part.next_code..next_codes[n]).map(|code| ended[n][usize::from(code) % BATCH]),
+        );
+        (part.left, part.string, part.next_code) =
+            (&part.left[length..], strings[n], next_codes[n]);
         if part.next_code > UNUSED_CODE {
             part.edges.clear();
             part.next_code = part.first_code;

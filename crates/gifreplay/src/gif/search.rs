@@ -107,7 +107,12 @@ impl<'a> SearchLzw<'a> {
 
     /// Codes some pixels, and says in `chosen` which index each got. That needs seven bytes to spare.
     /// `nearest` gives the index of a colour near the goal at a position.
-    pub fn push(&mut self, goals: Goals<'_>, chosen: &mut [u8], mut nearest: impl FnMut(usize) -> u8) {
+    pub fn push(
+        &mut self,
+        goals: Goals<'_>,
+        chosen: &mut [u8],
+        mut nearest: impl FnMut(usize) -> u8,
+    ) {
         dispatch!(self.level, simd => match self.beam {
             Beam::Four => self.code::<_, 4>(simd, goals, chosen, &mut nearest),
             Beam::Sixteen => self.code::<_, 16>(simd, goals, chosen, &mut nearest),
@@ -142,7 +147,8 @@ impl<'a> SearchLzw<'a> {
         while at < goals.xy.len() {
             let starts = &self.starts[usize::from(nearest(at))];
             let step = Step::new(simd, goals, at, 0);
-            let second = if WIDTH > 8 { step.keys(&starts[1], 0) } else { i32x8::splat(simd, i32::MAX) };
+            let second =
+                if WIDTH > 8 { step.keys(&starts[1], 0) } else { i32x8::splat(simd, i32::MAX) };
             let (beam, mut least) = survivors::<S, WIDTH>([step.keys(&starts[0], 0), second]);
             if least >> CODE_BITS == HOPELESS {
                 least = i32::from(starts[0].z_code[1][1]);
@@ -159,7 +165,10 @@ impl<'a> SearchLzw<'a> {
                 self.dictionary.insert(last, first, point, new);
                 // The search could not see the new string. A repeat of the last can grow into it,
                 // which is how runs get long.
-                if code == last && end < goals.xy.len() && goals.error(end, point) <= goals.reward[end] {
+                if code == last
+                    && end < goals.xy.len()
+                    && goals.error(end, point) <= goals.reward[end]
+                {
                     (code, chosen[end]) = (new, first);
                     end += 1;
                 }

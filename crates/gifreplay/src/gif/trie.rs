@@ -31,7 +31,10 @@ impl Trie {
             let group = if run_index == Some(index as u8) { 16 } else { index % 16 };
             ((group * MAX_CODES + index * 0x9E5 % MAX_CODES) << 4 | index >> 4) as u32
         });
-        Edges { slots: self.0.first_chunk_mut().expect("it has just been given that length"), places }
+        Edges {
+            slots: self.0.first_chunk_mut().expect("it has just been given that length"),
+            places,
+        }
     }
 }
 

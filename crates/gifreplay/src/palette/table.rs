@@ -58,14 +58,22 @@ impl Table {
     }
 
     /// [`Self::index`] of each address.
-    pub fn look_up(&mut self, level: Level, palette: &Palette, addresses: &[i32], indices: &mut [u8]) {
+    pub fn look_up(
+        &mut self,
+        level: Level,
+        palette: &Palette,
+        addresses: &[i32],
+        indices: &mut [u8],
+    ) {
         let mut at = 0;
         loop {
             // Filling is kept out of this loop, so that it runs from registers.
             let (cells, blocks) = (&self.cells[..CELLS], self.blocks.as_flattened());
             for (index, &address) in indices[at..].iter_mut().zip(&addresses[at..]) {
                 let block = usize::from(cells[(address as usize >> 6) % CELLS]);
-                let Some(&found) = blocks.get((block * 64) | (address as usize % 64)) else { break };
+                let Some(&found) = blocks.get((block * 64) | (address as usize % 64)) else {
+                    break;
+                };
                 *index = found;
                 at += 1;
             }

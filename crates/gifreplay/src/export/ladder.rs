@@ -1,0 +1,134 @@
+//! The order in which a size cap gives things up.
+//!
+//! Quality goes first, until it costs more than it saves. Then a lower frame rate looks better than a
+//! smaller picture, until motion breaks up. Between rungs everything changes smoothly, so that some
+//! depth meets any cap closely.
+
+use super::GifOptions;
+use crate::{clip::Clip, coding::DEFAULT_QUALITY, error::Result, frame::Filter};
+
+/// The longer side of the smallest picture.
+const SMALLEST_SIDE: f64 = 16.0;
+
+#[derive(Clone, Copy)]
+struct Rung {
+    quality: f64,
+    fps: f64,
+    scale: f64,
+}
+
+/// Each is an upper limit: what the caller chose is never raised.
+const RUNGS: [Rung; 7] = [
+    Rung { quality: 70.0, fps: 50.0, scale: 1.0 },
+    Rung { quality: 60.0, fps: 20.0, scale: 1.0 },
+    Rung { quality: 58.0, fps: 14.0, scale: 1.0 },
+    Rung { quality: 55.0, fps: 12.0, scale: 0.65 },
+    Rung { quality: 50.0, fps: 10.0, scale: 0.35 },
+    Rung { quality: 35.0, fps: 6.0, scale: 0.15 },
+    Rung { quality: 1.0, fps: 1.0, scale: 0.0 },
+];
+
+pub struct Ladder {
+    clip: Clip,
+    quality: Option<f32>,
+    few_colours: bool,
+}
+
+impl Ladder {
+    /// `few_colours` marks pixel art, which starts from exact and must not be blurred into many colours.
+    pub fn new(clip: Clip, options: &GifOptions, few_colours: bool) -> Self {
+        Self { clip, quality: options.quality.map(f32::from), few_colours }
+    }
+
+    /// The clip at a rate that gives at most `max_frames`.
+    pub fn within_frames(clip: &Clip, max_frames: Option<usize>) -> Result<Clip> {
+        match max_frames {
+            Some(most) if clip.frame_count() > most && !clip.duration().is_zero() => {
+                // Only a rate below the nominal one thins the frames out.
+                clip.with_fps((most as f64 / clip.duration().as_secs_f64()).min(clip.fps() * 0.999))
+            }
+            _ => Ok(clip.clone()),
+        }
+    }
+
+    /// The depth of the last rung. A step of one down the ladder shrinks a file by a factor of about e.
+    pub fn bottom(&self) -> f64 {
+        self.spans().map(|(_, _, length)| length).sum()
+    }
+
+    /// The clip and the quality at `depth`. At zero they are as the caller gave them.
+    pub fn at(&self, depth: f64) -> Result<(Clip, Option<f32>)> {
+        if depth <= 0.0 {
+            return Ok((self.clip.clone(), self.quality));
+        }
+        let (mut left, mut rung) = (depth, self.top());
+        for (upper, lower, length) in self.spans() {
+            rung = upper.towards(lower, if depth < self.bottom() { left / length } else { 1.0 });
+            left -= length;
+            if left < 0.0 && depth < self.bottom() {
+                break;
+            }
+        }
+        let mut clip = self.clip.with_fps(rung.fps)?;
+        let side = |full: u32| ((f64::from(full) * rung.scale + 0.5) as u32).max(1);
+        let size = (side(clip.width()), side(clip.height()));
+        if size != (clip.width(), clip.height()) {
+            clip = clip.with_size(size.0, size.1)?;
+            if self.few_colours {
+                clip = clip.with_filter(Filter::Nearest);
+            }
+        }
+        Ok((clip, Some(rung.quality as f32)))
+    }
+
+    fn top(&self) -> Rung {
+        let quality =
+            self.quality.unwrap_or(if self.few_colours { 100.0 } else { DEFAULT_QUALITY });
+        Rung { quality: quality.into(), fps: self.clip.fps().max(f64::MIN_POSITIVE), scale: 1.0 }
+    }
+
+    /// Each rung, the next, and the depth between them.
+    fn spans(&self) -> impl Iterator<Item = (Rung, Rung, f64)> {
+        let longer_side = f64::from(self.clip.width().max(self.clip.height()));
+        let smallest = (SMALLEST_SIDE / longer_side).min(1.0);
+        // Quality saves half as much on pixel art.
+        let per_quality = if self.few_colours { 0.007 } else { 0.014 };
+        let spans = RUNGS.iter().scan(self.top(), move |upper, limit| {
+            let lower = Rung {
+                quality: limit.quality.min(upper.quality),
+                fps: limit.fps.min(upper.fps),
+                scale: limit.scale.max(smallest),
+            };
+            let length = (upper.quality - lower.quality) * per_quality
+                + ln(upper.fps / lower.fps) * 0.9
+                + ln(upper.scale / lower.scale) * 1.8;
+            Some((std::mem::replace(upper, lower), lower, length))
+        });
+        spans.filter(|&(_, _, length)| length > 0.0)
+    }
+}
+
+impl Rung {
+    /// Rates and sizes change by equal factors, as the file's size does.
+    fn towards(self, lower: Self, share: f64) -> Self {
+        let share = share.min(1.0);
+        let mix = |from: f64, to: f64| {
+            if from == to { to } else { to * exp(ln(from / to) * (1.0 - share)) }
+        };
+        Self {
+            quality: self.quality + (lower.quality - self.quality) * share,
+            fps: mix(self.fps, lower.fps),
+            scale: mix(self.scale, lower.scale),
+        }
+    }
+}
+
+/// Close to the logarithm, from operations whose results are the same on every platform.
+pub fn ln(value: f64) -> f64 {
+    ((0..8).fold(value, |root, _| root.sqrt()) - 1.0) * 256.0
+}
+
+/// The inverse of [`ln`].
+fn exp(value: f64) -> f64 {
+    (0..8).fold(1.0 + value / 256.0, |power, _| power * power)
+}

@@ -1,0 +1,58 @@
+//! Codes a few frames as if a file began with them, only to see how large they come out.
+
+use std::{ops::Range, sync::Arc};
+
+use super::workers::{Coded, Workers};
+use crate::{
+    coding::{Chain, GlobalTable, Source, Tuning},
+    error::Result,
+    gif::blocks,
+};
+
+pub struct Probe(Vec<Coded>);
+
+impl Probe {
+    /// Measures the `wanted` ones of `frames`. Earlier ones fill the screen, and later ones show
+    /// which pixels last.
+    pub fn start(
+        workers: &mut Workers,
+        tuning: Tuning,
+        frames: &[Arc<Source>],
+        wanted: Range<usize>,
+    ) -> Self {
+        let (mut chain, mut global, mut coded) = (Chain::new(tuning), None, Vec::new());
+        for (index, frame) in frames.iter().enumerate().take(wanted.end) {
+            let window = chain.window(Arc::clone(frame), frames[index + 1..].iter());
+            let global = global.get_or_insert_with(|| {
+                Arc::new(GlobalTable::new(&window, &tuning, &mut workers.scratch))
+            });
+            let job = chain.job(window, Arc::clone(global));
+            if wanted.contains(&index) {
+                coded.push(workers.start(job));
+            } else if !frame.is_exact(&tuning) {
+                workers.start(job);
+            }
+        }
+        Self(coded)
+    }
+
+    /// The bytes of the measured images.
+    pub fn bytes(self) -> Result<usize> {
+        let mut bytes = Vec::new();
+        for coded in self.0 {
+            blocks::write_picture(&mut bytes, &coded.wait()?, 0);
+        }
+        Ok(bytes.len())
+    }
+}
+
+/// Whether giving up exactness makes these opening frames clearly smaller. It does not for art whose
+/// colours are all too far apart to stand in for each other, and a lower quality must never cost bytes.
+pub fn loss_pays(workers: &mut Workers, lossy: Tuning, frames: &[Arc<Source>]) -> Result<bool> {
+    let exact = Tuning { keeps_exact: true, ..lossy };
+    // The first image is unlike the rest of a file.
+    let wanted = if frames.len() > 1 { 1..3 } else { 0..1 };
+    let [lossy, exact] =
+        [lossy, exact].map(|tuning| Probe::start(workers, tuning, frames, wanted.clone()));
+    Ok(lossy.bytes()? * 20 < exact.bytes()? * 19)
+}
