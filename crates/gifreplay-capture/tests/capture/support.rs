@@ -1,8 +1,16 @@
 //! Pictures to record, and ffmpeg as the judge.
 
-use std::{collections::HashMap, fs, path::Path, process::Command};
+use std::{
+    collections::HashMap,
+    fs,
+    path::Path,
+    process::Command,
+    thread,
+    time::{Duration, Instant},
+};
 
 use gifreplay::{Frame, Image};
+use gifreplay_capture::{Recorded, Recording, Result, Sink};
 
 pub fn painted(width: u32, height: u32, paint: impl Fn(u32, u32) -> [u8; 3]) -> Image {
     let places = (0..height).flat_map(|y| (0..width).map(move |x| (x, y)));
@@ -58,4 +66,50 @@ pub fn decode(path: &Path) -> Decoded {
     let frames = rgb.chunks((width * height * 3) as usize);
     let frames = frames.map(|rgb| Frame::rgb(rgb, width, height).unwrap().to_image()).collect();
     Decoded { facts, frames }
+}
+
+/// Blocks of strong colours, and a grey one that tells the frames apart.
+pub fn card(width: u32, height: u32, frame: u64) -> Image {
+    let colours = [[230, 20, 30], [20, 210, 40], [30, 40, 220], [(frame * 8 % 256) as u8; 3]];
+    painted(width, height, |x, y| colours[(x * 2 / width + y * 2 / height * 2) as usize])
+}
+
+/// Compares the middle of each block, and the last pixel, where an odd size would go wrong.
+#[track_caller]
+pub fn assert_is_card(image: &Image, frame: u64, tolerance: u8) {
+    let (width, height) = (image.width(), image.height());
+    let wanted = card(width, height, frame);
+    let middles = [(1, 1), (3, 1), (1, 3), (3, 3)].map(|(x, y)| (width * x / 4, height * y / 4));
+    for (x, y) in middles.into_iter().chain([(width - 1, height - 1)]) {
+        let (got, wanted) = (pixel(image, x, y), pixel(&wanted, x, y));
+        assert!(
+            distance(&got, &wanted) <= tolerance,
+            "frame {frame} at {x},{y}: {got:?}, not {wanted:?}"
+        );
+    }
+}
+
+pub fn record_cards(
+    sink: impl Sink,
+    fps: f64,
+    (width, height): (u32, u32),
+    frames: u64,
+) -> Result<Recorded> {
+    let mut recording = Recording::builder().fps(fps).queue_frames(2).start(sink)?;
+    for frame in 0..frames {
+        recording.push(card(width, height, frame).as_frame())?;
+    }
+    recording.finish().wait()
+}
+
+/// Long enough for a slow machine, and short enough to turn a hang into a failure.
+pub const PATIENCE: Duration = Duration::from_secs(60);
+
+#[track_caller]
+pub fn wait_until(mut condition: impl FnMut() -> bool) {
+    let start = Instant::now();
+    while !condition() {
+        assert!(start.elapsed() < PATIENCE, "it never happened");
+        thread::sleep(Duration::from_millis(2));
+    }
 }

@@ -57,6 +57,11 @@ impl PendingFile {
         Ok(Self { file: BufWriter::new(file), temporary, destination, target })
     }
 
+    /// Where the file is until it is committed, so that another program can fill it.
+    pub fn temporary_path(&self) -> &Path {
+        &self.temporary
+    }
+
     /// Gives the file its name in one step, and returns that name.
     pub fn commit(self) -> Result<PathBuf> {
         let Self { file, temporary, destination, target } = self;

@@ -4,6 +4,6 @@ mod stamp;
 pub(crate) mod template;
 mod watermark;
 
-pub(crate) use stamp::Stamp;
+pub use stamp::Stamp;
 pub(crate) use template::Template;
 pub use watermark::{Corner, Watermark};

@@ -1,5 +1,7 @@
 //! A watermark made ready for frames of one size.
 
+use std::fmt;
+
 use crate::{
     error::Result,
     frame::{Filter, Image},
@@ -8,11 +10,12 @@ use crate::{
 /// Weights are in 256ths, so a blend fits 16 bits and ends in a shift.
 const ONE: u16 = 256;
 
-/// For each byte under the watermark: `(byte * keep + add) / 256`.
+/// A watermark [prepared](crate::Watermark::prepared) for frames of one size.
 #[derive(Clone)]
-pub(crate) struct Stamp {
+pub struct Stamp {
     origin: (usize, usize),
     row_bytes: usize,
+    /// Each byte under the watermark becomes `(byte * keep + add) / 256`.
     keep: Vec<u16>,
     add: Vec<u16>,
 }
@@ -52,7 +55,8 @@ impl Stamp {
         Ok(Self { origin: (left as usize, top as usize), row_bytes: width as usize * 4, keep, add })
     }
 
-    pub(crate) fn apply(&self, image: &mut Image) {
+    /// Draws it. On a picture of another size it is not moved, and may be cut off.
+    pub fn apply(&self, image: &mut Image) {
         let (left, top) = self.origin;
         let rows = image.pixels.chunks_exact_mut(image.width as usize).skip(top);
         let weights = self.keep.chunks(self.row_bytes).zip(self.add.chunks(self.row_bytes));
@@ -62,5 +66,11 @@ impl Stamp {
                 *byte = ((u16::from(*byte) * keep + add) / ONE) as u8;
             }
         }
+    }
+}
+
+impl fmt::Debug for Stamp {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Stamp").finish_non_exhaustive()
     }
 }

@@ -5,7 +5,7 @@ use std::{fmt, sync::Arc};
 use super::Stamp;
 use crate::{
     error::{Error, Result},
-    frame::{Frame, Image, PixelFormat},
+    frame::{Frame, Image, PixelFormat, check_size},
 };
 
 /// A corner of the frame.
@@ -123,7 +123,8 @@ impl Watermark {
     }
 
     /// Scales and places the watermark once, for any number of frames of one size.
-    pub(crate) fn prepared(&self, width: u32, height: u32) -> Result<Stamp> {
+    pub fn prepared(&self, width: u32, height: u32) -> Result<Stamp> {
+        check_size(width, height)?;
         self.validate()?;
         let coverage =
             self.picture.pixels.iter().zip(&*self.alpha).map(|(&[r, g, b, _], &a)| {

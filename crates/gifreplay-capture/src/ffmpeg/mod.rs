@@ -1,0 +1,142 @@
+//! Video through one long-lived ffmpeg process.
+
+mod encoders;
+mod file;
+mod flv;
+mod live;
+mod process;
+
+use std::{
+    ffi::OsString,
+    path::PathBuf,
+    process::{Command, Stdio},
+    time::Duration,
+};
+
+use gifreplay::{Frame, Image};
+
+pub(crate) use self::file::container_of;
+use self::process::Process;
+pub use self::{
+    file::FfmpegSink,
+    live::{AccessUnit, LiveSink},
+};
+use crate::{Error, Recording, Result, Sink, Take};
+
+/// Tags the frames, so that no version of ffmpeg converts them and every player shows them right.
+const COLOURS: &str = "setparams=range=tv:colorspace=bt709:color_primaries=bt709:color_trc=bt709";
+
+/// How to run ffmpeg, for an [`FfmpegSink`] or a [`LiveSink`]. It is started without a shell.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Ffmpeg {
+    program: PathBuf,
+    encoder: Option<String>,
+    bitrate: Option<u64>,
+    keyframe_interval: Option<u32>,
+    args: Vec<OsString>,
+    timeout: Duration,
+}
+
+impl Default for Ffmpeg {
+    fn default() -> Self {
+        Self {
+            program: "ffmpeg".into(),
+            encoder: None,
+            bitrate: None,
+            keyframe_interval: None,
+            args: Vec::new(),
+            timeout: Duration::from_secs(60),
+        }
+    }
+}
+
+impl Ffmpeg {
+    /// The `ffmpeg` on the `PATH`, with `libx264`, or `libvpx-vp9` for WebM.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Runs this program, such as a copy that ships with the game.
+    pub fn program(self, program: impl Into<PathBuf>) -> Self {
+        Self { program: program.into(), ..self }
+    }
+
+    /// Chooses the encoder by ffmpeg's name for it, such as `libx265`, `h264_nvenc`, `h264_qsv`,
+    /// `h264_amf`, `h264_vaapi` or `h264_videotoolbox`.
+    pub fn encoder(self, name: impl Into<String>) -> Self {
+        Self { encoder: Some(name.into()), ..self }
+    }
+
+    /// Aims for a number of bits a second. Otherwise a file has a constant high quality, and a live
+    /// stream gets 4 Mb/s.
+    pub fn bitrate(self, bits_per_second: u64) -> Self {
+        Self { bitrate: Some(bits_per_second), ..self }
+    }
+
+    /// Sets the most frames from one keyframe to the next. A live stream's default is 60.
+    pub fn keyframe_interval(self, frames: u32) -> Self {
+        Self { keyframe_interval: Some(frames), ..self }
+    }
+
+    /// Adds output options, such as `["-crf", "12"]`. They come after ours, and so replace them.
+    pub fn args(mut self, args: impl IntoIterator<Item = impl Into<OsString>>) -> Self {
+        self.args.extend(args.into_iter().map(Into::into));
+        self
+    }
+
+    /// Sets how long ffmpeg may take to accept a frame, or to finish after the last, before it is
+    /// ended with an error. The default is a minute.
+    pub fn timeout(self, timeout: Duration) -> Self {
+        Self { timeout, ..self }
+    }
+
+    /// Encodes a test frame, to learn whether ffmpeg and its encoder work on this machine. This
+    /// blocks, usually for a fraction of a second.
+    pub fn check(&self) -> Result<()> {
+        let mut command = self.command(self.encoder.as_deref().unwrap_or("libx264"), false)?;
+        let process = self.spawn(command.args(["-f", "null", "-"]))?;
+        let mut recording = Recording::builder().start(Trial(process))?;
+        // Hardware encoders refuse a tiny picture.
+        recording.push(Frame::rgb(&vec![0; 320 * 240 * 3], 320, 240)?)?;
+        recording.finish().wait().map(drop)
+    }
+
+    /// Everything but the output. Y4M gives its own size and rate, so ffmpeg can start before the
+    /// first frame.
+    fn command(&self, encoder: &str, live: bool) -> Result<Command> {
+        if self.bitrate == Some(0) || self.keyframe_interval == Some(0) {
+            return Err(Error::invalid("bitrate or keyframe interval", "it must be above 0"));
+        }
+        let mut command = Command::new(&self.program);
+        command.args(["-nostdin", "-v", "error", "-xerror", "-y"]).stdout(Stdio::null());
+        let (device, upload) = encoders::hardware_upload(encoder);
+        command.args(device.split_whitespace());
+        command.args("-probesize 32 -analyzeduration 0 -f yuv4mpegpipe -i pipe:0".split(' '));
+        command.args(["-vf", &format!("{COLOURS}{upload}"), "-c:v", encoder]);
+        let tuning = if live { encoders::for_live } else { encoders::for_files };
+        command.args(tuning(encoder, self.bitrate).split_whitespace());
+        if let Some(frames) = self.keyframe_interval {
+            command.args(["-g", &frames.to_string()]);
+        }
+        command.args(&self.args);
+        Ok(command)
+    }
+
+    fn spawn(&self, command: &mut Command) -> Result<Process> {
+        let missing = |source| Error::FfmpegMissing { program: self.program.clone(), source };
+        Process::spawn(command, self.timeout).map_err(missing)
+    }
+}
+
+struct Trial(Process);
+
+impl Sink for Trial {
+    fn write(&mut self, image: &Image, take: &Take) -> Result<()> {
+        self.0.write(image, take)
+    }
+
+    fn finish(mut self: Box<Self>, take: &Take) -> Result<Option<PathBuf>> {
+        self.0.finish(take).map(|()| None)
+    }
+}

@@ -1,0 +1,93 @@
+//! From the game's thread to a sink's.
+
+mod builder;
+mod finishing;
+mod queue;
+mod writer;
+
+use std::{mem, sync::Arc, time::Instant};
+
+use gifreplay::Frame;
+
+use self::queue::Queue;
+pub use self::{
+    builder::RecordingBuilder,
+    finishing::{Finishing, Recorded},
+};
+use crate::{Error, Result, job::Job};
+
+/// Carries frames to a [`Sink`](crate::Sink) on another thread, through a bounded queue.
+///
+/// Dropping it finishes the output in the background, for as long as the process lasts, so a game
+/// that is quitting should [`finish`](Self::finish) and wait.
+#[derive(Debug)]
+#[must_use]
+pub struct Recording {
+    queue: Arc<Queue>,
+    /// Or, once the thread's error has been returned, that error's message.
+    job: Result<Job<Recorded>, String>,
+    frames: u64,
+    first_push: Option<Instant>,
+}
+
+impl Recording {
+    /// The settings for a recording, or for saving a clip.
+    pub fn builder() -> RecordingBuilder {
+        RecordingBuilder::default()
+    }
+
+    /// Copies the next frame into the queue. It plays for 1/fps, whenever it arrives.
+    ///
+    /// If the queue is full, a file makes this wait, and a live sink drops its oldest frame. The
+    /// first frame sets the size, and one of another size is letterboxed. If the sink has failed,
+    /// this gives its error, and the recording is over.
+    pub fn push(&mut self, frame: Frame<'_>) -> Result<()> {
+        let elapsed = self.first_push.get_or_insert_with(Instant::now).elapsed();
+        if self.queue.push(frame, self.frames, elapsed) {
+            self.frames += 1;
+            return Ok(());
+        }
+        let error = self.take_job().and_then(Job::wait).err().unwrap_or(Error::Cancelled);
+        self.job = Err(match &error {
+            Error::Stopped { reason } => reason.clone(),
+            other => other.to_string(),
+        });
+        Err(error)
+    }
+
+    /// The frames pushed so far.
+    pub fn frames(&self) -> u64 {
+        self.frames
+    }
+
+    /// The frames that the sink has yet to take.
+    pub fn waiting(&self) -> u64 {
+        self.queue.waiting()
+    }
+
+    /// The frames that a live sink had no time for.
+    pub fn dropped_frames(&self) -> u64 {
+        self.queue.dropped()
+    }
+
+    /// Ends the recording, and returns at once. The sink goes on until its queue is empty.
+    pub fn finish(mut self) -> Finishing {
+        Finishing { job: self.take_job(), queue: self.queue.clone() }
+    }
+
+    /// Ends the recording without an output, and returns at once. Wait to know that it is gone.
+    pub fn cancel(self) -> Finishing {
+        self.queue.cancel();
+        self.finish()
+    }
+
+    fn take_job(&mut self) -> Result<Job<Recorded>> {
+        mem::replace(&mut self.job, Err(String::new())).map_err(Error::stopped)
+    }
+}
+
+impl Drop for Recording {
+    fn drop(&mut self) {
+        self.queue.close();
+    }
+}

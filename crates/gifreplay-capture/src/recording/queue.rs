@@ -1,0 +1,137 @@
+//! All that the game's thread and the sink's share.
+
+use std::{
+    collections::VecDeque,
+    fmt,
+    sync::{
+        Arc, Condvar, Mutex, PoisonError,
+        atomic::{AtomicBool, Ordering::Relaxed},
+    },
+    time::Duration,
+};
+
+use gifreplay::{Frame, FrameLayout};
+
+use crate::job::lock;
+
+/// A frame in the game's own format: converting it would cost the game more than a copy.
+pub struct Queued {
+    pub bytes: Vec<u8>,
+    pub layout: FrameLayout,
+    pub number: u64,
+    pub elapsed: Duration,
+}
+
+pub struct Queue {
+    state: Mutex<State>,
+    /// Only one thread waits at a time: the game's for room, or the sink's for a frame.
+    changed: Condvar,
+    room: usize,
+    drops: bool,
+    pub cancelled: Arc<AtomicBool>,
+}
+
+#[derive(Default)]
+struct State {
+    frames: VecDeque<Queued>,
+    /// The last one returned is the first reused, while it is still in the cache.
+    spare: Vec<Vec<u8>>,
+    /// The frames that are queued, and the one that the sink has now.
+    waiting: u64,
+    dropped: u64,
+    closed: bool,
+}
+
+impl Queue {
+    pub fn new(room: usize, drops: bool) -> Self {
+        let (state, changed, cancelled) = Default::default();
+        Self { state, changed, room, drops, cancelled }
+    }
+
+    /// For frames that the sink's thread fetches itself.
+    pub fn expecting(frames: u64) -> Self {
+        let queue = Self::new(0, false);
+        lock(&queue.state).waiting = frames;
+        queue
+    }
+
+    /// Returns false if the sink has stopped.
+    pub fn push(&self, frame: Frame<'_>, number: u64, elapsed: Duration) -> bool {
+        let Some(mut bytes) = self.make_room() else { return false };
+        bytes.clear();
+        let pixels = frame.width() as usize * frame.height() as usize;
+        bytes.reserve_exact(pixels * frame.format().bytes_per_pixel());
+        frame.rows().for_each(|row| bytes.extend_from_slice(row));
+        let layout = FrameLayout::new(frame.format(), frame.width(), frame.height());
+
+        let mut state = lock(&self.state);
+        if state.closed {
+            return false;
+        }
+        state.frames.push_back(Queued { bytes, layout, number, elapsed });
+        state.waiting += 1;
+        drop(state);
+        self.changed.notify_all();
+        true
+    }
+
+    fn make_room(&self) -> Option<Vec<u8>> {
+        let must_wait = |state: &mut State| !self.drops && state.frames.len() >= self.room;
+        let state = self.changed.wait_while(lock(&self.state), must_wait);
+        let mut state = state.unwrap_or_else(PoisonError::into_inner);
+        if state.frames.len() >= self.room {
+            state.waiting -= 1;
+            state.dropped += 1;
+            return state.frames.pop_front().map(|oldest| oldest.bytes);
+        }
+        (!state.closed).then(|| state.spare.pop().unwrap_or_default())
+    }
+
+    /// Waits for a frame, or for the end.
+    pub fn pop(&self) -> Option<Queued> {
+        let must_wait = |state: &mut State| state.frames.is_empty() && !state.closed;
+        let state = self.changed.wait_while(lock(&self.state), must_wait);
+        let frame = state.unwrap_or_else(PoisonError::into_inner).frames.pop_front();
+        self.changed.notify_all();
+        frame
+    }
+
+    pub fn recycle(&self, bytes: Vec<u8>) {
+        lock(&self.state).spare.push(bytes);
+    }
+
+    pub fn count_written(&self) {
+        lock(&self.state).waiting -= 1;
+    }
+
+    pub fn waiting(&self) -> u64 {
+        lock(&self.state).waiting
+    }
+
+    pub fn dropped(&self) -> u64 {
+        lock(&self.state).dropped
+    }
+
+    /// No more frames will come.
+    pub fn close(&self) {
+        lock(&self.state).closed = true;
+        self.changed.notify_all();
+    }
+
+    pub fn cancel(&self) {
+        self.cancelled.store(true, Relaxed);
+    }
+
+    /// No more frames will be taken.
+    pub fn abandon(&self) {
+        let mut state = lock(&self.state);
+        *state = State { dropped: state.dropped, closed: true, ..State::default() };
+        self.changed.notify_all();
+    }
+}
+
+impl fmt::Debug for Queue {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Queue({} waiting)", self.waiting())
+    }
+}

@@ -1,0 +1,138 @@
+//! The sink's thread.
+
+use std::{sync::Arc, time::Duration};
+
+use gifreplay::{Clip, Frame, Image, Stamp};
+
+use super::{Recorded, RecordingBuilder, queue::Queue};
+use crate::{Error, Result, Sink, Take};
+
+pub struct Writer {
+    sink: Box<dyn Sink>,
+    settings: RecordingBuilder,
+    take: Take,
+    /// The latest frame, as the sink gets it.
+    image: Option<Image>,
+    stamp: Option<Stamp>,
+    written: u64,
+    queue: Abandoning,
+}
+
+/// However the thread ends, or if it never starts, the game must not wait for it.
+struct Abandoning(Arc<Queue>);
+
+impl Drop for Abandoning {
+    fn drop(&mut self) {
+        self.0.abandon();
+    }
+}
+
+impl Writer {
+    pub fn new(
+        sink: Box<dyn Sink>,
+        fps: f64,
+        settings: RecordingBuilder,
+        queue: Arc<Queue>,
+    ) -> Self {
+        let take =
+            Take { fps, frame: 0, elapsed: Duration::ZERO, cancelled: queue.cancelled.clone() };
+        Self {
+            sink,
+            settings,
+            take,
+            image: None,
+            stamp: None,
+            written: 0,
+            queue: Abandoning(queue),
+        }
+    }
+
+    pub fn write_queue(mut self) -> Result<Recorded> {
+        while let Some(queued) = self.queue.0.pop() {
+            self.show(queued.layout.frame(&queued.bytes)?)?;
+            self.queue.0.recycle(queued.bytes);
+            self.write(queued.number, queued.elapsed)?;
+        }
+        self.finish()
+    }
+
+    /// Each of the output's `frames` is the picture that shows in its middle.
+    pub fn write_clip(mut self, clip: Clip, frames: u64) -> Result<Recorded> {
+        let (duration, fps) = (clip.duration(), self.take.fps);
+        let (mut pictures, mut end) = (clip.into_frames(), Duration::ZERO);
+        while let Some((image, length)) = pictures.next_frame()? {
+            end += length;
+            let due =
+                if end < duration { (end.as_secs_f64() * fps).round() as u64 } else { frames };
+            if self.written < due {
+                self.show(image.as_frame())?;
+            }
+            for number in self.written..due {
+                self.write(number, Duration::from_secs_f64(number as f64 / fps))?;
+            }
+        }
+        self.finish()
+    }
+
+    /// Brings a frame to the recording's size, and stamps it.
+    fn show(&mut self, frame: Frame<'_>) -> Result<()> {
+        let RecordingBuilder { max_width, filter, watermark, .. } = &self.settings;
+        let own_size = (frame.width(), frame.height());
+        let (width, height) = shrunk(own_size, max_width.unwrap_or(u32::MAX));
+        let image = match &mut self.image {
+            Some(image) if (image.width(), image.height()) == own_size => {
+                image.copy_from(frame);
+                image
+            }
+            // Letterboxing a size that was rounded could leave a black line.
+            Some(image) if (image.width(), image.height()) == (width, height) => {
+                *image = frame.resized(width, height, *filter)?;
+                image
+            }
+            Some(image) => {
+                *image = frame.letterboxed(image.width(), image.height(), *filter)?;
+                image
+            }
+            None => {
+                self.stamp =
+                    watermark.as_ref().map(|mark| mark.prepared(width, height)).transpose()?;
+                self.image.insert(frame.resized(width, height, *filter)?)
+            }
+        };
+        if let Some(stamp) = &self.stamp {
+            stamp.apply(image);
+        }
+        Ok(())
+    }
+
+    fn write(&mut self, number: u64, elapsed: Duration) -> Result<()> {
+        (self.take.frame, self.take.elapsed) = (number, elapsed);
+        let image = shown(&self.image, &self.take)?;
+        self.sink.write(image, &self.take)?;
+        self.written += 1;
+        self.queue.0.count_written();
+        Ok(())
+    }
+
+    fn finish(self) -> Result<Recorded> {
+        let image = shown(&self.image, &self.take)?;
+        Ok(Recorded {
+            size: (image.width(), image.height()),
+            fps: self.take.fps,
+            frames: self.written,
+            dropped_frames: self.queue.0.dropped(),
+            path: self.sink.finish(&self.take)?,
+        })
+    }
+}
+
+/// The picture to go on with, if there is a reason to go on.
+fn shown<'a>(image: &'a Option<Image>, take: &Take) -> Result<&'a Image> {
+    if take.is_cancelled() { Err(Error::Cancelled) } else { image.as_ref().ok_or(Error::NoFrames) }
+}
+
+fn shrunk((width, height): (u32, u32), max_width: u32) -> (u32, u32) {
+    let new_width = width.min(max_width);
+    let new_height = f64::from(height) * f64::from(new_width) / f64::from(width);
+    (new_width, (new_height.round() as u32).max(1))
+}

@@ -1,0 +1,41 @@
+//! A recording as uncompressed video.
+
+use std::{io::Write, path::PathBuf};
+
+use gifreplay::{Destination, Image, PendingFile};
+
+use super::{Sink, Take};
+use crate::{
+    Error, Result,
+    yuv::{BT601, Y4mStream},
+};
+
+/// Writes Y4M, which any video encoder reads: 4:2:0 BT.601, at one and a half bytes a pixel.
+#[derive(Debug)]
+pub struct Y4mSink {
+    file: PendingFile,
+    path: PathBuf,
+    stream: Y4mStream,
+    bytes: Vec<u8>,
+}
+
+impl Y4mSink {
+    /// Starts the file.
+    pub fn new(destination: impl Into<Destination>) -> Result<Self> {
+        let destination = destination.into();
+        let path = destination.path().to_owned();
+        let file = PendingFile::create(destination)?;
+        Ok(Self { file, path, stream: Y4mStream::new(BT601, false), bytes: Vec::new() })
+    }
+}
+
+impl Sink for Y4mSink {
+    fn write(&mut self, image: &Image, take: &Take) -> Result<()> {
+        self.stream.encode(image, take, &mut self.bytes);
+        self.file.write_all(&self.bytes).map_err(Error::saving(&self.path))
+    }
+
+    fn finish(self: Box<Self>, _: &Take) -> Result<Option<PathBuf>> {
+        Ok(Some(self.file.commit()?))
+    }
+}

@@ -1,0 +1,124 @@
+//! Pictures as a Y4M stream: 4:2:0, in the limited range.
+
+use std::iter;
+
+use gifreplay::Image;
+
+use crate::Take;
+
+/// Weights have this many binary places, so that each fits 16 bits.
+const PLACES: u32 = 15;
+
+/// Y4M cannot say which matrix it has, and its readers assume BT.601.
+pub(crate) const BT601: Matrix = Matrix::new(0.299, 0.114);
+pub(crate) const BT709: Matrix = Matrix::new(0.2126, 0.0722);
+
+/// The weights of red, green and blue in each plane.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Matrix {
+    luma: [i16; 3],
+    blue: [i16; 3],
+    red: [i16; 3],
+}
+
+impl Matrix {
+    const fn new(red: f64, blue: f64) -> Self {
+        const fn fixed(weight: f64, span: f64) -> i16 {
+            (weight * span / 255.0 * (1 << PLACES) as f64 + 0.5) as i16
+        }
+        let half = fixed(0.5, 224.0);
+        let red_in_blue = fixed(0.5 * red / (1.0 - blue), 224.0);
+        let blue_in_red = fixed(0.5 * blue / (1.0 - red), 224.0);
+        // Each chroma's weights sum to zero, so that grey stays grey.
+        Self {
+            luma: [fixed(red, 219.0), fixed(1.0 - red - blue, 219.0), fixed(blue, 219.0)],
+            blue: [-red_in_blue, red_in_blue - half, half],
+            red: [half, blue_in_red - half, -blue_in_red],
+        }
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct Y4mStream {
+    matrix: Matrix,
+    /// Whether to repeat an odd picture's last row and column, as H.264 needs.
+    even: bool,
+    started: bool,
+}
+
+impl Y4mStream {
+    pub fn new(matrix: Matrix, even: bool) -> Self {
+        Self { matrix, even, started: false }
+    }
+
+    /// Replaces `bytes` with the next part of the stream.
+    pub fn encode(&mut self, image: &Image, take: &Take, bytes: &mut Vec<u8>) {
+        let side = |side: u32| if self.even { side.next_multiple_of(2) } else { side } as usize;
+        let (width, height) = (side(image.width()), side(image.height()));
+        bytes.clear();
+        if !self.started {
+            let (frames, seconds) = take.rate();
+            let format = "Ip A1:1 C420jpeg XCOLORRANGE=LIMITED";
+            bytes.extend(
+                format!("YUV4MPEG2 W{width} H{height} F{frames}:{seconds} {format}\n").bytes(),
+            );
+            self.started = true;
+        }
+        bytes.extend(b"FRAME\n");
+
+        let rows: Vec<&[[u8; 4]]> = image.as_frame().rows().map(|row| row.as_chunks().0).collect();
+        for row in rows.iter().chain(rows.last()).take(height) {
+            bytes.extend(row.iter().map(|pixel| luma(self.matrix.luma, pixel)));
+            let last = bytes[bytes.len() - 1];
+            bytes.extend(iter::repeat_n(last, width - row.len()));
+        }
+        let (start, across) = (bytes.len(), width.div_ceil(2));
+        let plane = across * height.div_ceil(2);
+        bytes.resize(start + 2 * plane, 0);
+        let (blue, red) = bytes[start..].split_at_mut(plane);
+        let planes = blue.chunks_mut(across).zip(red.chunks_mut(across));
+        for (pair, (blue, red)) in rows.chunks(2).zip(planes) {
+            chroma_row(self.matrix, pair[0], pair[pair.len() - 1], blue, red);
+        }
+    }
+}
+
+fn luma(weights: [i16; 3], pixel: &[u8; 4]) -> u8 {
+    let word = u32::from_le_bytes(*pixel);
+    let sum = weigh(weights, [word & 0xFF, word >> 8 & 0xFF, word >> 16 & 0xFF]);
+    ((sum + (16 << PLACES) + (1 << (PLACES - 1))) >> PLACES) as u8
+}
+
+/// Each sample is the mean of two pixels by two.
+fn chroma_row(
+    matrix: Matrix,
+    upper: &[[u8; 4]],
+    lower: &[[u8; 4]],
+    blue: &mut [u8],
+    red: &mut [u8],
+) {
+    let samples = |pixels: [[u8; 4]; 4]| {
+        // Red and blue are summed side by side in one word.
+        let words = pixels.map(u32::from_le_bytes);
+        let outer: u32 = words.iter().map(|word| word & 0x00FF_00FF).sum();
+        let green: u32 = words.iter().map(|word| word >> 8 & 0xFF).sum();
+        let sample = |weights| {
+            let sum = weigh(weights, [outer & 0x3FF, green, outer >> 16 & 0x3FF]);
+            ((sum + (128 << (PLACES + 2)) + (1 << (PLACES + 1))) >> (PLACES + 2)) as u8
+        };
+        (sample(matrix.blue), sample(matrix.red))
+    };
+    let ((upper, upper_rest), (lower, lower_rest)) = (upper.as_chunks(), lower.as_chunks());
+    let blocks = upper.iter().zip(lower);
+    for ((blue, red), (&[a, b], &[c, d])) in blue.iter_mut().zip(red.iter_mut()).zip(blocks) {
+        (*blue, *red) = samples([a, b, c, d]);
+    }
+    if let (&[a], &[c]) = (upper_rest, lower_rest) {
+        (blue[upper.len()], red[upper.len()]) = samples([a, a, c, c]);
+    }
+}
+
+fn weigh(weights: [i16; 3], [red, green, blue]: [u32; 3]) -> i32 {
+    let [of_red, of_green, of_blue] = weights.map(i32::from);
+    red as i32 * of_red + green as i32 * of_green + blue as i32 * of_blue
+}
