@@ -4,8 +4,8 @@ use anyhow::{Result, bail};
 
 use super::pack;
 use crate::{
-    shell::{Run, cargo, cargo_target},
-    tools::node::Node,
+    shell::{Run, cargo, cargo_target, root},
+    tools::{node::Node, wasm},
 };
 
 pub fn run(arguments: &[String]) -> Result<()> {
@@ -35,6 +35,10 @@ fn web() -> Result<()> {
     let node = Node::ensure()?;
     // The TypeScript is checked against the types that wasm-bindgen writes.
     pack::bindings()?;
+    wasm::wasm_cargo()?
+        .args(["check", "--package", "gifreplay-tape", "--target", wasm::TARGET, "--target-dir"])
+        .arg(root().join("target/web/cargo"))
+        .run()?;
     node.tool("prettier")?.args(["--check", "**/*.{ts,js,css,html}"]).run()?;
     node.tool("tsc")?.run()?;
     node.tool("eslint")?.args(["--max-warnings", "0"]).run()

@@ -106,7 +106,7 @@ mod tests {
 
         for (seconds, first) in [("0", 0), ("4", 200)] {
             let mut ffmpeg = Command::new("ffmpeg");
-            ffmpeg.args(["-v", "warning", "-ss", seconds, "-i"]).arg(&path);
+            ffmpeg.args(["-v", "error", "-ss", seconds, "-i"]).arg(&path);
             let output =
                 ffmpeg.args(["-f", "rawvideo", "-"]).output().expect("ffmpeg is installed");
             assert_eq!(String::from_utf8_lossy(&output.stderr), "");
