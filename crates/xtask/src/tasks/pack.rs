@@ -8,7 +8,7 @@ use std::{
 use anyhow::{Result, ensure};
 
 use crate::{
-    shell::{Run, root},
+    shell::{Run, cargo, root},
     tools::{node::Node, wasm},
 };
 
@@ -52,11 +52,8 @@ pub fn bindings() -> Result<()> {
     if modified(&stamp) > modified(&module) {
         return Ok(());
     }
-    wasm::bindgen()?
-        .args(["--target", "web", "--omit-default-module-path", "--out-name", "core"])
-        .args(["--remove-name-section", "--remove-producers-section", "--out-dir"])
-        .args([&folder, &module])
-        .run()?;
+    // That profile is the quickest to compile.
+    cargo("run --package wasm-glue --profile engines --").args([&module, &folder]).run()?;
     let bound = folder.join("core_bg.wasm");
     match wasm::optimizer() {
         Ok(mut optimizer) => {

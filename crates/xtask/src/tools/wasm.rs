@@ -9,7 +9,7 @@ use std::{
 use anyhow::{Context, Result};
 
 use super::Cached;
-use crate::shell::{Run, cargo, command};
+use crate::shell::{Run, command};
 
 pub const TARGET: &str = "wasm32-unknown-unknown";
 
@@ -39,25 +39,6 @@ pub fn wasm_cargo() -> Result<Command> {
     let mut cargo = command(conda.program("cargo")?);
     cargo.env("RUSTC", conda.program("rustc")?);
     Ok(cargo)
-}
-
-/// The `wasm-bindgen` command, at the version of the crate in the lock file, as it must be.
-pub fn bindgen() -> Result<Command> {
-    let id = cargo("pkgid wasm-bindgen").read()?;
-    let (_, version) = id.rsplit_once('@').context("cargo gave no version for wasm-bindgen")?;
-    if let Some((path, _)) = on_path("wasm-bindgen").filter(|(_, found)| found == version) {
-        return Ok(command(path));
-    }
-    let cached = Cached::named(&format!("wasm-bindgen-{version}"))?;
-    cached.install_once(|| {
-        // Unoptimised, it builds in a third of the time and still takes seconds on our module.
-        cargo("install wasm-bindgen-cli --debug --bin wasm-bindgen")
-            .args(["--version", version, "--root"])
-            .arg(&cached.folder)
-            .env("CARGO_PROFILE_DEV_DEBUG", "false")
-            .run()
-    })?;
-    Ok(command(cached.program("wasm-bindgen")?))
 }
 
 /// Binaryen's `wasm-opt`.

@@ -1,0 +1,54 @@
+import { readdir, readFile, writeFile } from "node:fs/promises";
+import path from "node:path";
+import ts from "typescript";
+import { expect, test } from "../support/fixtures.js";
+
+const ROOT = path.join(import.meta.dirname, "../../../..");
+
+/** The files in a folder whose names end so, in order. */
+async function filesIn(folder: string, ending: string, recursive = false): Promise<string[]> {
+  const names = await readdir(folder, { recursive });
+  return names
+    .filter((name) => name.endsWith(ending))
+    .map((name) => path.join(folder, name))
+    .sort();
+}
+
+test("the public types are those of api.txt", async ({ project }) => {
+  const folder = path.join(project, "node_modules/gifreplay/dist/types");
+  const printer = ts.createPrinter({ removeComments: true, newLine: ts.NewLineKind.LineFeed });
+  let api = "";
+  for (const file of await filesIn(folder, ".d.ts", true)) {
+    const source = ts.createSourceFile(file, await readFile(file, "utf8"), ts.ScriptTarget.Latest);
+    api += `// ${path.relative(folder, file).replaceAll("\\", "/")}\n${printer.printFile(source)}`;
+  }
+  // After an addition: cargo xtask test web types --update-snapshots
+  expect(api).toMatchSnapshot("api.txt");
+});
+
+test("the docs' examples pass strict TypeScript, and a mistake does not", async ({ project }) => {
+  const folders = [".", "docs", "crates/gifreplay-wasm/npm"];
+  const pages = await Promise.all(folders.map((name) => filesIn(path.join(ROOT, name), ".md")));
+  const texts = await Promise.all(pages.flat().map((page) => readFile(page, "utf8")));
+  const examples = [...texts.join("").matchAll(/^```(?:ts|js)\n(.*?)^```/gms)].map(
+    ([, code]) => `${code}export {};`,
+  );
+  expect(examples.length).toBeGreaterThan(3);
+  const given = `
+    declare const canvas: HTMLCanvasElement, logo: HTMLImageElement, pixels: Uint8Array;
+    declare const game: { draw(): void; pause(): void; resume(): void };
+    declare const recorder: import("gifreplay").Recorder;`;
+  const sources = [given, ...examples, 'void recorder.save({ preset: "slow" }); export {};'];
+  const files = sources.map((_, index) => path.join(project, `example-${index}.ts`));
+  await Promise.all(files.map((file, index) => writeFile(file, sources[index] ?? "")));
+  const options = {
+    strict: true,
+    module: ts.ModuleKind.NodeNext,
+    lib: ["lib.es2022.d.ts"],
+    types: [],
+  };
+  const problems = ts
+    .getPreEmitDiagnostics(ts.createProgram(files, { ...options, skipDefaultLibCheck: true }))
+    .map(({ messageText }) => ts.flattenDiagnosticMessageText(messageText, " "));
+  expect(problems).toEqual([expect.stringContaining(`Type '"slow"' is not assignable`)]);
+});
