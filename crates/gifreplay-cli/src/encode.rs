@@ -9,7 +9,7 @@ use crate::{
     args::{CommonArgs, PictureArgs},
     input::Input,
     interrupt::Interrupt,
-    options::gif_options,
+    options::options,
     output::{self, FrameStream, Output},
     pacing::{Paced, PacedInput},
     progress::Progress,
@@ -17,8 +17,8 @@ use crate::{
 };
 
 pub fn run(args: CommonArgs) -> Result<()> {
-    let options = gif_options(&args)?;
-    output::check(&args.output, &args.input.paths)?;
+    let options = options(&args)?;
+    output::check(&args)?;
     let CommonArgs { output: output_args, input, timing, picture, .. } = args;
     let mut interrupt = Interrupt::catch()?;
     let output = Output::create(&output_args)?;
@@ -26,16 +26,17 @@ pub fn run(args: CommonArgs) -> Result<()> {
     let writer = output.writer();
     let progress = Progress::new("Encoding");
     let shown = progress.clone();
-    let summary = interrupt.run(move || {
+    interrupt.run(move || {
         let max_fps = timing.fps.map_or(f64::INFINITY, |fps| fps / timing.speed);
         let input = PacedInput::new(Input::open(&input)?, timing, picture.crop, max_fps)?;
-        let mut sink = Sink { stream: writer.stream(options)?, picture, speed: timing.speed };
+        let stream = writer.stream(options, input.fps() * timing.speed)?;
+        let mut sink = Sink { stream, picture, speed: timing.speed };
         copy(input, &mut sink, &shown)?;
         shown.wait("Finishing");
         sink.stream.finish()
     })?;
     drop(progress);
-    Report { path: output.commit()?, summary, buffer: None }.print(output_args.json)
+    Report { saved: output.commit()?, buffer: None }.print(output_args.json)
 }
 
 fn copy(input: PacedInput, sink: &mut Sink, progress: &Progress) -> Result<()> {

@@ -9,8 +9,14 @@ use crate::{
     input::PngPicture,
 };
 
+pub struct Options {
+    pub gif: GifOptions,
+    /// For the other formats. A GIF's is in its options.
+    pub watermark: Option<Watermark>,
+}
+
 /// The options, checked, so that a mistake shows before any input is read.
-pub fn gif_options(args: &CommonArgs) -> Result<GifOptions> {
+pub fn options(args: &CommonArgs) -> Result<Options> {
     let gif = &args.gif;
     let mut options =
         GifOptions::default().preset(gif.preset).looping(gif.looping).threads(gif.threads);
@@ -36,11 +42,12 @@ pub fn gif_options(args: &CommonArgs) -> Result<GifOptions> {
     for (name, value) in &gif.variables {
         options = options.variable(name, value);
     }
-    if let Some(watermark) = watermark(&args.watermark)? {
-        options = options.watermark(watermark);
+    let watermark = watermark(&args.watermark)?;
+    if let Some(watermark) = &watermark {
+        options = options.watermark(watermark.clone());
     }
     options.validate()?;
-    Ok(options)
+    Ok(Options { gif: options, watermark })
 }
 
 /// A pipe has no name, so it takes the output's.

@@ -6,13 +6,13 @@ use std::{
 };
 
 use anyhow::{Error, Result};
-use gifreplay::{Clip, Filter, GifOptions, Recorder, Stats, WhenBusy};
+use gifreplay::{Clip, Filter, Recorder, Stats, WhenBusy};
 
 use crate::{
     args::{OutputArgs, RecordArgs},
     input::Input,
     interrupt::{Interrupt, Interrupted},
-    options::gif_options,
+    options::{Options, options},
     output::{self, Output},
     pacing::{Paced, PacedInput},
     progress::Progress,
@@ -26,9 +26,9 @@ const DEFAULT_SECONDS: f64 = 30.0;
 type Slot = Mutex<Option<Recording>>;
 
 pub fn run(args: RecordArgs) -> Result<()> {
-    let options = gif_options(&args.common)?;
+    let options = options(&args.common)?;
     let mut output_args = args.common.output.clone();
-    output::check(&output_args, &args.common.input.paths)?;
+    output::check(&args.common)?;
     let mut interrupt = Interrupt::catch()?;
     // Tried now, so that an hour's recording does not end in a folder that cannot be written.
     drop(Output::create(&output_args)?);
@@ -56,7 +56,8 @@ pub fn run(args: RecordArgs) -> Result<()> {
     let report = save(clip, buffer, options, &output_args, &mut interrupt)?;
     report.print(output_args.json)?;
     fault.map_or(Ok(()), |fault: Error| {
-        Err(fault.context(format!("{} has only the frames before a fault", report.path.display())))
+        Err(fault
+            .context(format!("{} has only the frames before a fault", report.saved.path.display())))
     })
 }
 
@@ -73,15 +74,15 @@ fn feed(args: &RecordArgs, slot: &Slot, progress: &Progress) -> Result<()> {
 fn save(
     clip: Clip,
     buffer: Stats,
-    options: GifOptions,
+    options: Options,
     output_args: &OutputArgs,
     interrupt: &mut Interrupt,
 ) -> Result<Report> {
     let output = Output::create(output_args)?;
     let progress = Progress::new("Saving (Ctrl-C cancels)");
     let (writer, shown) = (output.writer(), progress.clone());
-    let summary = interrupt.run(move || writer.clip(clip, options, &shown))?;
-    Ok(Report { path: output.commit()?, summary, buffer: Some(buffer) })
+    interrupt.run(move || writer.clip(clip, options, &shown))?;
+    Ok(Report { saved: output.commit()?, buffer: Some(buffer) })
 }
 
 fn lock(slot: &Slot) -> MutexGuard<'_, Option<Recording>> {

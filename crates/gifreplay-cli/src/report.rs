@@ -3,17 +3,28 @@
 use std::{
     io::{self, ErrorKind, Write},
     path::PathBuf,
+    time::Duration,
 };
 
 use anyhow::{Context, Result};
-use gifreplay::{Stats, Summary};
+use gifreplay::Stats;
 use indicatif::DecimalBytes;
 use serde_json::json;
 
 pub struct Report {
-    pub path: PathBuf,
-    pub summary: Summary,
+    pub saved: Saved,
     pub buffer: Option<Stats>,
+}
+
+/// A finished output, in any format.
+pub struct Saved {
+    pub path: PathBuf,
+    pub bytes: u64,
+    pub size: (u32, u32),
+    pub frames: u64,
+    pub duration: Duration,
+    pub fps: f64,
+    pub quality: Option<u8>,
 }
 
 impl Report {
@@ -26,16 +37,16 @@ impl Report {
     }
 
     fn json(&self) -> String {
-        let summary = &self.summary;
+        let saved = &self.saved;
         let mut object = json!({
-            "path": self.path.to_string_lossy(),
-            "bytes": summary.bytes(),
-            "width": summary.width(),
-            "height": summary.height(),
-            "frames": summary.frames(),
+            "path": saved.path.to_string_lossy(),
+            "bytes": saved.bytes,
+            "width": saved.size.0,
+            "height": saved.size.1,
+            "frames": saved.frames,
             "seconds": self.seconds(),
-            "fps": summary.fps(),
-            "quality": summary.quality(),
+            "fps": saved.fps,
+            "quality": saved.quality,
         });
         if let Some(buffer) = &self.buffer {
             object["dropped_frames"] = buffer.dropped_frames().into();
@@ -47,25 +58,25 @@ impl Report {
     }
 
     fn text(&self) -> String {
-        let summary = &self.summary;
-        let quality = summary.quality().map(|quality| format!(", quality {quality}"));
+        let saved = &self.saved;
+        let quality = saved.quality.map(|quality| format!(", quality {quality}"));
         format!(
             "Saved {}: {}, {}x{}, {} frame{} in {:.2} s ({} fps){}",
-            self.path.display(),
-            DecimalBytes(summary.bytes()),
-            summary.width(),
-            summary.height(),
-            summary.frames(),
-            if summary.frames() == 1 { "" } else { "s" },
+            saved.path.display(),
+            DecimalBytes(saved.bytes),
+            saved.size.0,
+            saved.size.1,
+            saved.frames,
+            if saved.frames == 1 { "" } else { "s" },
             self.seconds(),
-            (summary.fps() * 100.0).round() / 100.0,
+            (saved.fps * 100.0).round() / 100.0,
             quality.unwrap_or_default(),
         )
     }
 
     /// One division, so that 2.57 is not printed as 2.5700000000000003.
     fn seconds(&self) -> f64 {
-        self.summary.duration().as_millis() as f64 / 1000.0
+        self.saved.duration.as_nanos() as f64 / 1e9
     }
 }
 

@@ -9,7 +9,7 @@ use gifreplay::{Loop, Preset};
 
 pub use self::values::{Crop, MaxSize, Size};
 
-/// Turns raw frames, Y4M or PNGs into a small looping GIF.
+/// Turns raw frames, Y4M or PNGs into a small looping GIF, or a video.
 #[derive(Parser)]
 #[command(name = "gifreplay", version, args_override_self = true)]
 pub enum Command {
@@ -56,12 +56,16 @@ pub struct CommonArgs {
 
 #[derive(Args, Clone)]
 pub struct OutputArgs {
-    /// The file to write. If it exists, the new one is numbered: boss_001.gif
+    /// The file to write: .gif, .avi, .y4m or .png (a folder of them), or with ffmpeg .mp4, .mov,
+    /// .mkv or .webm. If it exists, the new one is numbered: boss_001.gif
     #[arg(short = 'o', long = "output", value_name = "OUT.gif")]
     pub path: PathBuf,
     /// Replaces an existing file
     #[arg(long)]
     pub force: bool,
+    /// ffmpeg's encoder, such as h264_nvenc [default: libx264, or libvpx-vp9 for .webm]
+    #[arg(long, value_name = "NAME")]
+    pub encoder: Option<String>,
     /// Prints the result as one JSON object
     #[arg(long)]
     pub json: bool,
@@ -99,7 +103,7 @@ pub struct TimingArgs {
     /// Stops reading the input at this time
     #[arg(long, value_name = "SECONDS", value_parser = values::length)]
     pub end: Option<Duration>,
-    /// Lowers the GIF's frame rate, keeping its duration. A GIF plays at most 50
+    /// Lowers the frame rate, keeping its duration. A GIF plays at most 50
     #[arg(long, value_name = "RATE", value_parser = values::rate)]
     pub fps: Option<f64>,
     /// Plays this many times as fast: 0.5 is slow motion

@@ -10,4 +10,5 @@ mod limits;
 mod manual;
 mod png_input;
 mod record;
+mod video;
 mod y4m_input;

@@ -1,0 +1,169 @@
+//! Every other format, written by a capture sink.
+
+use std::{
+    fs, io, mem,
+    path::Path,
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    thread,
+    time::Duration,
+};
+
+use anyhow::{Context, Result, bail};
+use gifreplay::{Clip, Destination, Frame, Watermark};
+use gifreplay_capture::{
+    Ffmpeg, FfmpegSink, Finishing, Recording, RecordingBuilder, Sink, file_sink,
+};
+
+use super::{BY_FFMPEG, has_extension};
+use crate::{args::OutputArgs, interrupt::Interrupted, progress::Progress, report::Saved};
+
+const QUEUE_FRAMES: usize = 4;
+const POLL: Duration = Duration::from_millis(1);
+
+pub fn check_encoder(args: &OutputArgs) -> Result<()> {
+    Ok(args.encoder.as_ref().map_or(Ok(()), |name| Ffmpeg::new().encoder(name).check())?)
+}
+
+/// Nothing waits while it holds the lock, so Ctrl-C can always take the work and cancel it.
+#[derive(Clone)]
+pub struct Writer(Arc<Mutex<Stage>>);
+
+#[derive(Default)]
+enum Stage {
+    Ready(Box<dyn Sink>),
+    Recording(Recording),
+    Finishing(Finishing),
+    #[default]
+    Over,
+}
+
+impl Writer {
+    pub fn create(args: &OutputArgs) -> Result<Self> {
+        let destination = Destination::from(&args.path).overwrite(args.force);
+        let sink = match &args.encoder {
+            Some(name) => Box::new(FfmpegSink::new(destination, &Ffmpeg::new().encoder(name))?),
+            None => file_sink(destination)?,
+        };
+        Ok(Self(Arc::new(Mutex::new(Stage::Ready(sink)))))
+    }
+
+    pub fn stream(self, watermark: Option<Watermark>, fps: f64) -> Result<Stream> {
+        let settings = settings(watermark).fps(fps).queue_frames(QUEUE_FRAMES);
+        self.start(|sink| Ok(Stage::Recording(settings.start(sink)?)))?;
+        Ok(Stream { writer: self, fps, frames: 0, end: Duration::ZERO })
+    }
+
+    pub fn clip(self, clip: Clip, watermark: Option<Watermark>, progress: &Progress) -> Result<()> {
+        let frames = (clip.duration().as_secs_f64() * clip.fps()).round().max(1.0) as f32;
+        self.start(move |sink| Ok(Stage::Finishing(settings(watermark).save_clip(&clip, sink)?)))?;
+        self.wait(|waiting| progress.set_fraction(1.0 - waiting as f32 / frames));
+        Ok(())
+    }
+
+    pub fn commit(&self) -> Result<Saved> {
+        let Stage::Finishing(finishing) = mem::take(&mut *self.stage()) else { bail!(Interrupted) };
+        let video = finishing.wait()?;
+        let path = video.path().context("the output has no file")?;
+        let multiple = if has_extension(path, &BY_FFMPEG) { 2 } else { 1 };
+        Ok(Saved {
+            path: path.to_owned(),
+            bytes: bytes_in(path).with_context(|| format!("cannot read {}", path.display()))?,
+            size: (
+                video.width().next_multiple_of(multiple),
+                video.height().next_multiple_of(multiple),
+            ),
+            frames: video.frames(),
+            duration: video.duration(),
+            fps: video.fps(),
+            quality: None,
+        })
+    }
+
+    pub fn abandon(&self) {
+        let finishing = match mem::take(&mut *self.stage()) {
+            Stage::Recording(recording) => recording.cancel(),
+            Stage::Finishing(finishing) => finishing,
+            Stage::Ready(_) | Stage::Over => return,
+        };
+        finishing.cancel();
+        // Only so that its file is gone before the process is.
+        _ = finishing.wait();
+    }
+
+    fn start(&self, begin: impl FnOnce(Box<dyn Sink>) -> Result<Stage>) -> Result<()> {
+        let mut stage = self.stage();
+        let Stage::Ready(sink) = mem::take(&mut *stage) else { bail!(Interrupted) };
+        *stage = begin(sink)?;
+        Ok(())
+    }
+
+    fn push(&self, frame: Frame<'_>) -> Result<()> {
+        loop {
+            match &mut *self.stage() {
+                Stage::Recording(recording) if recording.waiting() >= QUEUE_FRAMES as u64 => {}
+                Stage::Recording(recording) => return Ok(recording.push(frame)?),
+                _ => bail!(Interrupted),
+            }
+            thread::sleep(POLL);
+        }
+    }
+
+    /// Shows the frames that are left, until the sink has ended.
+    fn wait(&self, show: impl Fn(u64)) {
+        loop {
+            match &*self.stage() {
+                Stage::Finishing(finishing) if !finishing.is_finished() => {
+                    show(finishing.waiting())
+                }
+                _ => return,
+            }
+            thread::sleep(POLL * 10);
+        }
+    }
+
+    fn stage(&self) -> MutexGuard<'_, Stage> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+fn settings(watermark: Option<Watermark>) -> RecordingBuilder {
+    watermark.into_iter().fold(Recording::builder(), RecordingBuilder::watermark)
+}
+
+/// PNGs are a folder.
+fn bytes_in(path: &Path) -> io::Result<u64> {
+    if !path.is_dir() {
+        return Ok(fs::metadata(path)?.len());
+    }
+    fs::read_dir(path)?.map(|entry| Ok(entry?.metadata()?.len())).sum()
+}
+
+pub struct Stream {
+    writer: Writer,
+    fps: f64,
+    frames: u64,
+    end: Duration,
+}
+
+impl Stream {
+    /// A video's frames are all one length, so what `--start` or `--end` leaves of one is rounded.
+    pub fn push(&mut self, frame: Frame<'_>, duration: Duration) -> Result<()> {
+        self.end += duration;
+        // Just over a half, so that frames which all end on a half all round the same way.
+        let due = (self.end.as_secs_f64() * self.fps + 0.501) as u64;
+        if self.frames < due.max(1) {
+            self.writer.push(frame)?;
+            self.frames += 1;
+        }
+        Ok(())
+    }
+
+    pub fn finish(self) -> Result<()> {
+        let mut stage = self.writer.stage();
+        let Stage::Recording(recording) = mem::take(&mut *stage) else { bail!(Interrupted) };
+        *stage = Stage::Finishing(recording.finish());
+        drop(stage);
+        self.writer.wait(drop);
+        Ok(())
+    }
+}
