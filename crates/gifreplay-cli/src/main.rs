@@ -22,7 +22,8 @@ const BAD_USAGE: u8 = 2;
 const INTERRUPTED: u8 = 130;
 
 fn main() -> ExitCode {
-    let outcome = match Command::try_parse() {
+    // On Windows, the shell leaves `*.png` for the program to expand.
+    let outcome = match Command::try_parse_from(wild::args_os()) {
         Ok(Command::Encode(args)) => encode::run(args),
         Ok(Command::Record(args)) => record::run(args),
         Err(error) => return refuse_usage(&error),

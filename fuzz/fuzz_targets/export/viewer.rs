@@ -22,7 +22,7 @@ impl Played {
         let (mut frames, mut end) = (Vec::new(), Duration::ZERO);
         while let Some(frame) = decoder.read_next_frame().unwrap() {
             assert!(frame.delay >= 2 && frame.dispose == DisposalMethod::Keep);
-            let palette = frame.palette.as_ref().unwrap_or(&global).as_chunks().0;
+            let palette = frame.palette.as_ref().unwrap_or(&global).as_chunks::<3>().0;
             for (row, y) in frame.buffer.chunks(frame.width.into()).zip(usize::from(frame.top)..) {
                 let beneath = &mut screen[y * width + usize::from(frame.left)..];
                 for (pixel, &index) in beneath.iter_mut().zip(row) {

@@ -11,7 +11,7 @@ pub use self::values::{Crop, MaxSize, Size};
 
 /// Turns raw frames, Y4M or PNGs into a small looping GIF, or a video.
 #[derive(Parser)]
-#[command(name = "gifreplay", version, args_override_self = true)]
+#[command(name = "gifreplay", bin_name = "gifreplay", version, args_override_self = true)]
 pub enum Command {
     /// Encodes all of the input, at its own size and rate unless told otherwise.
     #[command(allow_negative_numbers = true)]

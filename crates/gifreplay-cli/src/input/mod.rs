@@ -107,14 +107,14 @@ fn display_name(path: &Path) -> String {
 
 /// The frames of one file or pipe, and whether it is a pipe.
 fn open_stream(path: &Path, args: &InputArgs) -> Result<(Box<dyn Source>, bool)> {
-    let (mut reader, length): (Box<dyn Read + Send>, _) = if is_stdin(path) {
+    let (mut reader, file): (Box<dyn Read + Send>, _) = if is_stdin(path) {
         ensure!(!io::stdin().is_terminal(), "it is a terminal; pipe frames into it");
         (Box::new(io::stdin()), None)
     } else {
         let file = File::open(path)?;
-        let metadata = file.metadata()?;
-        (Box::new(file), metadata.is_file().then_some(metadata.len()))
+        (Box::new(file.try_clone()?), file.metadata()?.is_file().then_some(file))
     };
+    let length = file.as_ref().map(File::metadata).transpose()?.map(|file| file.len());
 
     let mut head = Vec::new();
     reader.by_ref().take(y4m::MAGIC.len() as u64).read_to_end(&mut head)?;
@@ -126,7 +126,7 @@ fn open_stream(path: &Path, args: &InputArgs) -> Result<(Box<dyn Source>, bool)>
         _ if is_y4m => Box::new(Y4mFrames::new(stream, length, args.yuv_matrix)?),
         _ if is_png && length.is_some() => Box::new(PngFiles::new(vec![path.into()])),
         _ if is_png => bail!("PNGs cannot be piped; name their files or their folder"),
-        Some(size) => Box::new(RawFrames::new(stream, length, size, args.pixel_format)?),
+        Some(size) => Box::new(RawFrames::new(stream, file, size, args.pixel_format)?),
         None => bail!(
             "it is not Y4M or PNG. Raw pixels need --size WxH, and a video needs decoding first: \
              ffmpeg -i VIDEO -pix_fmt yuv444p -f yuv4mpegpipe - | gifreplay encode - -o OUT.gif"

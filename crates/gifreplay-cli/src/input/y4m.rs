@@ -96,3 +96,27 @@ fn frame_rate(ratio: &str) -> Result<Option<f64>> {
         _ => bail!("its Y4M frame rate, F{ratio}, is not a ratio"),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::io::Cursor;
+
+    use proptest::prelude::*;
+
+    use super::*;
+
+    const HEADER: &str = "W[0-9] H[0-9] (F[0-9]:[0-9] )?(XCOLORRANGE=FULL )?\
+                          C(411|420|422|444|mono)(alpha|p?(0|9|16|17))?";
+
+    proptest! {
+        #[test]
+        fn any_stream_gives_frames_or_an_error(header in HEADER, planes in any::<[u8; 600]>()) {
+            let text = format!("YUV4MPEG2 {header}\nFRAME\n");
+            let stream = Box::new(Cursor::new([text.as_bytes(), &planes].concat()));
+            if let Ok(mut frames) = Y4mFrames::new(stream, None, YuvMatrix::Bt709) {
+                prop_assert!(frames.advance().unwrap());
+                prop_assert!(frames.frame().is_ok());
+            }
+        }
+    }
+}

@@ -30,6 +30,16 @@ fn the_bytes_depend_on_the_pixels_alone() {
 }
 
 #[test]
+fn a_file_of_large_frames_is_read_as_a_pipe_is() {
+    // Large enough to be mapped, with frames that start anywhere in a page.
+    let (folder, pixels) = (Folder::new(), noise(251 * 199 * 3 * 6));
+    folder.write("in.raw", &pixels);
+    let flags = "--size 251x199 --pixel-format rgb --start 0.05 --fps 10 --crop 9x9+242+190";
+    let piped = folder.piped_gif(&format!("encode - {flags}"), &pixels);
+    assert_eq!((both(&folder, flags).frames, piped.frames.len()), (piped.frames.clone(), 3));
+}
+
+#[test]
 fn pixel_formats_and_flip() {
     let (folder, expected) = (Folder::new(), [[1, 2, 3], [4, 5, 6]]);
     for (flags, bytes) in [

@@ -15,6 +15,8 @@ pub struct Task(Job, Sender<Picture>);
 
 impl Task {
     fn run(self, scratch: &mut Scratch) {
+        #[cfg(all(test, feature = "native"))]
+        crate::native::dying_worker::die_if_poisoned(&self.0.window.frame.image);
         if let Some(picture) = self.0.run(scratch) {
             // Nobody listens after a cancel.
             self.1.send(picture).ok();

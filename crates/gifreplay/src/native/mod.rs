@@ -1,6 +1,8 @@
 //! Everything that needs a thread or a file.
 
 mod destination;
+#[cfg(test)]
+pub(crate) mod dying_worker;
 #[cfg(all(feature = "instant-replay", not(target_family = "wasm")))]
 mod instant_replay;
 mod pending_file;

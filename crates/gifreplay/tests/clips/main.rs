@@ -85,3 +85,14 @@ fn play(clip: &Clip, options: GifOptions) -> Vec<(Image, u16)> {
     clip.write_gif(&mut gif, options).unwrap();
     decode(&gif)
 }
+
+/// The API snapshot cannot show this, and games rely on it.
+#[test]
+fn what_a_game_keeps_can_cross_threads() {
+    fn shared<T: Send + Sync>() {}
+    fn sent<T: Send>() {}
+    shared::<(Clip, gifreplay::Error, Frame<'_>, GifOptions, Image, Recorder)>();
+    sent::<(gifreplay::ClipReader, gifreplay::Encoder<Vec<u8>>, gifreplay::Export)>();
+    #[cfg(feature = "native")]
+    shared::<(gifreplay::PendingFile, gifreplay::Saving)>();
+}

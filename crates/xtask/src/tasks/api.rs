@@ -39,5 +39,5 @@ fn write(folder: &Path) -> Result<()> {
     for task in [None, Some("encode"), Some("record")] {
         flags += &(command(&program).args(task).arg("-h").read()? + "\n\n");
     }
-    Ok(fs::write(folder.join("command.txt"), flags.replace("gifreplay.exe", "gifreplay"))?)
+    Ok(fs::write(folder.join("command.txt"), flags.trim_end().to_owned() + "\n")?)
 }
