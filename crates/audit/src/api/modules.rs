@@ -1,6 +1,9 @@
 //! A crate's modules, and what the names in them stand for.
 
-use std::{fs, path::Path};
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
 
 use anyhow::{Context, Result};
 use quote::ToTokens;
@@ -58,11 +61,11 @@ pub struct Export {
 impl Crate {
     pub fn read(library: &Path) -> Result<Self> {
         let mut this = Self::default();
-        this.add(parse(library)?, library.parent().unwrap_or(library), Module::default())?;
+        this.add(parse(library)?, library, Module::default())?;
         Ok(this)
     }
 
-    fn add(&mut self, items: Vec<Item>, folder: &Path, module: Module) -> Result<usize> {
+    fn add(&mut self, items: Vec<Item>, file: &Path, module: Module) -> Result<usize> {
         let id = self.modules.len();
         self.modules.push(module);
         let mut names = Vec::new();
@@ -79,11 +82,10 @@ impl Crate {
             match item {
                 Item::Use(import) => flatten(&import.tree, Vec::new(), &mut add),
                 Item::Mod(child) => {
-                    let inner = folder.join(&name);
+                    let inner = file_of(child, file);
                     let items = match &child.content {
                         Some((_, items)) => items.clone(),
-                        None if inner.join("mod.rs").exists() => parse(&inner.join("mod.rs"))?,
-                        None => parse(&inner.with_extension("rs"))?,
+                        None => parse(&inner)?,
                     };
                     let conditions = [&self.modules[id].conditions[..], &conditions].concat();
                     let module = Module { conditions, parent: id, ..Module::default() };
@@ -152,6 +154,23 @@ impl Crate {
             }
         }
     }
+}
+
+/// The file of a module that `parent` declares.
+fn file_of(module: &syn::ItemMod, parent: &Path) -> PathBuf {
+    // Of several paths under `cfg_attr`, the first.
+    for text in module.attrs.iter().map(|attribute| attribute.to_token_stream().to_string()) {
+        if let Some((path, _)) = text.split("path = \"").nth(1).and_then(|s| s.split_once('"')) {
+            return parent.with_file_name(path);
+        }
+    }
+    let name = module.ident.to_string();
+    let folder = if parent.ends_with("mod.rs") || parent.ends_with("lib.rs") {
+        parent.with_file_name(name)
+    } else {
+        parent.with_extension("").join(name)
+    };
+    Some(folder.join("mod.rs")).filter(|file| file.exists()).unwrap_or(folder.with_extension("rs"))
 }
 
 fn parse(path: &Path) -> Result<Vec<Item>> {
