@@ -1,8 +1,9 @@
 //! Prints what recording costs, beside `memcpy` and C zstd, in one run.
 //!
-//! `recorder-report [--no-push] [CLIP.rgba ...]`, where each clip is raw RGBA at 640x360 and 20 fps.
-//! With no clips it uses drawn scenes.
+//! `recorder-report push`, `recorder-report hour`, or `recorder-report packing [CLIP.rgba ...]`, where
+//! each clip is raw RGBA at 640x360 and 20 fps. With no clips it uses drawn scenes.
 
+mod hour;
 mod packing;
 mod push;
 
@@ -17,10 +18,15 @@ use gifreplay_benches::{
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 fn main() -> Result<()> {
-    let (flags, paths): (Vec<_>, Vec<_>) = env::args().skip(1).partition(|arg| arg == "--no-push");
-    if flags.is_empty() {
-        push::report()?;
+    match env::args().nth(1).as_deref() {
+        Some("push") => push::report(),
+        Some("hour") => hour::report(),
+        Some("packing") => report_packing(&Vec::from_iter(env::args().skip(2))),
+        _ => Err("say `push`, `hour` or `packing [CLIP.rgba ...]`".into()),
     }
+}
+
+fn report_packing(paths: &[String]) -> Result<()> {
     let rows: Result<Vec<_>> = if paths.is_empty() {
         scenes(40).map(|(name, frames)| packing::measure(name, &images(&frames))).collect()
     } else {

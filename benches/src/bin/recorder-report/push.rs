@@ -2,7 +2,7 @@
 
 use std::{hint::black_box, thread, time::Duration};
 
-use gifreplay::{Capture, Filter, Frame, FrameLayout, PixelFormat, Recorder};
+use gifreplay::{Capture, Filter, Frame, FrameLayout, Image, PixelFormat, Recorder};
 use gifreplay_benches::{images, scenes::scenes};
 
 use crate::{Result, timed};
@@ -66,5 +66,25 @@ pub fn report() -> Result<()> {
         );
     }
     println!();
+    report_large_windows(picture)
+}
+
+/// These are too large for the default queue, so the game's thread scales them.
+fn report_large_windows(picture: &Image) -> Result<()> {
+    println!("| Source | memcpy ms | `push` ms, scaling included |\n|---|--:|--:|");
+    for (width, height) in [(3840, 2160), (7680, 4320)] {
+        let window = picture.as_frame().resized(width, height, Filter::Nearest)?;
+        let (mut copy, mut recorder) = (window.rgba().to_vec(), Recorder::new());
+        let (mut best_copy, mut best_push) = (f64::MAX, f64::MAX);
+        for index in 0..9 {
+            best_copy =
+                best_copy.min(timed(|| black_box(&mut copy).copy_from_slice(window.rgba())).1);
+            let (capture, time) =
+                timed(|| recorder.push(window.as_frame(), Duration::from_secs(index)));
+            best_push = best_push.min(capture.map(|_| time)?);
+            recorder.flush()?;
+        }
+        println!("| {width}x{height} | {:.1} | {:.1} |", best_copy * 1e3, best_push * 1e3);
+    }
     Ok(())
 }

@@ -2,6 +2,7 @@
 
 mod codec;
 mod ledger;
+mod markers;
 mod packed;
 mod ring;
 

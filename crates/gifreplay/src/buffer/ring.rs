@@ -8,6 +8,7 @@ use super::{
     PackedFrame,
     codec::Encoded,
     ledger::{Charge, Ledger},
+    markers::Markers,
 };
 
 /// The longest that a chain lasts, and so the most that eviction loses beyond what it must.
@@ -16,8 +17,8 @@ const CHAIN_SPAN: Duration = Duration::from_secs(1);
 const ROUNDING: Duration = Duration::from_millis(1);
 /// One part in this many of the budget is kept for recording while a save holds the buffer.
 const RESERVE_SHARE: u64 = 16;
-const MAX_MARKERS: usize = 1000;
-const MARKER_OVERHEAD: u64 = 256;
+/// Markers take at most one part in this many. That is less than the reserve, so a frame always fits.
+const MARKER_SHARE: u64 = 64;
 
 /// When a frame was captured.
 #[derive(Clone, Copy, Debug)]
@@ -52,7 +53,7 @@ pub(crate) struct Ring {
     max_age: Duration,
     entries: VecDeque<Entry>,
     end: Duration,
-    markers: VecDeque<(Duration, Box<str>, Charge)>,
+    markers: Markers,
     /// What `entries` take.
     bytes: u64,
     /// Whether the newest entry is the frame that was offered last.
@@ -71,7 +72,7 @@ impl Ring {
             max_age,
             entries: VecDeque::new(),
             end: Duration::ZERO,
-            markers: VecDeque::new(),
+            markers: Markers::default(),
             bytes: 0,
             chain_is_open: false,
             frames: Ledger::default(),
@@ -87,6 +88,7 @@ impl Ring {
 
     pub(crate) fn set_budget(&mut self, budget: u64) {
         self.budget = budget;
+        self.markers.limit_to(budget / MARKER_SHARE);
         self.make_room(0);
         self.entries.shrink_to_fit();
     }
@@ -137,16 +139,16 @@ impl Ring {
     }
 
     pub(crate) fn mark(&mut self, time: Duration, name: &str) {
-        if self.markers.len() == MAX_MARKERS {
-            self.markers.pop_front();
-        }
-        if let Some(charge) = self.reserve(name.len() as u64 + MARKER_OVERHEAD) {
-            self.markers.push_back((time, name.into(), charge));
+        let cost = Markers::cost(name);
+        let Some(left) = (self.budget / MARKER_SHARE).checked_sub(cost) else { return };
+        self.markers.limit_to(left);
+        if let Some(charge) = self.reserve(cost) {
+            self.markers.push(time, name, charge);
         }
     }
 
     pub(crate) fn clear(&mut self) {
-        (self.entries, self.markers, self.bytes) = (VecDeque::new(), VecDeque::new(), 0);
+        (self.entries, self.markers, self.bytes) = Default::default();
     }
 
     pub(crate) fn bytes(&self) -> u64 {
@@ -175,10 +177,10 @@ impl Ring {
     /// The markers on those frames, each with its frame's start.
     pub(crate) fn markers(&self) -> impl Iterator<Item = (Duration, &str)> {
         let first = self.first_in_window();
-        self.markers.iter().filter_map(move |(time, name, _)| {
-            let index = self.entries.partition_point(|entry| entry.captured <= *time);
+        self.markers.iter().filter_map(move |(time, name)| {
+            let index = self.entries.partition_point(|entry| entry.captured <= time);
             let entry = &self.entries[index.checked_sub(1).filter(|&index| index >= first)?];
-            Some((entry.start.max(self.window_start()), &**name))
+            Some((entry.start.max(self.window_start()), name))
         })
     }
 
@@ -201,9 +203,7 @@ impl Ring {
         for _ in 0..self.oldest_chain_len() {
             let Some(entry) = self.entries.pop_front() else { return };
             self.bytes -= entry.frame.bytes();
-            while self.markers.front().is_some_and(|marker| marker.0 <= entry.captured) {
-                self.markers.pop_front();
-            }
+            self.markers.forget_through(entry.captured);
         }
         if self.entries.len() < self.entries.capacity() / 3 {
             self.entries.shrink_to(self.entries.len() * 3 / 2);

@@ -3,13 +3,16 @@
 mod image;
 mod layout;
 mod scale;
+mod scaler;
+mod taps;
 mod view;
 
 pub use image::Image;
 pub(crate) use image::Pixel;
 pub use layout::FrameLayout;
 pub use scale::Filter;
-pub(crate) use scale::{Scaler, scaled_side};
+pub(crate) use scale::scaled_side;
+pub(crate) use scaler::Scaler;
 pub use view::{Frame, PixelFormat};
 
 use crate::error::{Error, Result};

@@ -50,8 +50,8 @@ impl Default for RecorderBuilder {
 
 impl RecorderBuilder {
     /// Captures a second, from 0.001 to 1000. The default is 20.
-    pub fn fps(self, fps: f64) -> Self {
-        Self { fps, ..self }
+    pub fn fps(self, fps: impl Into<f64>) -> Self {
+        Self { fps: fps.into(), ..self }
     }
 
     /// Wider frames are shrunk to this, with their aspect kept. The default is 640.

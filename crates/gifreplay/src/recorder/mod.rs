@@ -1,17 +1,17 @@
 //! Turns the frames and timestamps of a running game into a rolling buffer.
 
 mod builder;
-#[cfg_attr(feature = "native", path = "../native/packing.rs")]
-#[cfg_attr(not(feature = "native"), path = "inline.rs")]
-mod packing;
+#[cfg(not(feature = "native"))]
+mod inline;
 mod plan;
 #[cfg(feature = "native")]
-#[path = "../native/packing_queue.rs"]
 mod queue;
 mod station;
 mod stats;
 #[cfg(all(feature = "native", feature = "instant-replay", not(target_family = "wasm")))]
 pub(crate) mod tap;
+#[cfg(feature = "native")]
+mod threaded;
 mod timeline;
 
 use std::{
@@ -23,8 +23,11 @@ use std::{
 pub use builder::{RecorderBuilder, WhenBusy};
 pub use stats::{Capture, Stats};
 
+#[cfg(not(feature = "native"))]
+use self::inline::Packing;
+#[cfg(feature = "native")]
+use self::threaded::Packing;
 use self::{
-    packing::Packing,
     plan::Plan,
     station::{SharedRing, lock},
     timeline::Timeline,
@@ -193,7 +196,8 @@ impl Recorder {
     }
 
     /// Changes the rate from now on. Frames in the buffer keep their times.
-    pub fn set_fps(&mut self, fps: f64) -> Result<()> {
+    pub fn set_fps(&mut self, fps: impl Into<f64>) -> Result<()> {
+        let fps = fps.into();
         self.settings.clone().fps(fps).validate()?;
         self.settings.fps = fps;
         self.timeline.set_fps(fps);
@@ -221,7 +225,7 @@ impl Recorder {
     }
 
     /// Names the latest capture, for [`Clip::around`]. A marker leaves the buffer with its frame,
-    /// and only the newest thousand are kept.
+    /// and only the newest thousand are kept, within a 64th of the budget.
     pub fn mark(&mut self, name: impl AsRef<str>) {
         lock(&self.ring).mark(self.timeline.marker_time(self.cleared_at), name.as_ref());
     }
@@ -259,10 +263,17 @@ impl Recorder {
 
     fn plan_for(&mut self, frame: Frame, bytes: usize) -> Result<Plan> {
         let (source, bytes) = ((frame.width(), frame.height()), bytes as u64);
-        match self.plan {
-            Some(plan) if plan.source == source && plan.source_bytes >= bytes => Ok(plan),
-            _ => Ok(*self.plan.insert(Plan::new(&self.settings, source, bytes)?)),
+        if let Some(plan) =
+            self.plan.filter(|plan| plan.source == source && plan.source_bytes >= bytes)
+        {
+            return Ok(plan);
         }
+        let plan = Plan::new(&self.settings, source, bytes)?;
+        if self.settings.when_busy == WhenBusy::Wait {
+            // A tight budget has no room for two sizes' buffers at once, and would lose a frame.
+            self.release_working_memory();
+        }
+        Ok(*self.plan.insert(plan))
     }
 
     fn release_working_memory(&mut self) {
@@ -283,3 +294,7 @@ impl fmt::Debug for Recorder {
         f.debug_tuple("Recorder").field(&self.settings).field(&self.stats()).finish()
     }
 }
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../../docs/recording.md")]
+struct Manual;

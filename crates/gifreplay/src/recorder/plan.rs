@@ -31,14 +31,16 @@ impl Plan {
     pub(super) fn new(settings: &RecorderBuilder, source: Size, source_bytes: u64) -> Result<Self> {
         let budget = settings.budget;
         let capture = capture_size(source, settings.max_width);
-        let scales_first =
-            source_bytes > area(capture) * 4 && source_bytes > budget / 4 / MIN_SLOTS;
+        let frame = FrameEncoder::max_packed_bytes(area(capture));
+        let fixed = station_bytes(capture) + Scaler::working_bytes(source, capture) + frame;
+        let budget_for = |queue_bytes: u64| Ring::budget_for(fixed + queue_bytes);
+        let least_queue = MIN_SLOTS * source_bytes;
+        let scales_first = source_bytes > area(capture) * 4
+            && (least_queue > budget / 4 || budget_for(least_queue) > budget);
         let slot_bytes = if scales_first { area(capture) * 4 } else { source_bytes };
         let slots = (budget / 16 / slot_bytes).clamp(MIN_SLOTS, MAX_SLOTS);
         let slots = if cfg!(feature = "native") { slots } else { 0 };
-        let frame = FrameEncoder::max_packed_bytes(area(capture));
-        let fixed = station_bytes(capture) + Scaler::working_bytes(source, capture) + frame;
-        let needed = |slots| Ring::budget_for(fixed + slots * slot_bytes);
+        let needed = |slots| budget_for(slots * slot_bytes);
         let slots = if needed(slots) > budget { slots.min(MIN_SLOTS) } else { slots };
         if needed(slots) > budget {
             return Err(Error::BudgetTooSmall { budget, needed: needed(slots) });

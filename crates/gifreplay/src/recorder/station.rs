@@ -49,7 +49,9 @@ impl Station {
         let sizes = ((frame.width(), frame.height()), capture);
         if self.tools.as_ref().is_none_or(|tools| tools.sizes != sizes) {
             self.release();
-            let bytes = station_bytes(capture) + Scaler::working_bytes(sizes.0, capture);
+            let scaling =
+                if sizes.0 == capture { 0 } else { Scaler::working_bytes(sizes.0, capture) };
+            let bytes = station_bytes(capture) + scaling;
             self.tools = lock(&self.ring).reserve(bytes).map(|charge| Tools {
                 sizes,
                 scaler: Scaler::default(),

@@ -158,3 +158,6 @@ impl Drop for Packing {
         }
     }
 }
+
+#[cfg(test)]
+mod tests;
