@@ -85,7 +85,6 @@ impl fmt::Debug for PackedFrame {
 }
 
 /// Packs a run of frames with no budget, as a recorder at its default rate would.
-#[cfg_attr(not(any(test, feature = "internals")), allow(dead_code))]
 pub struct Packer {
     encoder: FrameEncoder,
     previous: Option<PackedFrame>,
@@ -93,7 +92,6 @@ pub struct Packer {
     ledger: Ledger,
 }
 
-#[cfg_attr(not(any(test, feature = "internals")), allow(dead_code))]
 impl Packer {
     const FRAMES_A_SECOND: usize = 20;
 

@@ -8,7 +8,9 @@ use std::{io, time::Duration};
 
 use counting::{Meter, alone, calls, calls_on_this_thread};
 use footage::{noise, offline, painted, take, tick};
-use gifreplay::{Capture, Error, Frame, FrameLayout, GifOptions, Image, PixelFormat, Recorder};
+use gifreplay::{
+    Capture, Clip, Error, Frame, FrameLayout, GifOptions, Image, PixelFormat, Recorder,
+};
 
 /// What the test runner may allocate meanwhile, for the threads of other tests.
 const RUNNER_BYTES: u64 = 20_000;
@@ -26,6 +28,11 @@ fn hard_pictures(width: u32, height: u32) -> Vec<Image> {
         painted(width, height, |x, y| [(x * x / 5 + y) as u8 * u8::from(y < 20), y as u8, 0]),
         noise(width, height, 2),
     ]
+}
+
+/// On one thread, since others would free their memory some time after the export has returned.
+fn export(clip: &Clip) {
+    clip.write_gif(io::sink(), GifOptions::default().threads(1)).unwrap();
 }
 
 fn accounted(recorder: &Recorder) -> u64 {
@@ -113,7 +120,7 @@ fn working_memory_follows_the_published_formula() {
         recorder.push(Frame::rgba(&pixels, width, height).unwrap(), tick(0)).unwrap();
         recorder.flush().unwrap();
         let (width, height) = recorder.capture_size(width, height);
-        let formula = u64::from(width * height) * 45 / 2 + slots * slot_bytes + 1_000_000;
+        let formula = u64::from(width * height) * 23 + slots * slot_bytes + 1_000_000;
         let working = recorder.stats().working_bytes();
         assert!(meter.take_peak() <= working && working <= formula, "{working} against {formula}");
         assert!(formula - working < 200_000, "{working} against {formula}");
@@ -155,7 +162,7 @@ fn exporting_a_long_clip_of_noise_takes_no_more_memory_than_a_short_one() {
     (0..600).for_each(|index| take(&mut recorder, &noise(96, 54, index), tick(index)));
     let [short, long] = [7, 30].map(|seconds| {
         let (clip, meter) = (recorder.clip().last(Duration::from_secs(seconds)), Meter::start());
-        clip.write_gif(io::sink(), GifOptions::default()).unwrap();
+        export(&clip);
         meter.take_peak()
     });
     // The GIF itself grows by 3 MB, and the frames by 9 MB.
@@ -188,7 +195,7 @@ fn an_hour_of_saves_resizes_and_pauses_grows_neither_memory_nor_work() {
             }
             assert!(accounted(&recorder) <= BUDGET && meter.take_peak() <= BUDGET);
             recording_calls += calls() - before;
-            recorder.clip().last(tick(4)).write_gif(io::sink(), GifOptions::default()).unwrap();
+            export(&recorder.clip().last(tick(4)));
             // An export's own memory is outside the budget.
             meter.take_peak();
         }

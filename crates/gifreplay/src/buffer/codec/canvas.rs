@@ -14,23 +14,31 @@ pub(super) struct Canvas {
 }
 
 impl Canvas {
-    /// Makes the current frame the previous one. Returns whether the size changed.
-    pub(super) fn advance(&mut self, width: u32, height: u32) -> bool {
+    /// Returns whether the size changed.
+    pub(super) fn resize(&mut self, width: u32, height: u32) -> bool {
         let resized = (self.width, self.height) != (width, height);
         if resized {
             *self = Self { width, height, words: Vec::new() };
             self.words = vec![0; self.end() + SLACK];
-        } else {
-            let current = self.start()..self.end();
-            self.words.copy_within(current, 0);
         }
         resized
     }
 
-    /// A key frame must unpack the same whatever came before it.
-    pub(super) fn forget_previous(&mut self) {
-        let len = self.len();
-        self.words[..len].fill(0);
+    /// Makes the current frame the previous one, a row at a time, and gives each row to be drawn
+    /// over while it is in the cache. A key frame must unpack the same whatever came before it.
+    pub(super) fn advance(&mut self, is_key: bool) -> impl Iterator<Item = &mut [u32]> {
+        let (up, start, len) = (self.up(), self.start(), self.len());
+        let (previous, current) = self.words.split_at_mut(start);
+        current[..len].chunks_exact_mut(up).zip(previous.chunks_exact_mut(up)).map(
+            move |(row, previous)| {
+                if is_key {
+                    previous.fill(0)
+                } else {
+                    previous.copy_from_slice(row)
+                }
+                row
+            },
+        )
     }
 
     pub(super) fn len(&self) -> usize {
@@ -55,6 +63,7 @@ impl Canvas {
         &self.words[self.start()..self.end()]
     }
 
+    #[cfg(test)]
     pub(super) fn pixels_mut(&mut self) -> &mut [u32] {
         let current = self.start()..self.end();
         &mut self.words[current]

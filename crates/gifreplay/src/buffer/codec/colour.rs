@@ -25,8 +25,13 @@ impl Precision {
         if is_compact { Self::Compact } else { Self::Exact }
     }
 
-    pub(super) fn load(self, level: Level, frame: Frame, words: &mut [u32]) {
-        for (row, words) in frame.rows().zip(words.chunks_exact_mut(frame.width() as usize)) {
+    pub(super) fn load<'a>(
+        self,
+        level: Level,
+        frame: Frame,
+        rows: impl Iterator<Item = &'a mut [u32]>,
+    ) {
+        for (row, words) in frame.rows().zip(rows) {
             let pairs = row.as_chunks().0.iter().map(|&pixel| u32::from_le_bytes(pixel)).zip(words);
             dispatch!(level, _ => match self {
                 Self::Exact => for (pixel, word) in pairs { *word = exact_word(pixel) },

@@ -12,13 +12,28 @@ use super::{
 };
 
 const LANES: usize = 8;
-/// Where nothing repeats, the probes spread out up to this far. A copy is followed back to its
-/// start, so only short ones are missed.
-const MAX_SPREAD: usize = 40;
 /// Flat literals cost almost nothing, so a copy pays only if its length times its detail is this much.
 const LEAST_WORTH: usize = 40;
 /// Inside copies, a pattern this often is hashed, to find it again if it starts to move.
 const COPIED_STRIDE: usize = 61 * LANES;
+
+/// The low bits of a table entry hold more of the hash. The rest reach across two frames of 4K.
+const TAG_BITS: u32 = 7;
+const TAG: u32 = (1 << TAG_BITS) - 1;
+
+/// Where nothing repeats, the probes spread out. A copy is followed back to its start, so only
+/// short ones are missed.
+struct Spread {
+    /// It grows by one for every two to this power of literals.
+    slowness: u32,
+    most: usize,
+}
+
+/// Looking closely costs a fifth more time. It pays where literals are dear and the last frame had
+/// at least this share of its pixels copied from afar.
+const CLOSE_LOOK_SHARE: usize = 16;
+const CLOSE_LOOK: Spread = Spread { slowness: 5, most: 40 };
+const GLANCE: Spread = Spread { slowness: 2, most: 96 };
 
 #[derive(Default)]
 pub(super) struct Matcher {
@@ -27,12 +42,18 @@ pub(super) struct Matcher {
     origin: u32,
     /// The distance last used in each column of eight pixels.
     hints: Vec<u32>,
+    glances: bool,
 }
 
 impl Matcher {
     pub(super) fn new(width: usize, pixels: usize) -> Self {
-        let seen = vec![0; (pixels / 16).next_power_of_two()];
-        Self { seen, origin: 0, hints: vec![1; width.div_ceil(LANES)] }
+        let seen = vec![0; (pixels / 8).next_power_of_two()];
+        Self { seen, origin: 0, hints: vec![1; width.div_ceil(LANES)], glances: false }
+    }
+
+    /// Says whether the next frame's literals are likely to cost little.
+    pub(super) fn expect_cheap_literals(&mut self, are_cheap: bool) {
+        self.glances |= are_cheap;
     }
 
     pub(super) fn find(
@@ -54,6 +75,8 @@ impl Matcher {
         let still = if is_key { 1 } else { start };
         let (mut at, mut row, mut literals_from) = (start, start, start);
         let (mut last, mut before_last) = (still, up);
+        let Spread { slowness, most } = if self.glances { GLANCE } else { CLOSE_LOOK };
+        let mut from_afar = 0;
         while at + MIN_COPY <= end {
             while at >= row + up {
                 row += up;
@@ -64,7 +87,7 @@ impl Matcher {
             let (from, to, distance) = longest(simd, words, candidates, literals_from, at, end);
             if to == at || (to - from) * detail(simd, words, at, up) < LEAST_WORTH {
                 // Uneven steps, or the probes of two equal rows could miss each other all along.
-                let spread = ((at - literals_from) / 8).min(MAX_SPREAD);
+                let spread = ((at - literals_from) >> slowness).min(most);
                 at += LANES + spread * hash((at as u32).wrapping_mul(at as u32), 8) / 256;
                 continue;
             }
@@ -72,6 +95,7 @@ impl Matcher {
             let literals = (from - literals_from) as u32;
             steps.push(Step { literals, len: (to - from) as u32, distance: distance as u32 });
             if distance != still && distance != up {
+                from_afar += to - from;
                 let columns = from.saturating_sub(row) / LANES..(to - row).min(up).div_ceil(LANES);
                 self.hints[columns].fill(distance as u32);
                 if distance != last {
@@ -84,6 +108,7 @@ impl Matcher {
             (at, literals_from) = (to, to);
         }
         steps.push(Step { literals: (end - literals_from) as u32, len: 0, distance: 1 });
+        self.glances = from_afar < canvas.len() / CLOSE_LOOK_SHARE;
     }
 
     /// Records a pattern near `at`, and returns the distance back to where it was last seen.
@@ -101,7 +126,10 @@ impl Matcher {
         let lowest = ((mixed * 0x9E37_79B1) & !7 | lanes).reduce_min();
         let slot = (lowest >> 12) as usize & (self.seen.len() - 1);
         let place = self.origin.wrapping_add(at as u32 + (lowest & 7));
-        place.wrapping_sub(std::mem::replace(&mut self.seen[slot], place)) as usize
+        let entry = place << TAG_BITS | lowest >> 4 & TAG;
+        let difference = entry.wrapping_sub(std::mem::replace(&mut self.seen[slot], entry));
+        // Looking at another pattern's place would cost a cache miss for nothing.
+        std::hint::select_unpredictable(difference & TAG == 0, difference >> TAG_BITS, 1) as usize
     }
 }
 

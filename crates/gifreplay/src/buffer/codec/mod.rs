@@ -41,7 +41,7 @@ const COMPACT: u8 = 2;
 const INDEXED: u8 = 4;
 
 /// A chain ends once unpacking it costs as much as this many frames of literals, to keep scrubbing quick.
-const CHAIN_WORK: usize = 10;
+const CHAIN_WORK: usize = 5;
 /// A copied pixel costs this many times less to unpack than a literal.
 const COPY_SPEEDUP: usize = 6;
 /// Room past the end of a buffer, for loops that work in whole vectors.
@@ -106,8 +106,8 @@ impl FrameEncoder {
     /// An upper bound on what packing frames of this size allocates.
     pub(crate) fn working_bytes(width: u32, height: u32) -> u64 {
         let pixels = u64::from(width) * u64::from(height);
-        // Two frames 8, scratch 5.25, copies 1.5 and the hash table at most 0.5.
-        let by_size = pixels * 61 / 4 + u64::from(width) * 8;
+        // Two frames 8, scratch 5.25, copies 1.5 and the hash table at most 1.
+        let by_size = pixels * 63 / 4 + u64::from(width) * 8;
         by_size + Self::max_packed_bytes(pixels) + ranks::BYTES + stream::WORKING_BYTES + (40 << 10)
     }
 
@@ -120,7 +120,7 @@ impl FrameEncoder {
     pub(crate) fn encode(&mut self, frame: Frame, wants_key: bool) -> Encoded<'_> {
         let (level, width, height) = (self.level, frame.width(), frame.height());
         let pixels = width as usize * height as usize;
-        let resized = self.canvas.advance(width, height);
+        let resized = self.canvas.resize(width, height);
         if resized {
             self.matcher = Matcher::new(width as usize, pixels);
             self.copies = Copies::new(pixels);
@@ -130,17 +130,17 @@ impl FrameEncoder {
         let is_key = wants_key || resized || self.chain_work >= CHAIN_WORK * pixels;
         if is_key {
             self.chain_work = 0;
-            self.canvas.forget_previous();
             self.ranks.reset();
         }
         let is_compact = self.compact && !self.colours.is_palettised(level, frame);
-        Precision::new(is_compact).load(level, frame, self.canvas.pixels_mut());
+        Precision::new(is_compact).load(level, frame, self.canvas.advance(is_key));
 
         let Self { canvas, copies, scratch, writer, .. } = self;
         self.matcher.find(level, canvas, is_key, copies);
         let literals = copies.literal_count();
         self.chain_work += literals + pixels.div_ceil(COPY_SPEEDUP);
         let suits = indexed::suits(canvas, copies, &mut self.colours);
+        self.matcher.expect_cheap_literals(suits);
 
         let flag = |flag, is_set| if is_set { flag } else { 0 };
         writer.start(flag(KEY, is_key) | flag(COMPACT, is_compact));
@@ -181,7 +181,7 @@ impl Default for FrameDecoder {
 impl FrameDecoder {
     /// Takes the next frame of a chain, or a key frame.
     pub(super) fn decode(&mut self, bytes: &[u8], width: u32, height: u32) -> Result<()> {
-        if self.canvas.advance(width, height) {
+        if self.canvas.resize(width, height) {
             self.scratch = Scratch::new(self.canvas.len());
         }
         self.read(Reader::new(bytes)).ok_or(Error::DamagedFrame)
@@ -197,8 +197,8 @@ impl FrameDecoder {
         let Self { level, canvas, copies, ranks, scratch, .. } = self;
         let flags = reader.take(1)?[0];
         self.precision = Precision::new(flags & COMPACT != 0);
+        canvas.advance(flags & KEY != 0).for_each(drop);
         if flags & KEY != 0 {
-            canvas.forget_previous();
             ranks.reset();
         }
         copies.read(&mut reader, canvas, &mut scratch.bytes)?;

@@ -155,7 +155,7 @@ fn a_short_repeating_stream_goes_to_zstd() {
 #[test]
 fn vector_residuals_match_the_textbook_median_predictor() {
     let mut canvas = Canvas::default();
-    canvas.advance(37, 11);
+    canvas.resize(37, 11);
     let mut random = Random(1);
     canvas.pixels_mut().fill_with(|| u32::from_le_bytes(random.pixel()));
     let copies = Copies { steps: vec![copies::Step { literals: 37 * 11, len: 0, distance: 1 }] };
