@@ -100,7 +100,8 @@ proptest! {
             let (image, source) = (decoded(&mut decoder, &encoded), source.to_image());
             prop_assert_eq!(&image, &decoded(&mut plain_decoder, &encoded));
             let is_exact = !compact || source.pixels.iter().collect::<HashSet<_>>().len() <= 256;
-            prop_assert!(worst_error(&image, &source) <= if is_exact { 0 } else { COMPACT_MAX_ERROR });
+            let allowed = if is_exact { 0 } else { COMPACT_MAX_ERROR };
+            prop_assert!(worst_error(&image, &source) <= allowed);
         }
     }
 
@@ -210,4 +211,10 @@ fn still_and_scrolling_noise_cost_little_more_than_what_is_new() {
     for step in 1..5 {
         assert!(packed_len(step * 7, step * 3) < whole / 10);
     }
+}
+
+#[test]
+fn a_stream_that_fills_the_rolling_hash_does_not_overflow_it() {
+    let data: Vec<u8> = [31; 8].into_iter().chain((0..=255).rev().cycle().take(999)).collect();
+    assert_eq!(through_a_stream(&data).0, data);
 }

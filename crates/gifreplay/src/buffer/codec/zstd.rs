@@ -35,7 +35,7 @@ fn novel_count(data: &[u8]) -> usize {
     let mut seen = [false; 1 << BITS];
     let mut recent = 0u32;
     let is_novel = |&&byte: &&u8| {
-        recent = (recent << 5) + u32::from(byte);
+        recent = (recent << 5).wrapping_add(byte.into());
         !std::mem::replace(&mut seen[hash(recent, BITS)], true)
     };
     data.iter().filter(is_novel).count()
