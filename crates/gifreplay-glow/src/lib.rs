@@ -19,6 +19,7 @@
 //! # Ok(()) }
 //! ```
 
+#![cfg(feature = "glow-0_17")]
 #![allow(unsafe_code, reason = "every OpenGL call is unsafe")]
 
 mod error;

@@ -17,6 +17,8 @@
 //!
 //! A surface must be configured to be read: see [`surface_usage`].
 
+#![cfg(feature = "wgpu-29")]
+
 mod error;
 mod probe;
 mod readback;

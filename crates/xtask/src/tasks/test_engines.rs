@@ -13,7 +13,14 @@ type Part = fn(&[String]) -> Result<()>;
 
 const PARTS: &[(&str, Part)] = &[("adapters", adapters)];
 
-const ADAPTERS: &[&str] = &["gifreplay-glow", "gifreplay-wgpu", "window-test"];
+const ADAPTERS: &[&str] = &[
+    "gifreplay-egui",
+    "gifreplay-glow",
+    "gifreplay-wgpu",
+    "headless-gpu",
+    "native-examples",
+    "window-test",
+];
 
 pub fn run(arguments: &[String]) -> Result<()> {
     let Some((name, rest)) = arguments.split_first() else {

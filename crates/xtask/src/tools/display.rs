@@ -21,6 +21,9 @@ const PACKAGES: &[&str] = &[
     "libxcursor1",
     "libxi6",
     "libxkbcommon-x11-0",
+    // To build the example that reads gamepads.
+    "libudev-dev",
+    "pkgconf",
 ];
 
 /// Installs whatever the window tests lack.

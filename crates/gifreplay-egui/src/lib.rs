@@ -1,0 +1,26 @@
+//! [`gifreplay`]'s trim-and-save overlay, for any game that draws egui 0.35.
+//!
+//! An [`InstantReplay`](gifreplay::InstantReplay) records, saves and keeps the settings. The [`Overlay`] draws
+//! it and gives it the player's input: F11 opens it, and F10 saves the last seconds at once.
+//!
+//! ```no_run
+//! # fn game(ctx: &egui::Context) -> gifreplay::Result<()> {
+//! use gifreplay::{InstantReplay, ReplayOptions};
+//!
+//! let mut replay = InstantReplay::new(ReplayOptions::default().project_name("Comet Run"))?;
+//! let mut overlay = gifreplay_egui::Overlay::new();
+//! // Every frame: give the game's picture to `replay.recorder_mut()`, then in egui's pass:
+//! overlay.show(ctx, &mut replay);
+//! let game_is_paused = replay.is_open();
+//! # Ok(()) }
+//! ```
+
+#![cfg(feature = "egui-0_35")]
+
+mod input;
+mod overlay;
+mod pictures;
+mod view;
+
+pub use input::GamepadButton;
+pub use overlay::Overlay;
