@@ -117,9 +117,10 @@ struct Layout {
 fn open_overlay(app: &App) -> Layout {
     app.key("F11");
     app.wait_for_line("paused");
-    let split = 1280 * 2 / 3;
+    // Between the filmstrip and the buttons.
+    let split = 790;
     let shown = app.wait_for_picture("the overlay", |shown| accent(shown, split..1280).is_some());
-    let [strip, rows] = accent(&shown, 0..split - 20).expect("the handles are showing");
+    let [strip, rows] = accent(&shown, 0..split).expect("the handles are showing");
     let [save_x, save_y] = accent(&shown, split..1280).unwrap();
     let centre = |range: Range<u32>| range.start.midpoint(range.end);
     Layout { strip, middle: centre(rows), save: (centre(save_x), centre(save_y)) }

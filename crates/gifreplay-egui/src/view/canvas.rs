@@ -110,10 +110,13 @@ impl Canvas {
         }
         let place = align.align_size_within_rect(galley.size(), room);
         let corner = place.min.round_to_pixels(self.painter.pixels_per_point());
-        // egui has one weight of font, and a light one. Each further coat thickens it.
-        for _ in 0..if style.is_bold { 3 } else { 1 } {
-            self.painter.galley(corner, galley.clone(), style.color);
+        if style.is_bold {
+            // egui has one weight of font, and a light one. A second coat thickens it.
+            let pixels = (self.scaled(size) * self.painter.pixels_per_point() / 22.0).floor();
+            let shift = vec2(pixels / self.painter.pixels_per_point(), 0.0);
+            self.painter.galley(corner + shift, galley.clone(), style.color);
         }
+        self.painter.galley(corner, galley, style.color);
         self.to_screen.inverse() * place
     }
 

@@ -99,14 +99,9 @@ impl View<'_> {
             let pin = pos2(self.x(marker.time()), STRIP.top() - 12.0);
             self.canvas.polygon(pin, &[[-4.5, -3.0], [4.5, -3.0], [0.0, 6.0]], MARKER);
             let room = area(pin.x + 8.0, pin.y - 8.0, MARKER_NAME_WIDTH, 15.0);
-            let room = room.with_max_x(room.right().min(next - 6.0));
-            if room.width() > 28.0 {
-                self.canvas.text(
-                    room,
-                    Align2::LEFT_CENTER,
-                    marker.name(),
-                    Type::plain(12.0, MARKER),
-                );
+            let style = Type::plain(12.0, MARKER);
+            if room.left() + self.canvas.measure(marker.name(), style, room.size()).x < next - 8.0 {
+                self.canvas.text(room, Align2::LEFT_CENTER, marker.name(), style);
             }
             next = pin.x;
         }
@@ -139,9 +134,11 @@ impl View<'_> {
     /// Each handle's time, under it. The two move apart when the handles are close.
     fn times(&self, kept: Rect) {
         let range = self.editor.range();
+        let last = STRIP.right() + HANDLE_WIDTH + 8.0 - TIME_WIDTH / 2.0;
         let half = (kept.width() + HANDLE_WIDTH).max(TIME_WIDTH) / 2.0;
-        let middle = kept.center().x.min(STRIP.right() + HANDLE_WIDTH - half);
-        for (time, x) in [(range.start, middle - half), (range.end, middle + half)] {
+        let end = (kept.center().x + half).min(last);
+        let start = (kept.center().x - half).min(end - TIME_WIDTH);
+        for (time, x) in [(range.start, start), (range.end, end)] {
             let room =
                 Rect::from_center_size(pos2(x, STRIP.bottom() + 18.0), vec2(TIME_WIDTH, 16.0));
             let text = self.replay.strings().time(time);

@@ -183,7 +183,7 @@ fn long_translations_stay_apart_and_inside_any_window() {
         assert!(rig.text("Title Wieder").is_some() && rig.text("Instant replay").is_none());
         for (text, area) in &rig.texts {
             assert!(Rect::from_min_size(Pos2::ZERO, window).contains_rect(*area), "{text}");
-            let overlaps = |(_, other): &&(_, Rect)| other != area && other.intersects(*area);
+            let overlaps = |(other, at): &&(String, Rect)| other != text && at.intersects(*area);
             assert_eq!(rig.texts.iter().find(overlaps), None, "{text} in {window}");
         }
     }
