@@ -1,6 +1,7 @@
 //! Instant replay for games.
 
 mod buffer;
+mod channel;
 mod clip;
 mod coding;
 mod editor;

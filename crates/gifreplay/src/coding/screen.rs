@@ -3,12 +3,14 @@
 //! A lossy frame depends on the one before, but each of its rows only on the same row. So a job can
 //! follow one band behind the previous job, and many frames are coded at once with nothing lost.
 
-use std::sync::mpsc::{Receiver, Sender, channel};
-
 use fearless_simd::{Level, dispatch, prelude::*};
 
 use super::rows::eight;
-use crate::{frame::Pixel, palette::Tones};
+use crate::{
+    channel::{Receiver, Sender, channel},
+    frame::Pixel,
+    palette::Tones,
+};
 
 pub const BAND_ROWS: usize = 32;
 

@@ -36,7 +36,8 @@ impl Aim {
             self.slope = ((last_miss - miss) / (depth - last_depth)).clamp(0.4, 4.0);
         }
         *(if miss > 0.0 { &mut self.over } else { &mut self.under }) = self.last;
-        let next = (depth + miss / self.slope).clamp(0.0, self.bottom);
+        // `clamp` can panic with its bounds, and formatting floats adds 10 KB to the wasm download.
+        let next = (depth + miss / self.slope).max(0.0).min(self.bottom);
         match (self.over, self.under) {
             (Some((shallow, _)), Some((deep, _))) if next <= shallow || next >= deep => {
                 shallow.midpoint(deep)

@@ -2,9 +2,8 @@
 //!
 //! Jobs start in the order given. A job only ever waits for the one before it, so none can wait forever.
 
-use std::sync::mpsc::{Receiver, Sender, channel};
-
 use crate::{
+    channel::{Receiver, Sender, channel},
     coding::{Job, Scratch},
     error::{Error, Result},
     gif::blocks::Picture,
