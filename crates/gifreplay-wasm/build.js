@@ -3,7 +3,7 @@
 
 import { copyFile, mkdir, readFile, rm, writeFile } from "node:fs/promises";
 import path from "node:path";
-import { gzipSync } from "node:zlib";
+import zopfli from "@gfx/zopfli";
 import { build } from "esbuild";
 import ts from "typescript";
 
@@ -18,6 +18,16 @@ const PUBLIC_MODULES = "index types errors download recorder overlay/index overl
 /** @type {import("esbuild").BuildOptions} */
 const common = { absWorkingDir: here, bundle: true, minify: true, target: "es2022" };
 
+/**
+ * A wasm module as a string literal, in the form that js/wasm.ts reads.
+ * @param {string} name
+ */
+async function embedded(name) {
+  const wasm = await readFile(path.join(root, `target/web/bindings/${name}_bg.wasm`));
+  const gzipped = await zopfli.gzipAsync(wasm, { numiterations: 5 });
+  return JSON.stringify(Buffer.from(gzipped).toString("base64"));
+}
+
 async function bundle() {
   const worker = path.join(dist, "worker.js");
   await build({ ...common, entryPoints: ["js/engine/worker.ts"], outfile: worker });
@@ -26,7 +36,6 @@ async function bundle() {
     entryPoints: ["js/overlay/styles/index.css"],
     write: false,
   });
-  const wasm = await readFile(path.join(root, "target/web/bindings/core_bg.wasm"));
   await build({
     ...common,
     entryPoints: { index: "js/index.ts", overlay: "js/overlay/index.ts" },
@@ -37,7 +46,8 @@ async function bundle() {
     define: {
       OVERLAY_CSS: JSON.stringify(css.outputFiles[0]?.text),
       WORKER_SOURCE: JSON.stringify(await readFile(worker, "utf8")),
-      GZIPPED_WASM_BASE64: JSON.stringify(gzipSync(wasm, { level: 9 }).toString("base64")),
+      CORE_WASM: await embedded("core"),
+      EDITOR_WASM: await embedded("editor"),
     },
   });
 }

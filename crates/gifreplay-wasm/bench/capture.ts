@@ -31,7 +31,9 @@ export async function benchCapture(root: string, gpus: Gpu[]): Promise<void> {
       }
     });
   }
-  console.log("\nA capture that is due, beside drawImage + getImageData. Target: ratio under 0.25.");
+  console.log(
+    "\nA capture that is due, beside drawImage + getImageData. Target: ratio under 0.25.",
+  );
   console.log('"All tasks" adds the work left for later, less that of a game that reads nothing.');
   console.table(rows);
 }
@@ -45,10 +47,10 @@ async function measure(page: Page, reader: Reader): Promise<{ call: number; task
     return (metrics.find(({ name }) => name === "TaskDuration")?.value ?? NaN) * 1000;
   };
   const before = await busyMs();
-  const call = await page.evaluate(
-    ([reader, count]) => window.bench.runFrames(reader, count),
-    [reader, FRAMES] as const,
-  );
+  const call = await page.evaluate(([reader, count]) => window.bench.runFrames(reader, count), [
+    reader,
+    FRAMES,
+  ] as const);
   const tasks = ((await busyMs()) - before) / FRAMES;
   await session.detach();
   return { call, tasks };

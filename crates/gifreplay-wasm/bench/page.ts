@@ -119,7 +119,7 @@ const bench = {
     await pause();
     const during = tasks.length;
     // One long task on purpose proves that the observer can see them.
-    for (const end = performance.now() + 80; performance.now() < end; );
+    for (const end = performance.now() + 80; performance.now() < end;);
     await pause();
     if (tasks.length === during) throw new Error("this browser does not report long tasks");
     return during;

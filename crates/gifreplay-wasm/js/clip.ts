@@ -1,7 +1,7 @@
 import * as check from "./check.js";
 import type { Link } from "./engine/link.js";
-import { checkEdits, checkEstimateOptions, plainEdits, plainGifOptions } from "./options.js";
-import { save } from "./save.js";
+import { estimate, save } from "./jobs.js";
+import { checkEdits, plainEdits } from "./options.js";
 import type { Clip, Edits } from "./types.js";
 
 const checkFrameOptions = check.object({ width: check.side });
@@ -19,10 +19,7 @@ export async function openClip(link: Link, edits: Edits): Promise<Clip> {
       const height = Math.round((outline.height * width) / outline.width) || 1;
       return link.call("frameAt", id, seconds, width, height);
     },
-    async estimate(options = {}) {
-      checkEstimateOptions(options, "options");
-      return link.call("estimate", id, plainEdits(options), plainGifOptions(options));
-    },
+    estimate: (options = {}) => estimate(link, id, options),
     save: (options = {}) => save(link, id, options),
     dispose() {
       // If the recorder has gone, so has the clip.

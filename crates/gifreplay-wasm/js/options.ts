@@ -30,6 +30,7 @@ const MAX_BUDGET_MB = 2000;
 const { side } = check;
 const offset = check.integer(0, 65_535);
 const filter = check.oneOf("smooth", "nearest");
+const signal = check.expecting("an AbortSignal", (value) => "throwIfAborted" in Object(value));
 
 const SETTINGS: check.Checks<Settings> = {
   enabled: check.flag,
@@ -57,6 +58,7 @@ const EDITS: check.Checks<Edits> = {
   width: side,
   height: side,
   filter,
+  enlarge: side,
   speed: check.positive,
   fps: check.positive,
 };
@@ -101,7 +103,11 @@ function consistent<T extends Edits & GifOptions>(checks: check.Checks<T>): chec
   const checkFields = check.object(checks);
   return (value, name) => {
     checkFields(value, name);
-    const { last, start, end, around, maxBytes, sizeCap } = value as T;
+    const { last, start, end, around, width, height, filter, enlarge, maxBytes, sizeCap } =
+      value as T;
+    if (enlarge !== undefined && (width ?? height ?? filter) !== undefined) {
+      throw check.invalid("enlarge", "give either it, or width, height and filter");
+    }
     if (maxBytes !== undefined && sizeCap !== undefined) {
       throw check.invalid("sizeCap", "give either it or maxBytes");
     }
@@ -117,12 +123,11 @@ function consistent<T extends Edits & GifOptions>(checks: check.Checks<T>): chec
 export const checkSettings = check.object(SETTINGS);
 export const checkGifOptions = consistent<GifOptions>(GIF);
 export const checkEdits = consistent<Edits>(EDITS);
-export const checkEstimateOptions = consistent<Edits & GifOptions>({ ...EDITS, ...GIF });
 export const checkSaveOptions = consistent<SaveOptions>({
   ...EDITS,
   ...GIF,
   onProgress: check.callback,
-  signal: check.expecting("an AbortSignal", (value) => "throwIfAborted" in Object(value)),
+  signal,
 });
 export const checkRecorderOptions = check.object<RecorderOptions>({
   ...SETTINGS,

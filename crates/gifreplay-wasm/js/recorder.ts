@@ -1,15 +1,19 @@
-import { Recorder as Core } from "#core";
+import instantiate, { Recorder as Core } from "#core";
 import { Diagnosis } from "./capture/diagnosis.js";
 import { Source, type Canvas } from "./capture/source.js";
 import * as check from "./check.js";
 import { openClip } from "./clip.js";
 import { Link } from "./engine/link.js";
 import { GifReplayError, toError } from "./errors.js";
+import { save } from "./jobs.js";
 import { checkRecorderOptions, checkSettings } from "./options.js";
 import { checkImage, colorOf, copyOf, hasTag } from "./pixels.js";
-import { save } from "./save.js";
 import type * as api from "./types.js";
-import { loadWasm } from "./wasm.js";
+import { wasmLoader } from "./wasm.js";
+
+declare const CORE_WASM: string;
+
+const loadWasm = wasmLoader(CORE_WASM, instantiate);
 
 /** Captures on their way to the worker. This rides out a slow step of a save. */
 const MAX_CAPTURES_IN_FLIGHT = 4;
@@ -51,7 +55,7 @@ class WorkerRecorder implements api.Recorder {
   paused = false;
   settings: api.Recorder["settings"];
   private readonly sources = new WeakMap<Canvas, Source>();
-  private readonly warned = new Set<api.ErrorCode>();
+  private readonly warned = new Set<string>();
   private readonly diagnosis = new Diagnosis(this.warn.bind(this));
   private readonly disposal = new AbortController();
   private capturesInFlight = 0;
@@ -80,7 +84,7 @@ class WorkerRecorder implements api.Recorder {
     const source = this.sources.get(canvas) ?? this.addSource(canvas);
     if (!source.isReadable || !this.schedule.pass(timeMs)) return false;
     if (this.capturesInFlight >= MAX_CAPTURES_IN_FLIGHT) {
-      this.tell(this.link.call("drop", timeMs));
+      this.tell(this.link.call("shedFrame", timeMs));
       return false;
     }
     void this.record(source, timeMs);
@@ -94,7 +98,7 @@ class WorkerRecorder implements api.Recorder {
     if (!this.schedule.pass(timeMs)) return;
     // Pushes that nobody awaits would otherwise queue without end.
     if (this.pushedBytesInFlight > this.settings.budgetMb * 1e6) {
-      return this.link.call("drop", timeMs);
+      return this.link.call("shedFrame", timeMs);
     }
     const copy = copyOf(image);
     const bytes = copy.data.length;
@@ -212,8 +216,10 @@ class WorkerRecorder implements api.Recorder {
   }
 
   private warn(warning: GifReplayError): void {
-    if (warning.code === "disposed" || this.warned.has(warning.code)) return;
-    this.warned.add(warning.code);
+    // "failed" has many causes, and one unreadable frame must not hide the worker's end.
+    const problem = warning.code === "failed" ? warning.message : warning.code;
+    if (problem === "disposed" || this.warned.has(problem)) return;
+    this.warned.add(problem);
     this.onWarning(warning);
   }
 }

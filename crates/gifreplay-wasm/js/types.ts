@@ -64,6 +64,8 @@ export interface Edits {
   height?: number | undefined;
   /** Default: the recorder's. */
   filter?: Filter | undefined;
+  /** Makes each pixel a block of this many a side, in place of `width`, `height` and `filter`. */
+  enlarge?: number | undefined;
   /** 2 plays twice as fast. */
   speed?: number | undefined;
   /** Lowers the frame rate, and keeps the duration. */
@@ -114,10 +116,10 @@ export interface GifOptions {
 
 /** The options of `save`. With none, the whole buffer is saved. */
 export interface SaveOptions extends Edits, GifOptions {
-  /** Hears how far the save is, from 0 up to 1. */
-  onProgress?: ((progress: number) => void) | undefined;
   /** Cancels the save, which then rejects with the signal's reason. */
   signal?: AbortSignal | undefined;
+  /** Hears how far the save is, from 0 up to 1. */
+  onProgress?: ((progress: number) => void) | undefined;
 }
 
 /** What a GIF came out as. Under a size cap, this is what was chosen. */
@@ -142,12 +144,16 @@ export interface Stats {
   readonly bytes: number;
   /** What packing needs besides. It counts against the budget too. */
   readonly workingBytes: number;
+  /** Frames that have left the buffer, but that a clip or a save still holds. They count too. */
+  readonly clipBytes: number;
   /** All of the wasm's memory, which stays at its peak until `dispose`. */
   readonly wasmBytes: number;
   readonly frames: number;
   readonly seconds: number;
-  /** Frames that were due but not kept, mostly because the worker was behind. */
+  /** Frames that were due but lost: shed, unreadable, or refused while clips held the budget. */
   readonly droppedFrames: number;
+  /** Those of the dropped frames that were lost because the worker was behind. */
+  readonly shedFrames: number;
 }
 
 /** A moment that the game named. */
@@ -168,8 +174,11 @@ export interface Clip {
   readonly markers: readonly Marker[];
   /** The picture that shows at a time, for a preview. */
   frameAt(seconds: number, options?: { width?: number | undefined }): Promise<PreviewFrame>;
-  /** The likely size in bytes of `save` with these options, in about a tenth of its time. */
-  estimate(options?: Edits & GifOptions): Promise<number>;
+  /**
+   * The likely size in bytes of `save` with these options, in about a tenth of its time. It heeds
+   * `signal`, and reports no progress.
+   */
+  estimate(options?: SaveOptions): Promise<number>;
   save(options?: SaveOptions): Promise<Gif>;
   dispose(): void;
 }

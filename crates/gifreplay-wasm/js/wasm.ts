@@ -3,28 +3,26 @@
  * get wrong. It is gzipped first: base64 of raw wasm would compress a third worse.
  */
 
-import instantiate from "#core";
 import { GifReplayError, toFailure } from "./errors.js";
 
-declare const GZIPPED_WASM_BASE64: string;
+type Instantiate = (options: { module_or_path: WebAssembly.Module }) => Promise<unknown>;
 
 /** A module with one function type, which returns a v128. */
 const SIMD_PROBE = [0, 0x61, 0x73, 0x6d, 1, 0, 0, 0, 1, 5, 1, 0x60, 0, 1, 0x7b];
 
-let loading: Promise<WebAssembly.Module> | undefined;
-
-/** Compiles the module, and starts this thread's instance of it, once. */
-export function loadWasm(): Promise<WebAssembly.Module> {
-  return (loading ??= load());
+/** Returns a function that compiles the module, and starts this thread's instance of it, once. */
+export function wasmLoader(gzippedBase64: string, instantiate: Instantiate) {
+  let loading: Promise<WebAssembly.Module> | undefined;
+  return () => (loading ??= load(gzippedBase64, instantiate));
 }
 
-async function load(): Promise<WebAssembly.Module> {
+async function load(gzippedBase64: string, instantiate: Instantiate): Promise<WebAssembly.Module> {
   const needs = "gifreplay needs Chrome 96, Firefox 114, Safari 16.4, Node 20 or later";
   if (typeof WebAssembly !== "object" || !WebAssembly.validate(new Uint8Array(SIMD_PROBE))) {
     throw new GifReplayError("unsupported", `this browser has no WebAssembly SIMD: ${needs}`);
   }
   try {
-    const module = await WebAssembly.compile(await inflate(GZIPPED_WASM_BASE64));
+    const module = await WebAssembly.compile(await inflate(gzippedBase64));
     await instantiate({ module_or_path: module });
     return module;
   } catch (error) {

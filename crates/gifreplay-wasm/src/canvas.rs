@@ -18,8 +18,11 @@ pub enum Reading {
 /// The size to read a canvas at. The core's scaler is the same in every browser, so it does the
 /// last step, and the browser only brings a huge canvas within reach.
 pub fn read_size(source: (u32, u32), capture: (u32, u32), filter: Filter) -> (u32, u32) {
-    let doubled = (capture.0 * 2, capture.1 * 2);
-    if source.0 > doubled.0 && filter != Filter::Nearest { doubled } else { source }
+    // From 3 or 6 times the size, a step to 2 would blend the blocks of enlarged pixel art.
+    let is_threefold = source.0.is_multiple_of(capture.0 * 3);
+    let times = if is_threefold { 3 } else { 2 };
+    let near = (capture.0 * times, capture.1 * times);
+    if source.0 > near.0 && filter != Filter::Nearest { near } else { source }
 }
 
 /// The bitmap at that size, as RGBA with straight alpha.

@@ -5,11 +5,7 @@ use std::mem;
 use gifreplay::{ClipReader, Filter, Step, Summary};
 use wasm_bindgen::{Clamped, prelude::*};
 
-use crate::{
-    error::Result,
-    options::{JsEdits, JsGifOptions},
-    seconds,
-};
+use crate::{error::Result, options::Options, seconds};
 
 #[wasm_bindgen]
 pub struct Clip {
@@ -57,13 +53,24 @@ impl Clip {
         Ok(Clamped(frame.resized(width, height, self.filter)?.into_rgba()))
     }
 
-    pub fn estimate(&self, edits: &JsEdits, options: &JsGifOptions) -> Result<f64> {
-        Ok(edits.apply(self.clip())?.estimate_bytes(&options.read()?)? as f64)
+    pub fn estimate(&self, edits: &Options, options: &Options) -> Result<Estimate> {
+        Ok(Estimate(edits.edit(self.clip())?.estimate(&options.gif()?)?))
     }
 
-    pub fn export(&self, edits: &JsEdits, options: &JsGifOptions) -> Result<Export> {
-        let export = edits.apply(self.clip())?.export(options.read()?)?;
+    pub fn export(&self, edits: &Options, options: &Options) -> Result<Export> {
+        let export = edits.edit(self.clip())?.export(options.gif()?)?;
         Ok(Export { export, written: Vec::new(), summary: None })
+    }
+}
+
+#[wasm_bindgen]
+pub struct Estimate(gifreplay::Estimate);
+
+#[wasm_bindgen]
+impl Estimate {
+    /// Codes a few frames, and returns the bytes once they are known.
+    pub fn step(&mut self) -> Result<Option<f64>> {
+        Ok(self.0.step()?.map(|bytes| bytes as f64))
     }
 }
 

@@ -3,7 +3,6 @@
 
 mod canvas;
 mod clip;
-mod editor;
 mod error;
 mod options;
 mod recorder;

@@ -1,82 +1,31 @@
 //! Reads JavaScript's option objects. What is left out keeps the core's default.
 
+use std::time::Duration;
+
 use gifreplay::{Clip, Corner, Filter, Frame, GifOptions, Loop, Recorder, Watermark};
 use wasm_bindgen::prelude::*;
 
 use crate::{error::Result, seconds};
 
-/// Declares a JavaScript object's type, with a getter for each field.
-macro_rules! js_object {
-    ($name:ident { $($field:ident $key:literal: $type:ty,)* }) => {
-        #[wasm_bindgen]
-        extern "C" {
-            #[wasm_bindgen(typescript_type = "object")]
-            pub type $name;
-            $(
-                #[wasm_bindgen(method, getter, js_name = $key)]
-                fn $field(this: &$name) -> $type;
-            )*
-        }
-    };
+// One getter for each type. One for each field would add kilobytes of glue to the download.
+#[wasm_bindgen]
+extern "C" {
+    /// An object whose fields the TypeScript has checked.
+    #[wasm_bindgen(typescript_type = "object")]
+    pub type Options;
+    #[wasm_bindgen(method, indexing_getter)]
+    fn number(this: &Options, key: &str) -> Option<f64>;
+    #[wasm_bindgen(method, indexing_getter)]
+    fn flag(this: &Options, key: &str) -> Option<bool>;
+    #[wasm_bindgen(method, indexing_getter)]
+    fn text(this: &Options, key: &str) -> Option<String>;
+    #[wasm_bindgen(method, indexing_getter)]
+    fn texts(this: &Options, key: &str) -> Vec<String>;
+    #[wasm_bindgen(method, indexing_getter)]
+    fn bytes(this: &Options, key: &str) -> Vec<u8>;
+    #[wasm_bindgen(method, indexing_getter)]
+    fn object(this: &Options, key: &str) -> Option<Options>;
 }
-
-js_object!(JsRecorderOptions {
-    fps "fps": Option<f64>,
-    max_width "maxWidth": Option<u32>,
-    seconds "seconds": Option<f64>,
-    budget_mb "budgetMb": Option<f64>,
-    max_gap "maxGap": Option<f64>,
-    compact "compact": Option<bool>,
-    filter "filter": Option<String>,
-});
-
-js_object!(JsEdits {
-    last "last": Option<f64>,
-    start "start": Option<f64>,
-    end "end": Option<f64>,
-    around "around": Option<JsAround>,
-    crop "crop": Option<JsRectangle>,
-    width "width": Option<u32>,
-    height "height": Option<u32>,
-    filter "filter": Option<String>,
-    speed "speed": Option<f64>,
-    fps "fps": Option<f64>,
-});
-
-js_object!(JsAround {
-    marker "marker": String,
-    before "before": f64,
-    after "after": f64,
-});
-
-js_object!(JsRectangle {
-    x "x": u32,
-    y "y": u32,
-    width "width": u32,
-    height "height": u32,
-});
-
-js_object!(JsGifOptions {
-    preset "preset": Option<String>,
-    quality "quality": Option<u8>,
-    max_bytes "maxBytes": Option<f64>,
-    size_cap "sizeCap": Option<String>,
-    plays "plays": Option<u16>,
-    comment "comment": Option<String>,
-    variables "variables": Vec<String>,
-    watermark "watermark": Option<JsWatermark>,
-});
-
-js_object!(JsWatermark {
-    data "data": Vec<u8>,
-    width "width": u32,
-    height "height": u32,
-    corner "corner": Option<String>,
-    opacity "opacity": Option<f32>,
-    key "key": Option<u32>,
-    margin "margin": Option<u32>,
-    relative_width "relativeWidth": Option<f32>,
-});
 
 /// Calls a builder's setter if there is a value for it.
 fn set<B, V>(builder: B, value: Option<V>, setter: impl FnOnce(B, V) -> B) -> B {
@@ -100,37 +49,53 @@ fn filter(name: String) -> Filter {
     if name == "nearest" { Filter::Nearest } else { Filter::Smooth }
 }
 
-impl JsRecorderOptions {
-    pub fn chosen_filter(&self) -> Filter {
-        self.filter().map(filter).unwrap_or_default()
+impl Options {
+    fn whole(&self, key: &str) -> Option<u32> {
+        self.number(key).map(|number| number as u32)
     }
 
-    pub fn build(&self) -> Result<Recorder> {
+    fn share(&self, key: &str) -> Option<f32> {
+        self.number(key).map(|number| number as f32)
+    }
+
+    fn required(&self, key: &str) -> u32 {
+        self.whole(key).unwrap_or(0)
+    }
+
+    fn time(&self, key: &str) -> Option<Duration> {
+        self.number(key).map(seconds)
+    }
+
+    pub fn chosen_filter(&self) -> Filter {
+        self.text("filter").map(filter).unwrap_or_default()
+    }
+
+    pub fn recorder(&self) -> Result<Recorder> {
         let mut builder = Recorder::builder().filter(self.chosen_filter());
-        builder = set(builder, self.fps(), |b, fps| b.fps(fps));
-        builder = set(builder, self.max_width(), |b, width| b.max_width(width));
-        builder = set(builder, self.seconds(), |b, seconds| b.seconds(seconds));
-        builder = set(builder, self.budget_mb(), |b, mb| b.budget_bytes(megabytes(mb)));
-        builder = set(builder, self.max_gap(), |b, gap| b.max_gap(seconds(gap)));
-        builder = set(builder, self.compact(), |b, compact| b.compact(compact));
+        builder = set(builder, self.number("fps"), |b, fps| b.fps(fps));
+        builder = set(builder, self.whole("maxWidth"), |b, width| b.max_width(width));
+        builder = set(builder, self.number("seconds"), |b, seconds| b.seconds(seconds));
+        builder = set(builder, self.number("budgetMb"), |b, mb| b.budget_bytes(megabytes(mb)));
+        builder = set(builder, self.time("maxGap"), |b, gap| b.max_gap(gap));
+        builder = set(builder, self.flag("compact"), |b, compact| b.compact(compact));
         Ok(builder.build()?)
     }
-}
 
-impl JsEdits {
-    pub fn apply(&self, clip: &Clip) -> Result<Clip> {
-        let mut clip = if let Some(last) = self.last() {
-            clip.last(seconds(last))
-        } else if let Some(around) = self.around() {
-            clip.around(&around.marker(), seconds(around.before()), seconds(around.after()))?
+    pub fn edit(&self, clip: &Clip) -> Result<Clip> {
+        let mut clip = if let Some(last) = self.time("last") {
+            clip.last(last)
+        } else if let Some(around) = self.object("around") {
+            let time = |key| around.time(key).unwrap_or_default();
+            clip.around(&around.text("marker").unwrap_or_default(), time("before"), time("after"))?
         } else {
-            let end = self.end().unwrap_or(f64::INFINITY);
-            clip.range(seconds(self.start().unwrap_or(0.0))..seconds(end))
+            let end = self.time("end").unwrap_or(Duration::MAX);
+            clip.range(self.time("start").unwrap_or_default()..end)
         };
-        if let Some(crop) = self.crop() {
-            clip = clip.crop(crop.x(), crop.y(), crop.width(), crop.height())?;
+        if let Some(crop) = self.object("crop") {
+            let side = |key| crop.required(key);
+            clip = clip.crop(side("x"), side("y"), side("width"), side("height"))?;
         }
-        clip = match (self.width(), self.height()) {
+        clip = match (self.whole("width"), self.whole("height")) {
             (Some(width), Some(height)) => clip.with_size(width, height)?,
             (Some(width), None) => clip.with_width(width)?,
             (None, Some(height)) => {
@@ -139,52 +104,58 @@ impl JsEdits {
             }
             (None, None) => clip,
         };
-        clip = set(clip, self.filter(), |clip, name| clip.with_filter(filter(name)));
-        if let Some(speed) = self.speed() {
+        clip = set(clip, self.text("filter"), |clip, name| clip.with_filter(filter(name)));
+        if let Some(times) = self.whole("enlarge") {
+            let [width, height] = [clip.width(), clip.height()].map(|n| n.saturating_mul(times));
+            clip = clip.with_size(width, height)?.with_filter(Filter::Nearest);
+        }
+        if let Some(speed) = self.number("speed") {
             clip = clip.with_speed(speed)?;
         }
-        if let Some(fps) = self.fps() {
+        if let Some(fps) = self.number("fps") {
             clip = clip.with_fps(fps)?;
         }
         Ok(clip)
     }
-}
 
-impl JsGifOptions {
-    pub fn read(&self) -> Result<GifOptions> {
-        let preset = self.preset().map(|name| name.parse()).transpose()?;
-        let size_cap = self.size_cap().map(|name| name.parse()).transpose()?;
-        let watermark = self.watermark().map(|watermark| watermark.read()).transpose()?;
+    pub fn gif(&self) -> Result<GifOptions> {
+        let preset = self.text("preset").map(|name| name.parse()).transpose()?;
+        let size_cap = self.text("sizeCap").map(|name| name.parse()).transpose()?;
+        let watermark = self.object("watermark").map(|fields| fields.watermark()).transpose()?;
         let mut options = set(GifOptions::default(), preset, GifOptions::preset);
-        options = set(options, self.quality(), GifOptions::quality);
-        options = set(options, self.max_bytes().map(|bytes| bytes as u64), GifOptions::max_bytes);
+        options =
+            set(options, self.whole("quality").map(|quality| quality as u8), GifOptions::quality);
+        options =
+            set(options, self.number("maxBytes").map(|bytes| bytes as u64), GifOptions::max_bytes);
         options = set(options, size_cap, GifOptions::size_cap);
-        options = set(options, self.plays().map(Loop::Times), GifOptions::looping);
-        options = set(options, self.comment(), GifOptions::comment);
+        options = set(
+            options,
+            self.whole("plays").map(|plays| Loop::Times(plays as u16)),
+            GifOptions::looping,
+        );
+        options = set(options, self.text("comment"), GifOptions::comment);
         options = set(options, watermark, GifOptions::watermark);
-        let mut words = self.variables().into_iter();
+        let mut words = self.texts("variables").into_iter();
         while let (Some(name), Some(value)) = (words.next(), words.next()) {
             options = options.variable(name, value);
         }
         Ok(options)
     }
-}
 
-impl JsWatermark {
-    fn read(&self) -> Result<Watermark> {
-        let pixels = self.data();
-        let picture = Frame::rgba(&pixels, self.width(), self.height())?;
-        let mut watermark = match self.corner().as_deref() {
+    fn watermark(&self) -> Result<Watermark> {
+        let pixels = self.bytes("data");
+        let picture = Frame::rgba(&pixels, self.required("width"), self.required("height"))?;
+        let mut watermark = match self.text("corner").as_deref() {
             None => Watermark::fill(picture),
             Some("top-left") => Watermark::corner(picture, Corner::TopLeft),
             Some("top-right") => Watermark::corner(picture, Corner::TopRight),
             Some("bottom-left") => Watermark::corner(picture, Corner::BottomLeft),
             Some(_) => Watermark::corner(picture, Corner::BottomRight),
         };
-        watermark = set(watermark, self.opacity(), Watermark::opacity);
-        watermark = set(watermark, self.key().map(rgb), Watermark::color_key);
-        watermark = set(watermark, self.margin(), Watermark::margin);
-        watermark = set(watermark, self.relative_width(), Watermark::relative_width);
+        watermark = set(watermark, self.share("opacity"), Watermark::opacity);
+        watermark = set(watermark, self.whole("key").map(rgb), Watermark::color_key);
+        watermark = set(watermark, self.whole("margin"), Watermark::margin);
+        watermark = set(watermark, self.share("relativeWidth"), Watermark::relative_width);
         Ok(watermark.use_alpha())
     }
 }

@@ -10,7 +10,7 @@ use crate::{
     canvas::{self, Reading},
     clip::Clip,
     error::Result,
-    options::{JsEdits, JsRecorderOptions, megabytes, rgb},
+    options::{Options, megabytes, rgb},
     seconds,
 };
 
@@ -28,8 +28,8 @@ fn timestamp(milliseconds: f64) -> Duration {
 #[wasm_bindgen]
 impl Recorder {
     #[wasm_bindgen(constructor)]
-    pub fn new(options: &JsRecorderOptions, background: u32) -> Result<Self> {
-        let (recorder, filter) = (options.build()?, options.chosen_filter());
+    pub fn new(options: &Options, background: u32) -> Result<Self> {
+        let (recorder, filter) = (options.recorder()?, options.chosen_filter());
         Ok(Self { recorder, filter, background: rgb(background) })
     }
 
@@ -50,12 +50,16 @@ impl Recorder {
         scratch: &OffscreenCanvasRenderingContext2d,
         time_ms: f64,
     ) -> Result<Reading> {
+        // Taken first: the page's schedule has passed this time, even if the read fails.
+        let ticket = self.recorder.ticket(timestamp(time_ms));
         let source = (bitmap.width(), bitmap.height());
         let capture = self.recorder.capture_size(source.0, source.1);
         let (width, height) = canvas::read_size(source, capture, self.filter);
         let mut rgba = canvas::read(scratch, bitmap, (width, height))?;
         let reading = canvas::composite(&mut rgba, self.background, false);
-        self.push(&rgba, width, height, time_ms)?;
+        if let Some(ticket) = ticket {
+            self.recorder.submit(ticket, Frame::rgba(&rgba, width, height)?)?;
+        }
         Ok(reading)
     }
 
@@ -109,19 +113,20 @@ impl Recorder {
         Ok(self.recorder.set_budget_bytes(megabytes(budget))?)
     }
 
-    /// Bytes, working bytes, frames, seconds and dropped frames.
+    /// Bytes, working bytes, clips' bytes, frames, seconds and dropped frames.
     pub fn stats(&self) -> Vec<f64> {
         let stats = self.recorder.stats();
         vec![
             stats.bytes() as f64,
             stats.working_bytes() as f64,
+            stats.clip_bytes() as f64,
             stats.frames() as f64,
             stats.duration().as_secs_f64(),
             stats.dropped_frames() as f64,
         ]
     }
 
-    pub fn clip(&self, edits: &JsEdits) -> Result<Clip> {
-        Ok(Clip::new(&edits.apply(&self.recorder.clip().with_filter(self.filter))?, self.filter))
+    pub fn clip(&self, edits: &Options) -> Result<Clip> {
+        Ok(Clip::new(&edits.edit(&self.recorder.clip().with_filter(self.filter))?, self.filter))
     }
 }

@@ -1,21 +1,28 @@
-//! Writes a wasm module's JavaScript glue and types: `wasm-glue MODULE FOLDER`.
+//! Writes a wasm module's JavaScript glue and types: `wasm-glue MODULE NAME FOLDER`.
 //!
 //! The `wasm-bindgen` command does the same, but takes minutes to build for the sake of its test
 //! server. Here the lock file also keeps the generator at the crate's version, as it must be.
+
+mod panics;
 
 use anyhow::{Result, bail};
 use wasm_bindgen_cli_support::Bindgen;
 
 fn main() -> Result<()> {
     let arguments: Vec<_> = std::env::args_os().skip(1).collect();
-    let [module, folder] = arguments.as_slice() else { bail!("usage: wasm-glue MODULE FOLDER") };
-    Bindgen::new()
+    let [module, name, folder] = arguments.as_slice() else {
+        bail!("usage: wasm-glue MODULE NAME FOLDER")
+    };
+    let mut output = Bindgen::new()
         .input_path(module)
-        .out_name("core")
+        .out_name(&name.to_string_lossy())
         .web(true)?
         .typescript(true)
         .omit_default_module_path(true)
         .remove_name_section(true)
         .remove_producers_section(true)
-        .generate(folder)
+        .generate_output()?;
+    panics::trap_at_once(&mut output);
+    panics::erase_locations(&mut output);
+    output.emit(folder)
 }

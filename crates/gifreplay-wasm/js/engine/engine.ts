@@ -1,6 +1,7 @@
 /** Everything slow: scaling, packing and encoding. It runs in the worker, if there is one. */
 
 import instantiate, { Recorder, type Clip, type Export, type Reading } from "#core";
+import { numbers } from "../numbers.js";
 import type { PlainGifOptions } from "../options.js";
 import type * as api from "../types.js";
 import { nextTask } from "./tasks.js";
@@ -15,7 +16,7 @@ export type Outline = Pick<
 
 /** Part of a GIF, sent as soon as it is written. */
 export interface Chunk {
-  saveId: number;
+  jobId: number;
   bytes: Uint8Array<ArrayBuffer>;
   progress: number;
 }
@@ -26,17 +27,15 @@ export interface DrawingBuffer extends api.RawImage {
   premultiplied: boolean;
 }
 
-/** The wasm returns a few numbers as one array, whose length the types cannot know. */
-type Numbers = [number, number, number, number, number, number];
-export const numbers = (array: Float64Array): Numbers => [...array] as Numbers;
-
 export class Engine {
   private recorder!: Recorder;
   private memory!: WebAssembly.Memory;
   private scratch: OffscreenCanvasRenderingContext2D | null = null;
   private dropped = 0;
+  private shed = 0;
   private readonly clips = new Map<number, Clip>();
-  private readonly saves = new Set<number>();
+  /** The saves and estimates that are running. */
+  private readonly jobs = new Set<number>();
 
   constructor(private readonly send: (chunk: Chunk) => void) {}
 
@@ -47,7 +46,7 @@ export class Engine {
 
   /** Frees what ending a worker would have. */
   stop(): void {
-    this.saves.clear();
+    this.jobs.clear();
     for (const id of this.clips.keys()) this.closeClip(id);
     this.recorder.free();
   }
@@ -80,6 +79,12 @@ export class Engine {
     this.dropped++;
   }
 
+  /** The same, because this engine is behind. */
+  shedFrame(timeMs: number): void {
+    this.drop(timeMs);
+    this.shed++;
+  }
+
   control(action: "pause" | "resume" | "clear"): void {
     this.recorder[action]();
   }
@@ -97,10 +102,13 @@ export class Engine {
   }
 
   stats(): api.Stats {
-    const [bytes, workingBytes, frames, seconds, refused] = numbers(this.recorder.stats());
-    const wasmBytes = this.memory.buffer.byteLength;
-    const droppedFrames = refused + this.dropped;
-    return { bytes, workingBytes, wasmBytes, frames, seconds, droppedFrames };
+    const [bytes, workingBytes, clipBytes, frames, seconds, refused] = numbers(
+      this.recorder.stats(),
+    );
+    return {
+      ...{ bytes, workingBytes, clipBytes, wasmBytes: this.memory.buffer.byteLength },
+      ...{ frames, seconds, droppedFrames: refused + this.dropped, shedFrames: this.shed },
+    };
   }
 
   openClip(id: number, edits: api.Edits): Outline {
@@ -122,45 +130,53 @@ export class Engine {
     return { data, width, height };
   }
 
-  estimate(id: number, edits: api.Edits, options: PlainGifOptions): number {
-    return this.clip(id).estimate(edits, options);
+  /** Returns nothing if it is cancelled. */
+  estimate(jobId: number, clipId: number, edits: api.Edits, options: PlainGifOptions) {
+    const estimate = this.clip(clipId).estimate(edits, options);
+    return this.run(jobId, estimate, () => estimate.step());
   }
 
   /** Saves a clip, or with no `clipId` the buffer. Returns nothing if it is cancelled. */
-  save(saveId: number, clipId: number | undefined, edits: api.Edits, options: PlainGifOptions) {
+  save(jobId: number, clipId: number | undefined, edits: api.Edits, options: PlainGifOptions) {
     const clip = clipId === undefined ? this.recorder.clip({}) : this.clip(clipId);
     try {
-      return this.run(saveId, clip.export(edits, options));
+      const job = clip.export(edits, options);
+      return this.run(jobId, job, () => this.saveSlice(jobId, job));
     } finally {
       // Only the export may hold these frames, so that it frees each one as it passes.
       if (clipId === undefined) clip.free();
     }
   }
 
-  cancel(saveId: number): void {
-    this.saves.delete(saveId);
+  cancel(jobId: number): void {
+    this.jobs.delete(jobId);
   }
 
-  private async run(saveId: number, job: Export): Promise<api.Summary | undefined> {
-    this.saves.add(saveId);
+  /** Repeats `slice` until it has a result, and lets waiting calls through in between. */
+  private async run<T>(jobId: number, job: { free(): void }, slice: () => T | undefined) {
+    this.jobs.add(jobId);
     try {
-      while (this.saves.has(saveId)) {
-        const sliceEnd = performance.now() + SLICE_MS;
-        let progress = job.step();
-        while (progress < 1 && performance.now() < sliceEnd) progress = job.step();
-        this.send({ saveId, bytes: job.take() as Uint8Array<ArrayBuffer>, progress });
-        const summary = job.summary();
-        if (summary) {
-          const [width, height, frames, seconds, fps, quality] = numbers(summary);
-          return { width, height, frames, seconds, fps, quality: quality || undefined };
-        }
+      while (this.jobs.has(jobId)) {
+        const result = slice();
+        if (result !== undefined) return result;
         await nextTask();
       }
       return undefined;
     } finally {
-      this.saves.delete(saveId);
+      this.jobs.delete(jobId);
       job.free();
     }
+  }
+
+  private saveSlice(jobId: number, job: Export): api.Summary | undefined {
+    const sliceEnd = performance.now() + SLICE_MS;
+    let progress = job.step();
+    while (progress < 1 && performance.now() < sliceEnd) progress = job.step();
+    this.send({ jobId, bytes: job.take() as Uint8Array<ArrayBuffer>, progress });
+    const summary = job.summary();
+    if (!summary) return undefined;
+    const [width, height, frames, seconds, fps, quality] = numbers(summary);
+    return { width, height, frames, seconds, fps, quality: quality || undefined };
   }
 
   private clip(id: number): Clip {

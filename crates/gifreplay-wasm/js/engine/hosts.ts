@@ -6,6 +6,9 @@ import { nextTask } from "./tasks.js";
 
 declare const WORKER_SOURCE: string;
 
+/** The build pastes the text wherever its name stands, so that is only here. */
+const source = WORKER_SOURCE;
+
 export interface Host {
   post: Post<Request>;
   /** Whether replies are awaited. An idle worker must not keep Node running. */
@@ -33,7 +36,7 @@ let sourceUrl: string | undefined;
 
 /** Has no address to get wrong, and belongs to the page's origin even when we come from a CDN. */
 const blobWorker = webWorker(() => {
-  sourceUrl ??= URL.createObjectURL(new Blob([WORKER_SOURCE], { type: "text/javascript" }));
+  sourceUrl ??= URL.createObjectURL(new Blob([source], { type: "text/javascript" }));
   return new Worker(sourceUrl);
 });
 
@@ -48,7 +51,7 @@ export function workerHosts(): StartHost[] {
   if (!threads) return [blobWorker, fileWorker];
   const nodeWorker: StartHost = (onReply, onCrash) => {
     // The parent's flags, such as a loader or --input-type, are not meant for this script.
-    const worker = new threads.Worker(WORKER_SOURCE, { eval: true, execArgv: [] });
+    const worker = new threads.Worker(source, { eval: true, execArgv: [] });
     worker.on("message", onReply).on("error", (error) => {
       onCrash(error.message);
     });

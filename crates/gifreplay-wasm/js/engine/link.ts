@@ -110,7 +110,7 @@ export class Link {
   private readonly receive = (reply: Reply): void => {
     if (this.ended) return;
     if ("chunk" in reply) {
-      this.receivers.get(reply.chunk.saveId)?.(reply.chunk);
+      this.receivers.get(reply.chunk.jobId)?.(reply.chunk);
     } else if ("fatal" in reply && reply.fatal) {
       this.crash(`it may have run out of memory: ${reply.failure.message}`);
     } else {

@@ -1,6 +1,6 @@
 /** The editor's rows of options, as groups of radio buttons. */
 
-import type { Editor } from "#core";
+import type { Editor } from "#editor";
 import type { Edits, Recorder, SizeCap } from "../types.js";
 import { element } from "./dom.js";
 import { fileSize, rounded } from "./strings.js";
@@ -22,9 +22,8 @@ export class Choices {
     return { width: lowered("size"), fps: lowered("rate") };
   }
 
-  get cap(): { name: SizeCap; bytes: number } | undefined {
-    const name = this.editor.capName(this.chosen("cap"))?.toLowerCase() as SizeCap | undefined;
-    return name && { name, bytes: this.value("cap") };
+  get cap(): SizeCap | undefined {
+    return this.editor.capName(this.chosen("cap"))?.toLowerCase() as SizeCap | undefined;
   }
 
   get settings(): Recorder["settings"] {

@@ -1,8 +1,9 @@
+import instantiate from "#editor";
 import * as check from "../check.js";
 import { GifReplayError } from "../errors.js";
 import { checkGifOptions } from "../options.js";
 import type { Recorder } from "../types.js";
-import { loadWasm } from "../wasm.js";
+import { wasmLoader } from "../wasm.js";
 import { element } from "./dom.js";
 import { containPointer, routeKeys } from "./input.js";
 import { addLauncher } from "./launcher.js";
@@ -15,6 +16,9 @@ export type * from "./types.js";
 
 /** The build puts the text of styles/ here. */
 declare const OVERLAY_CSS: string;
+declare const EDITOR_WASM: string;
+
+const loadWasm = wasmLoader(EDITOR_WASM, instantiate);
 
 const textOrNull = check.expecting("a string or null", (v) => v === null || typeof v === "string");
 
@@ -157,7 +161,8 @@ class DialogOverlay implements Overlay {
     const { last = 10, fileName = "replay.gif", gif = {}, onSave } = this.options;
     const gifOptions = typeof gif === "function" ? gif() : gif;
     checkGifOptions(gifOptions, "gif");
-    const [clip] = await Promise.all([recorder.clip(), loadWasm()]);
+    await loadWasm();
+    const clip = await recorder.clip();
     if (this.visit !== visit) {
       clip.dispose();
       return;

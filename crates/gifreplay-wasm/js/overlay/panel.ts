@@ -1,6 +1,6 @@
 /** What the dialog holds, from one opening to its close. */
 
-import { Editor } from "#core";
+import { Editor } from "#editor";
 import type { Clip, Recorder } from "../types.js";
 import { Choices } from "./choices.js";
 import { button, element, icon, labelled, setText } from "./dom.js";

@@ -1,7 +1,7 @@
 /** The filmstrip, with its handles, markers and playhead, and the play button. */
 
-import type { Editor } from "#core";
-import { numbers } from "../engine/engine.js";
+import type { Editor } from "#editor";
+import { numbers } from "../numbers.js";
 import type { Clip } from "../types.js";
 import { button, element, icon, labelled, percent, setText } from "./dom.js";
 import { clock, rounded } from "./strings.js";

@@ -1,7 +1,7 @@
 /** The part of the overlay that previews, trims and saves one clip. */
 
-import type { Editor } from "#core";
-import { numbers } from "../engine/engine.js";
+import type { Editor } from "#editor";
+import { numbers } from "../numbers.js";
 import type { Clip, Edits, Gif, GifOptions } from "../types.js";
 import type { Choices } from "./choices.js";
 import { element } from "./dom.js";
@@ -25,6 +25,7 @@ export class Trimmer {
   /** The selection that the footer speaks of. */
   private selected = "";
   private estimate: number | undefined;
+  private estimating: AbortController | undefined;
   private isSaved = false;
   private paintedFrame = -1;
   private isPainting = false;
@@ -71,6 +72,7 @@ export class Trimmer {
   stop(): void {
     this.isStopped = true;
     cancelAnimationFrame(this.animation);
+    this.estimating?.abort();
     this.cancel();
   }
 
@@ -83,7 +85,7 @@ export class Trimmer {
   private get selection(): Edits & GifOptions {
     const [start, end] = numbers(this.editor.times());
     const { edits, cap } = this.choices;
-    return { start, end, ...edits, ...(cap && { sizeCap: cap.name, maxBytes: undefined }) };
+    return { start, end, ...edits, ...(cap && { sizeCap: cap, maxBytes: undefined }) };
   }
 
   private update(): void {
@@ -91,6 +93,7 @@ export class Trimmer {
     const selected = JSON.stringify(this.selection);
     if (selected !== this.selected) {
       [this.selected, this.estimate, this.isSaved] = [selected, undefined, false];
+      this.estimating?.abort();
       this.footer.clearProblem();
       this.footer.showEstimate(undefined);
     }
@@ -103,10 +106,14 @@ export class Trimmer {
 
   private async askEstimate(): Promise<void> {
     if (this.isStopped) return;
-    const { selected } = this;
-    const bytes = await this.clip.estimate({ ...this.options.gif, ...this.selection });
-    if (selected !== this.selected) return;
-    this.estimate = Math.min(bytes, this.choices.cap?.bytes ?? bytes);
+    this.estimating?.abort();
+    const { signal } = (this.estimating = new AbortController());
+    try {
+      this.estimate = await this.clip.estimate({ ...this.options.gif, ...this.selection, signal });
+    } catch (error) {
+      if (signal.aborted) return;
+      throw error;
+    }
     if (!this.saving && !this.isSaved) this.footer.showEstimate(this.estimate);
   }
 

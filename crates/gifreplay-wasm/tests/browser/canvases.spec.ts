@@ -1,6 +1,7 @@
-import { expect, test } from "../support/fixtures.js";
+import { expect, pagePath, test } from "../support/fixtures.js";
 import { Decoded, range } from "../support/gif.js";
 import { expectSceneAt } from "../support/outcome.js";
+import { pageScript, script } from "../support/site.js";
 
 const TAGS = { "2d": "@gpu @firefox", webgl: "@gpu", webgl2: "@gpu", webgpu: "@gpu-only" };
 
@@ -54,18 +55,40 @@ test.describe("at a device pixel ratio of 3", () => {
   });
 });
 
-test("nearest-neighbour keeps the exact colours of enlarged pixel art", async ({ kitPage }) => {
-  const { gif, art } = await kitPage.evaluate(async () => {
-    const { kit } = window;
-    const art = (x: number, y: number) => [kit.RED, kit.GREEN, kit.BLUE][(x * x + y) % 3] ?? [];
-    const { data } = kit.picture(160, 90, (x, y) => art(Math.floor(x / 5), Math.floor(y / 5)));
-    const canvas = kit.addCanvas(160, 90);
-    kit.contextOf(canvas, "2d").putImageData(new ImageData(new Uint8ClampedArray(data), 160), 0, 0);
-    const recorder = await kit.newRecorder({ maxWidth: 32, filter: "nearest" });
-    recorder.capture(canvas);
-    return { gif: await kit.bytesOf(recorder.save()), art: [...kit.picture(32, 18, art).data] };
+for (const [filter, scales] of [
+  ["nearest", [5, 7]],
+  ["smooth", [2, 3, 4, 6]],
+] as const) {
+  test(`${filter} keeps the exact colours of enlarged pixel art @gpu`, async ({ kitPage }) => {
+    for (const scale of scales) {
+      const { gif, art } = await kitPage.evaluate(
+        async ({ filter, scale }) => {
+          const { kit } = window;
+          const colors = [kit.RED, kit.GREEN, kit.BLUE];
+          const art = (x: number, y: number) => colors[(x * x + y) % 3] ?? [];
+          const block = (at: number) => Math.floor(at / scale);
+          const shown = kit.picture(32 * scale, 18 * scale, (x, y) => art(block(x), block(y)));
+          const canvas = kit.addCanvas(shown.width, shown.height);
+          const image = new ImageData(new Uint8ClampedArray(shown.data), shown.width);
+          kit.contextOf(canvas, "2d").putImageData(image, 0, 0);
+          const recorder = await kit.newRecorder({ maxWidth: 32, filter });
+          recorder.capture(canvas);
+          const gif = await kit.bytesOf(recorder.save());
+          return { gif, art: [...kit.picture(32, 18, art).data] };
+        },
+        { filter, scale },
+      );
+      expect([...((await Decoded.of(gif)).frames[0] ?? [])], `at ${scale}x`).toEqual(art);
+    }
   });
-  expect([...((await Decoded.of(gif)).frames[0] ?? [])]).toEqual(art);
+}
+
+test("a game that draws and records in its own worker @gpu @firefox", async ({
+  page,
+  servePage,
+}) => {
+  const routes = { "game.js": script(await pageScript(pagePath("worker-game.ts"))) };
+  await expectSceneAt(page, await servePage("worker-host.ts", { routes }));
 });
 
 test("a transparent canvas is laid over the background @firefox", async ({ kitPage }) => {

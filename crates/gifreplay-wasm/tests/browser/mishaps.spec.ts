@@ -116,7 +116,7 @@ test("capture drops and counts what the worker has no room for, and time stays t
     return { taken, stats: await recorder.stats() };
   });
   expect(taken).toBe(4);
-  expect(stats).toMatchObject({ frames: 5, droppedFrames: 15, seconds: 1 });
+  expect(stats).toMatchObject({ frames: 5, droppedFrames: 15, shedFrames: 15, seconds: 1 });
 });
 
 test("dispose ends the worker, and the game's loop may run on", async ({ kitPage }) => {
@@ -130,6 +130,26 @@ test("dispose ends the worker, and the game's loop may run on", async ({ kitPage
   });
   expect(taken).toEqual([false, []]);
   await expect.poll(() => kitPage.workers()).toHaveLength(0);
+});
+
+test("a worker that dies fails the save, warns once, and leaves the game running", async ({
+  kitPage,
+}) => {
+  await kitPage.evaluate(() => window.kit.startGame());
+  await kitPage.workers()[0]?.evaluate(() => {
+    onmessage = () => {
+      throw new Error("out of luck");
+    };
+  });
+  const { refusal, taken, warnings } = await kitPage.evaluate(async () => {
+    const { recorder, canvas } = window.game;
+    const refusal = await recorder.save().catch(String);
+    const taken = [recorder.capture(canvas), recorder.capture(canvas)];
+    return { refusal, taken, warnings: window.kit.warnings };
+  });
+  const message = expect.stringMatching(/the worker stopped: .*out of luck/);
+  expect([refusal, taken]).toEqual([message, [false, false]]);
+  expect(warnings).toEqual([{ code: "failed", message }]);
 });
 
 test("a canvas as the watermark, and the download helper @firefox", async ({ kitPage }) => {

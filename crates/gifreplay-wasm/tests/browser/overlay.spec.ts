@@ -97,7 +97,7 @@ test("Share gets the file, and the game hears of the save", async ({ kitPage }) 
     const { heard, startGame } = window.kit;
     navigator.canShare = () => true;
     navigator.share = (data) => {
-const file = data?.files?.[0];
+      const file = data?.files?.[0];
       heard.push(`share ${file?.name ?? ""} ${file?.type ?? ""}`);
       return Promise.resolve();
     };

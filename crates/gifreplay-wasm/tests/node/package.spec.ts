@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
-import { readFile, writeFile } from "node:fs/promises";
+import { readFile } from "node:fs/promises";
 import path from "node:path";
-import ts from "typescript";
+import { gunzipSync } from "node:zlib";
 import { busy, pushFrames, scene } from "../pages/scene.js";
 import { fromXtask } from "../support/environment.js";
 import { expect, test } from "../support/fixtures.js";
@@ -31,32 +31,13 @@ test("the download is at most 120 KB", async ({ project }) => {
   expect(await downloadBytes(project)).toBeLessThanOrEqual(120_000);
 });
 
-test("the docs' examples pass strict TypeScript, and a mistake does not", async ({ project }) => {
-  const pages = ["../../npm/README.md", "../../../../docs/browser.md"];
-  const texts = await Promise.all(
-    pages.map((page) => readFile(path.join(import.meta.dirname, page), "utf8")),
-  );
-  const examples = [...texts.join("").matchAll(/^```ts\n(.*?)^```/gms)].map(
-    ([, code]) => `${code}export {};`,
-  );
-  expect(examples.length).toBeGreaterThan(3);
-  const given = `
-    declare const canvas: HTMLCanvasElement, logo: HTMLImageElement, pixels: Uint8Array;
-    declare const game: { draw(): void; pause(): void; resume(): void };
-    declare const recorder: import("gifreplay").Recorder;`;
-  const sources = [given, ...examples, 'void recorder.save({ preset: "slow" }); export {};'];
-  const files = sources.map((_, index) => path.join(project, `example-${index}.ts`));
-  await Promise.all(files.map((file, index) => writeFile(file, sources[index] ?? "")));
-  const options = {
-    strict: true,
-    module: ts.ModuleKind.NodeNext,
-    lib: ["lib.es2022.d.ts"],
-    types: [],
-  };
-  const problems = ts
-    .getPreEmitDiagnostics(ts.createProgram(files, { ...options, skipDefaultLibCheck: true }))
-    .map(({ messageText }) => ts.flattenDiagnosticMessageText(messageText, " "));
-  expect(problems).toEqual([expect.stringContaining(`Type '"slow"' is not assignable`)]);
+test("the wasm holds no path from the machine that built it", async ({ project }) => {
+  for (const entry of ["index.js", "overlay.js"]) {
+    const script = await readFile(path.join(project, "node_modules/gifreplay/dist", entry), "utf8");
+    const [base64 = ""] = /H4sI[\w+/=]+/.exec(script) ?? [];
+    const wasm = gunzipSync(Buffer.from(base64, "base64")).toString("latin1");
+    expect([wasm.slice(1, 4), wasm.match(/[\w/]+\.rs\0/g)]).toEqual(["asm", null]);
+  }
 });
 
 const FOOTAGE = { "true colour": busy, "few colours": scene };
@@ -66,6 +47,7 @@ const SETTINGS = [
   { flags: "--preset best", save: { preset: "best" } },
   { flags: "--quality 40 --width 100", save: { quality: 40 }, record: { maxWidth: 100 } },
   { flags: "--max-size 60KB --compact", save: { maxBytes: 60_000 }, record: { compact: true } },
+  { flags: "--preset fast --enlarge 2", save: { preset: "fast", enlarge: 2 } },
 ] as const;
 
 for (const [name, draw] of Object.entries(FOOTAGE)) {

@@ -37,7 +37,7 @@ test("pushes that nobody awaits queue no more than the budget", async ({ createR
   const recorder = await createRecorder({ budgetMb: 2 });
   const image = scene(0, 100, 100);
   for (const frame of range(0, 60)) void recorder.push(image, frame * FRAME_MS);
-  expect(await recorder.stats()).toMatchObject({ frames: 51, droppedFrames: 9 });
+  expect(await recorder.stats()).toMatchObject({ frames: 51, droppedFrames: 9, shedFrames: 9 });
 });
 
 for (const hertz of [30, 144]) {
@@ -112,6 +112,22 @@ test("a clip is a snapshot, with markers and preview frames", async ({ createRec
   (await Decoded.of(await clip.save({ end: 0.5 }))).expectScene(range(20, 30), 0);
   clip.dispose();
   await expect(clip.save()).rejects.toMatchObject({ code: "disposed" });
+});
+
+test("a held clip counts against the budget until it is disposed of", async ({
+  createRecorder,
+}) => {
+  const recorder = await createRecorder({ budgetMb: 3 });
+  await pushFrames(recorder, 0, 100, busy);
+  const clip = await recorder.clip();
+  await pushFrames(recorder, 100, 200, busy);
+  const held = await recorder.stats();
+  expect(held.bytes + held.workingBytes + held.clipBytes).toBeLessThanOrEqual(3e6);
+  expect(held.clipBytes).toBeGreaterThan(0);
+  expect(held.shedFrames).toBe(0);
+  clip.dispose();
+  await pushFrames(recorder, 200, 220, busy);
+  expect(await recorder.stats()).toMatchObject({ clipBytes: 0, droppedFrames: held.droppedFrames });
 });
 
 test("dispose rejects what is unfinished", async ({ createRecorder }) => {

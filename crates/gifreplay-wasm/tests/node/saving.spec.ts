@@ -38,8 +38,9 @@ test("crop and size", async ({ save }) => {
   for (const size of [{ width: 32 }, { height: 18 }, { width: 32, height: 18 }]) {
     expect(await save(size)).toMatchObject({ width: 32, height: 18 });
   }
-  const enlarged = await save({ width: 192, filter: "nearest", end: 0.05 });
-  expect(enlarged.frames).toEqual([scene(0, 192, 108).data]);
+  for (const size of [{ width: 192, filter: "nearest" }, { enlarge: 3 }] as const) {
+    expect((await save({ ...size, end: 0.05 })).frames).toEqual([scene(0, 192, 108).data]);
+  }
 });
 
 test("looping", async ({ save }) => {
@@ -84,6 +85,17 @@ test("quality, a size cap and the estimate", async ({ createRecorder }) => {
 
   const tooSmall = { code: "cannot-fit", smallestBytes: expect.any(Number) };
   await expect(clip.save({ maxBytes: 50 })).rejects.toMatchObject(tooSmall);
+});
+
+test("an estimate lets other calls through, and can be aborted", async ({ createRecorder }) => {
+  const recorder = await createRecorder();
+  const pictures = range(0, 3).map((frame) => busy(frame, 320, 180));
+  await pushFrames(recorder, 0, 400, (frame) => pictures[frame % 3] ?? scene(0));
+  const [clip, cancel] = [await recorder.clip(), new AbortController()];
+  const estimating = clip.estimate({ signal: cancel.signal });
+  await clip.frameAt(0);
+  cancel.abort();
+  await expect(estimating).rejects.toMatchObject({ name: "AbortError" });
 });
 
 test("a named cap applies the site's frame limit", async ({ createRecorder }) => {

@@ -34,10 +34,11 @@ test("the docs' examples pass strict TypeScript, and a mistake does not", async 
     ([, code]) => `${code}export {};`,
   );
   expect(examples.length).toBeGreaterThan(3);
-  const given = `
-    declare const canvas: HTMLCanvasElement, logo: HTMLImageElement, pixels: Uint8Array;
-    declare const game: { draw(): void; pause(): void; resume(): void };
-    declare const recorder: import("gifreplay").Recorder;`;
+  const given = `declare global {
+    const canvas: HTMLCanvasElement, logo: HTMLImageElement, pixels: Uint8Array;
+    const game: { draw(): void; pause(): void; resume(): void };
+    const recorder: import("gifreplay").Recorder;
+  }`;
   const sources = [given, ...examples, 'void recorder.save({ preset: "slow" }); export {};'];
   const files = sources.map((_, index) => path.join(project, `example-${index}.ts`));
   await Promise.all(files.map((file, index) => writeFile(file, sources[index] ?? "")));

@@ -13,16 +13,22 @@ declare global {
   }
 }
 
-/** Lets `play` record, saves, and leaves what came of it in `window.outcome`. */
-export function report(play: (recorder: Recorder) => Promise<void>): void {
+type Play = (recorder: Recorder) => Promise<void>;
+
+/** Lets `play` record, and saves. */
+export function outcomeOf(play: Play): Promise<Outcome> {
   const warnings: string[] = [];
   const run = async (): Promise<Outcome> => {
     const recorder = await createRecorder({ onWarning: ({ code }) => warnings.push(code) });
     await play(recorder);
     return { gif: await bytesOf(recorder.save()), warnings };
   };
-  window.outcome = run().catch((error: unknown) => ({
+  return run().catch((error: unknown) => ({
     error: error instanceof GifReplayError ? `${error.code}: ${error.message}` : String(error),
     warnings,
   }));
+}
+
+export function report(play: Play): void {
+  window.outcome = outcomeOf(play);
 }

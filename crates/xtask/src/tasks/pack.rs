@@ -12,6 +12,21 @@ use crate::{
     tools::{node::Node, wasm},
 };
 
+/// Each wasm module's name in the TypeScript, and its crate.
+const MODULES: [(&str, &str); 2] =
+    [("core", "gifreplay-wasm"), ("editor", "gifreplay-wasm-editor")];
+
+/// Less inlining and unrolling take a tenth off the download, and cost no speed. `opt-level = "s"`
+/// takes off more, but stops vectorizing loops, and so does a lower hint threshold.
+const LLVM_FLAGS: [&str; 6] = [
+    "-inline-threshold=10",
+    "-inlinehint-threshold=100",
+    "-unroll-runtime=false",
+    "-unroll-allow-partial=false",
+    "-force-vector-interleave=1",
+    "-enable-epilogue-vectorization=false",
+];
+
 /// What Rust and our simd128 flag turn on. wasm-opt must use nothing newer.
 const WASM_FEATURES: [&str; 7] = [
     "--enable-simd",
@@ -44,17 +59,25 @@ pub fn tarball(node: &Node) -> Result<PathBuf> {
     Ok(folder.join(name.read()?))
 }
 
-/// Builds the wasm module, its JavaScript glue and their types in `target/web/bindings`.
+/// Builds the wasm modules, their JavaScript glue and their types in `target/web/bindings`.
 pub fn bindings() -> Result<()> {
-    let module = compile()?;
+    let compiled = compile()?;
+    for (name, package) in MODULES {
+        bind(name, &compiled.join(package.replace('-', "_")).with_extension("wasm"))?;
+    }
+    Ok(())
+}
+
+fn bind(name: &str, module: &Path) -> Result<()> {
     let folder = root().join("target/web/bindings");
-    let stamp = folder.join(".built");
-    if modified(&stamp) > modified(&module) {
+    let stamp = folder.join(name).with_extension("built");
+    if modified(&stamp) > modified(module) {
         return Ok(());
     }
     // That profile is the quickest to compile.
-    cargo("run --package wasm-glue --profile engines --").args([&module, &folder]).run()?;
-    let bound = folder.join("core_bg.wasm");
+    let mut glue = cargo("run --package wasm-glue --profile engines --");
+    glue.arg(module).arg(name).arg(&folder).run()?;
+    let bound = folder.join(format!("{name}_bg.wasm"));
     match wasm::optimizer() {
         Ok(mut optimizer) => {
             optimizer.args(WASM_FEATURES).arg("-O3").arg(&bound).arg("-o").arg(&bound).run()?;
@@ -65,23 +88,23 @@ pub fn bindings() -> Result<()> {
     Ok(())
 }
 
+/// Returns the folder of the compiled modules.
 fn compile() -> Result<PathBuf> {
     // Its own folder, since this may be another compiler than the one for native builds.
     let target = root().join("target/web/cargo");
-    // Panic messages hold source paths, which must not tell of the machine that built them.
-    let cargo_home = home::cargo_home()?;
-    let remap = format!("--remap-path-prefix={}=cargo", cargo_home.display());
+    let flags = LLVM_FLAGS.map(|flag| format!("-Cllvm-args={flag}"));
     wasm::wasm_cargo()?
-        .args(["build", "--package", "gifreplay-wasm", "--profile", "wasm"])
-        .args(["--target", wasm::TARGET, "--config"])
-        .arg(format!("target.{}.rustflags=[{remap:?}]", wasm::TARGET))
+        .args(["build", "--profile", "wasm", "--target", wasm::TARGET])
+        .args(MODULES.iter().flat_map(|(_, package)| ["--package", package]))
+        .arg("--config")
+        .arg(format!("target.{}.rustflags={flags:?}", wasm::TARGET))
         .arg("--target-dir")
         .arg(&target)
         // These would replace the flags in .cargo/config.toml, and so turn SIMD off.
         .env_remove("RUSTFLAGS")
         .env_remove("CARGO_ENCODED_RUSTFLAGS")
         .run()?;
-    Ok(target.join(wasm::TARGET).join("wasm/gifreplay_wasm.wasm"))
+    Ok(target.join(wasm::TARGET).join("wasm"))
 }
 
 fn modified(path: &Path) -> Option<std::time::SystemTime> {

@@ -1,4 +1,10 @@
 //! The core's editor, for the overlay. The page keeps the focus and the save's result itself.
+//!
+//! It is a module of its own, so that a game with no overlay does not download it.
+
+#![expect(missing_docs, reason = "only the overlay calls this, and the core documents it")]
+
+use std::time::Duration;
 
 use gifreplay::{
     Choice, ChoiceValue, ClipOutline, EditorControl, EditorRequest, PlayerSettings, SizeCap,
@@ -6,10 +12,12 @@ use gifreplay::{
 };
 use wasm_bindgen::prelude::*;
 
-use crate::{error::Result, options::megabytes, seconds};
-
 #[wasm_bindgen]
 pub struct Editor(gifreplay::Editor);
+
+fn seconds(seconds: f64) -> Duration {
+    Duration::try_from_secs_f64(seconds.max(0.0)).unwrap_or(Duration::MAX)
+}
 
 fn handle(is_end: bool) -> TrimHandle {
     if is_end { TrimHandle::End } else { TrimHandle::Start }
@@ -24,15 +32,22 @@ fn choice(row: usize) -> Choice {
 #[wasm_bindgen]
 impl Editor {
     #[wasm_bindgen(constructor)]
-    pub fn new(width: u32, height: u32, fps: f64, edges: &[f64], markers: &[f64]) -> Result<Self> {
+    pub fn new(
+        width: u32,
+        height: u32,
+        fps: f64,
+        edges: &[f64],
+        markers: &[f64],
+    ) -> Result<Self, JsError> {
         let times = |times: &[f64]| times.iter().copied().map(seconds).collect();
-        let outline = ClipOutline::new((width, height), fps, times(edges), times(markers))?;
+        let outline = ClipOutline::new((width, height), fps, times(edges), times(markers))
+            .map_err(|_| JsError::new("the clip's frames are out of order"))?;
         Ok(Self(gifreplay::Editor::new(outline)))
     }
 
     /// Consumes this editor, and returns one on the clip's last seconds with these settings.
     pub fn opened(self, last: f64, enabled: bool, fps: f64, budget_mb: f64) -> Self {
-        let settings = PlayerSettings::new(enabled, fps, megabytes(budget_mb));
+        let settings = PlayerSettings::new(enabled, fps, (budget_mb * 1e6).round() as u64);
         Self(self.0.with_last(seconds(last)).with_settings(settings))
     }
 
