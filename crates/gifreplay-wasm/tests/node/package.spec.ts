@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { readFile } from "node:fs/promises";
 import path from "node:path";
 import { gunzipSync } from "node:zlib";
-import { busy, pushFrames, scene } from "../pages/scene.js";
+import { busy, picture, pushFrames, scene } from "../pages/scene.js";
 import { fromXtask } from "../support/environment.js";
 import { expect, test } from "../support/fixtures.js";
 import { range } from "../support/gif.js";
@@ -40,13 +40,22 @@ test("the wasm holds no path from the machine that built it", async ({ project }
   }
 });
 
-const FOOTAGE = { "true colour": busy, "few colours": scene };
+/** Scrolling tiles. Native packs these with zstd, which must not sway the choices under a cap. */
+function tiles(frame: number, width: number, height: number) {
+  return picture(width, height, (x, y) => {
+    const tile = ((x + frame * 3) >> 2) * 7 + (y >> 1) * 13;
+    return [(tile * tile) % 61, (tile * 5 + frame * frame) % 3, 2].map((value) => value * 4);
+  });
+}
+
+const FOOTAGE = { "true colour": busy, "few colours": scene, tiles };
 const SETTINGS = [
   { flags: "--preset fast", save: { preset: "fast" } },
   { flags: "--preset balanced", save: { preset: "balanced" } },
   { flags: "--preset best", save: { preset: "best" } },
   { flags: "--quality 40 --width 100", save: { quality: 40 }, record: { maxWidth: 100 } },
   { flags: "--max-size 60KB --compact", save: { maxBytes: 60_000 }, record: { compact: true } },
+  { flags: "--max-size 20KB", save: { maxBytes: 20_000 } },
   { flags: "--preset fast --enlarge 2", save: { preset: "fast", enlarge: 2 } },
 ] as const;
 

@@ -18,6 +18,7 @@ struct Node {
     width: u32,
     height: u32,
     pages: Box<[Box<[u8]>]>,
+    portable_len: usize,
     /// The frame that this one is predicted from. A key frame has none.
     parent: Option<PackedFrame>,
     charge: Charge,
@@ -43,6 +44,7 @@ impl PackedFrame {
             width: encoded.width,
             height: encoded.height,
             pages: encoded.bytes.chunks(PAGE).map(Box::from).collect(),
+            portable_len: encoded.portable_len,
             parent: previous.filter(|_| !encoded.is_key).cloned(),
         }))
     }
@@ -62,9 +64,10 @@ impl PackedFrame {
         self.0.charge.bytes()
     }
 
-    /// The length of the packed data, which is the same on every platform.
+    /// About the length of the packed data. It is the same on every platform and without zstd,
+    /// since the bytes of a GIF under a size cap depend on it.
     pub(crate) fn data_len(&self) -> usize {
-        self.0.pages.iter().map(|page| page.len()).sum()
+        self.0.portable_len
     }
 
     /// Whether it is predicted from no other frame.

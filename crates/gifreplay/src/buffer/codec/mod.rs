@@ -50,6 +50,7 @@ const SLACK: usize = 128;
 /// A packed frame, still in the encoder's memory.
 pub(crate) struct Encoded<'a> {
     pub(super) bytes: &'a [u8],
+    pub(super) portable_len: usize,
     pub(super) width: u32,
     pub(super) height: u32,
     pub(super) is_key: bool,
@@ -152,7 +153,13 @@ impl FrameEncoder {
             self.ranks.reset();
             smooth::encode(level, canvas, copies, scratch, writer);
         }
-        Encoded { bytes: writer.bytes(), width, height, is_key }
+        Encoded {
+            bytes: writer.bytes(),
+            portable_len: writer.portable_len(),
+            width,
+            height,
+            is_key,
+        }
     }
 }
 

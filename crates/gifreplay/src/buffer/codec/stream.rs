@@ -20,17 +20,21 @@ pub(super) const WORKING_BYTES: u64 = 0;
 #[derive(Default)]
 pub(super) struct Writer {
     bytes: Vec<u8>,
+    /// What coded streams took, and what they were expected to take without zstd.
+    stored_len: usize,
+    expected_len: usize,
 }
 
 impl Writer {
     pub(super) fn new(capacity: usize) -> Self {
-        Self { bytes: Vec::with_capacity(capacity) }
+        Self { bytes: Vec::with_capacity(capacity), ..Self::default() }
     }
 
     /// Begins a frame.
     pub(super) fn start(&mut self, flags: u8) {
         self.bytes.clear();
         self.bytes.push(flags);
+        (self.stored_len, self.expected_len) = (0, 0);
     }
 
     pub(super) fn add_flag(&mut self, flag: u8) {
@@ -39,6 +43,11 @@ impl Writer {
 
     pub(super) fn bytes(&self) -> &[u8] {
         &self.bytes
+    }
+
+    /// About the frame's length without zstd, and the same in builds with and without it.
+    pub(super) fn portable_len(&self) -> usize {
+        self.bytes.len() - self.stored_len + self.expected_len
     }
 
     pub(super) fn raw(&mut self, bytes: &[u8]) {
@@ -69,6 +78,13 @@ impl Writer {
         }
         let code = (data.len() >= SHORTEST_CODED).then(|| Code::new(data));
         let code = code.filter(|code| code.coded_len() < data.len());
+        self.expected_len += code.as_ref().map_or(data.len(), Code::coded_len);
+        let start = self.bytes.len();
+        self.smallest(data, code);
+        self.stored_len += self.bytes.len() - start;
+    }
+
+    fn smallest(&mut self, data: &[u8], code: Option<Code>) {
         #[cfg(feature = "zstd")]
         if let Some(packed) =
             super::zstd::compress(data, code.as_ref().map_or(data.len(), Code::coded_len))
