@@ -47,12 +47,12 @@ pub enum Error {
     EmptyClip,
 
     /// The clip has no marker of that name.
-    #[error("the clip has no marker named {name:?}; it has: {}", list(known))]
+    #[error("the clip has no marker named {}; it has: {}", quoted(name), list(known))]
     #[non_exhaustive]
     UnknownMarker { name: String, known: Vec<String> },
 
     /// A template uses a variable that has no value.
-    #[error("unknown template variable {name:?}; the known ones are: {}", list(known))]
+    #[error("unknown template variable {}; the known ones are: {}", quoted(name), list(known))]
     #[non_exhaustive]
     UnknownVariable { name: String, known: Vec<String> },
 
@@ -93,6 +93,15 @@ impl Error {
     pub(crate) fn invalid(name: &'static str, reason: impl Display) -> Self {
         Self::InvalidOption { name, reason: reason.to_string() }
     }
+}
+
+/// Like `{:?}`, whose Unicode tables would add 3 KB to the wasm download.
+fn quoted(name: &str) -> String {
+    let mut text = String::from('"');
+    for next in name.chars() {
+        if next.is_control() { text.extend(next.escape_default()) } else { text.push(next) }
+    }
+    text + "\""
 }
 
 fn list(names: &[String]) -> String {
