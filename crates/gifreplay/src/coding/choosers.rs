@@ -4,7 +4,7 @@ use fearless_simd::dispatch;
 
 use super::{lossy::Plan, rows::Row};
 use crate::{
-    gif::{Beam, Dictionary, Goals, Search, SearchLzw, Trie, compress},
+    gif::{Beam, Dictionary, Goals, Search, SearchLzw, Tries, compress},
     palette::Table,
 };
 
@@ -19,12 +19,12 @@ pub trait Chooser {
 pub struct Nearest<'a> {
     plan: Plan<'a>,
     table: &'a mut Table,
-    tries: &'a mut [Trie; 2],
+    tries: &'a mut Tries,
     indices: Vec<u8>,
 }
 
 impl<'a> Nearest<'a> {
-    pub fn new(plan: Plan<'a>, table: &'a mut Table, tries: &'a mut [Trie; 2]) -> Self {
+    pub fn new(plan: Plan<'a>, table: &'a mut Table, tries: &'a mut Tries) -> Self {
         let indices = Vec::with_capacity(plan.frame.rect.width * plan.frame.rect.height);
         Self { plan, table, tries, indices }
     }

@@ -10,6 +10,11 @@ use crate::{
     palette::ColourSet,
 };
 
+/// A frame is sparse if it changes less than one pixel in this many.
+const SPARSE: usize = 6;
+/// In a frame that is not sparse, the kept pixels in a row from which transparency suits them.
+const LONG_RUN: usize = 8;
+
 pub fn code(job: &Job, colours: &ColourSet, scratch: &mut Scratch) -> Picture {
     let image = &job.window.frame.image;
     let screen = job.exact_screen();
@@ -31,10 +36,12 @@ pub fn code(job: &Job, colours: &ColourSet, scratch: &mut Scratch) -> Picture {
         Indices::global(job, colours, &needed).unwrap_or_else(|| Indices::local(colours, &needed));
     let transparent = table.spare.filter(|_| screen.is_some());
     let own = table.of_colour.map(|index| index.or(transparent).unwrap_or_default());
-    let run = crate::t!(RUN, 8.0) as usize;
+    let changed = lives.iter().filter(|&&life| life != 0).count();
+    let is_sparse = changed * SPARSE < lives.len();
+    let long_run = if is_sparse { 1 } else { LONG_RUN };
     for run_of_pixels in pixels.chunk_by_mut(|a, b| a[1] == b[1]) {
         // Transparency suits a long run of kept pixels. In a short one it only breaks up the pattern.
-        let is_long = run_of_pixels.len() >= run;
+        let is_long = run_of_pixels.len() >= long_run;
         let kept = transparent.filter(|_| run_of_pixels[0][1] == 0);
         for pixel in run_of_pixels {
             let own = own[usize::from(pixel[0])];
@@ -42,8 +49,9 @@ pub fn code(job: &Job, colours: &ColourSet, scratch: &mut Scratch) -> Picture {
             *pixel = if is_long { [other, own] } else { [own, other] };
         }
     }
-    let lzw = if transparent.is_some() && job.tuning.beam.is_some() {
-        compress_choices(&mut scratch.tries[0], table.index_bits, transparent, &pixels)
+    let lzw = if job.tuning.beam.is_some() {
+        let looks_ahead = is_sparse || job.tuning.always_looks_ahead;
+        compress_choices(&mut scratch.tries, table.index_bits, transparent, &pixels, looks_ahead)
     } else {
         let preferred: Vec<u8> = pixels.iter().map(|pixel| pixel[0]).collect();
         compress(&mut scratch.tries, table.index_bits, transparent, &preferred)

@@ -8,12 +8,12 @@ use super::{
     choosers::{Chooser, Nearest, Searched},
     masking::Tolerances,
     rows::Rows,
-    screen::{BAND_ROWS, band_of},
+    screen::{BAND_ROWS, Band},
 };
 use crate::{
     frame::Image,
     gif::blocks::{Picture, Rect, index_bits},
-    palette::{MAX_COLOURS, Palette, Sample, median_cut},
+    palette::{Area, MAX_COLOURS, Palette, Sample, Sampling, median_cut},
 };
 
 /// What a frame changes, and how closely each pixel must be kept.
@@ -35,6 +35,7 @@ pub struct Plan<'a> {
 }
 
 pub fn first_palette(window: &Window, tuning: &Tuning, scratch: &mut Scratch) -> Palette {
+    let tuning = &tuning.suited_to(&window.frame);
     let frame = Analysis::new(scratch.level, window, tuning);
     let mut samples = frame.sample(tuning, scratch);
     choose_palette(scratch.level, &mut samples, tuning)
@@ -62,9 +63,7 @@ pub fn code(job: &Job, scratch: &mut Scratch) -> Option<Picture> {
 }
 
 fn code_bands(job: &Job, plan: Plan<'_>, mut chooser: impl Chooser) -> Option<Vec<u8>> {
-    // Dither would only add noise to pixel art.
-    let diffusion = if job.window.frame.has_few_colours() { [0; 2] } else { job.tuning.diffusion };
-    let (mut rows, rect) = (Rows::new(plan, diffusion), plan.frame.rect);
+    let (mut rows, rect) = (Rows::new(plan, job.tuning.diffusion), plan.frame.rect);
     let image = &job.window.frame.image;
     let width = image.width as usize;
     // The first frame covers everything, so any picture will do as the screen before it.
@@ -72,11 +71,11 @@ fn code_bands(job: &Job, plan: Plan<'_>, mut chooser: impl Chooser) -> Option<Ve
     for top in (0..image.height as usize).step_by(BAND_ROWS) {
         let bottom = (top + BAND_ROWS).min(image.height as usize);
         let mut band = match known {
-            Some(screen) => band_of(plan.level, &screen.pixels[top * width..bottom * width]),
+            Some(screen) => Band::of(plan.level, &screen.pixels[top * width..bottom * width], width),
             None => job.screen_in.recv().ok()?,
         };
         for y in top.max(rect.top)..bottom.min(rect.top + rect.height) {
-            rows.code(y, &mut band[(y - top) * width + rect.left..][..rect.width], &mut chooser);
+            rows.code(y, band.row(y - top, rect.left), &mut chooser);
         }
         // Nobody listens after the last frame, or before an exact one.
         job.screen_out.send(band).ok();
@@ -123,25 +122,19 @@ impl<'a> Analysis<'a> {
         let (pixels, lives) = (&self.image.pixels[span.clone()], &self.lives[span]);
         // A small change is sampled more closely, for the same effort as a whole frame.
         let changed = lives.iter().step_by(31).filter(|&&life| life != 0).count() * 31;
-        let [stride, spacing] = tuning.sampling;
-        let stride = if changed > 60_000 { stride } else { 1 };
-        let spacing = (changed / stride * spacing / 200_000).next_power_of_two();
+        let coarse = tuning.samples_coarsely && changed > 60_000;
+        let seen = if coarse { changed / 8 } else { changed };
+        let spacing = (seen * tuning.spacing / 200_000).next_power_of_two();
         let weight = |at: usize| {
             let tolerance = self.tolerances.at(at % width, self.rect.top + at / width, lives[at]);
             1.0 / (tolerance * tuning.tolerance).sqrt()
         };
-        let samples =
-            scratch.histogram.sample(scratch.level, pixels, lives, [stride, spacing], weight);
-        if samples.is_empty() {
-            // A stride can step over every change.
-            return scratch.histogram.sample(
-                scratch.level,
-                pixels,
-                &vec![1; lives.len()],
-                [1, 64],
-                weight,
-            );
-        }
-        samples
+        let mut sample = |counted: &[u8], coarse| {
+            let area = Area { pixels, counted, width };
+            scratch.histogram.sample(scratch.level, area, Sampling { coarse, spacing }, weight)
+        };
+        let samples = sample(lives, coarse);
+        // A coarse look can step over every change, and a frame may have none.
+        if samples.is_empty() { sample(&vec![1; lives.len()], false) } else { samples }
     }
 }

@@ -1,6 +1,6 @@
 //! How much error each part of a frame can hide: little in a sky, much in foliage.
 
-use fearless_simd::{Level, Simd, dispatch, f32x8, i32x8, prelude::*};
+use fearless_simd::{Level, Simd, dispatch, f32x16, i32x16, prelude::*};
 
 use crate::frame::Image;
 
@@ -47,11 +47,11 @@ impl Tolerances {
         self.row(y)[x / BLOCK] / if life > self.later_frames { LASTING } else { life }
     }
 
-    /// [`Self::at`] for eight pixels, given their blocks' tolerances.
+    /// [`Self::at`] for sixteen pixels, given their blocks' tolerances.
     #[inline(always)]
-    pub fn over_lives<S: Simd>(&self, blocks: f32x8<S>, lives: i32x8<S>) -> f32x8<S> {
-        let lives: f32x8<S> = lives.max(1).to_float();
-        blocks / lives.simd_gt(self.later_frames).select(f32x8::splat(lives.simd, LASTING), lives)
+    pub fn over_lives<S: Simd>(&self, blocks: f32x16<S>, lives: i32x16<S>) -> f32x16<S> {
+        let lives: f32x16<S> = lives.max(1).to_float();
+        blocks / lives.simd_gt(self.later_frames).select(f32x16::splat(lives.simd, LASTING), lives)
     }
 }
 

@@ -26,7 +26,7 @@ pub use self::{
 };
 use crate::{
     frame::Image,
-    gif::{Dictionary, Trie, blocks::Picture},
+    gif::{Dictionary, Tries, blocks::Picture},
     palette::{ColourSet, Histogram, Table},
 };
 
@@ -72,7 +72,7 @@ pub struct Scratch {
     level: Level,
     histogram: Histogram,
     table: Table,
-    tries: [Trie; 2],
+    tries: Tries,
     dictionary: Dictionary,
 }
 
@@ -99,7 +99,8 @@ pub struct Job {
 
 impl Job {
     /// `None` means that the previous job died before it had passed the screen on.
-    pub fn run(self, scratch: &mut Scratch) -> Option<Picture> {
+    pub fn run(mut self, scratch: &mut Scratch) -> Option<Picture> {
+        self.tuning = self.tuning.suited_to(&self.window.frame);
         match self.window.frame.exact_colours(&self.tuning) {
             Some(colours) => Some(exact::code(&self, colours, scratch)),
             None => lossy::code(&self, scratch),

@@ -5,30 +5,42 @@
 
 use fearless_simd::{Level, dispatch, prelude::*};
 
-use super::rows::eight;
 use crate::{
     channel::{Receiver, Sender, channel},
     frame::Pixel,
-    palette::Tones,
+    palette::{LANES, Tones, run_at},
 };
 
 pub const BAND_ROWS: usize = 32;
 
-/// Some rows of the screen, as [packed](Tones::packed) tones.
-pub type Band = Vec<i32>;
 pub type ScreenIn = Receiver<Band>;
 pub type ScreenOut = Sender<Band>;
+/// Each axis of a row's tones, from some column on, padded to whole vectors.
+pub type ScreenRow<'a> = [&'a mut [[i16; LANES]]; 3];
 
 pub fn screen_channel() -> (ScreenOut, ScreenIn) {
     channel()
 }
 
-/// The band that shows exactly these pixels.
-pub fn band_of(level: Level, pixels: &[Pixel]) -> Band {
-    let mut band = Vec::with_capacity(pixels.len() + 7);
-    dispatch!(level, simd => for at in (0..pixels.len()).step_by(8) {
-        band.extend(Tones::of(simd, &eight(pixels, at)).packed().to_array());
-    });
-    band.truncate(pixels.len());
-    band
+/// Some rows of the screen, as tones.
+pub struct Band {
+    axes: [Vec<i16>; 3],
+    width: usize,
+}
+
+impl Band {
+    /// The band that shows exactly these pixels.
+    pub fn of(level: Level, pixels: &[Pixel], width: usize) -> Self {
+        let mut axes = [(); 3].map(|()| vec![0; pixels.len() + LANES]);
+        dispatch!(level, simd => for at in (0..pixels.len()).step_by(LANES) {
+            for (axis, tones) in axes.iter_mut().zip(Tones::of(simd, &run_at(pixels, at)).0) {
+                tones.store_slice(&mut axis[at..][..LANES]);
+            }
+        });
+        Self { axes, width }
+    }
+
+    pub fn row(&mut self, y: usize, left: usize) -> ScreenRow<'_> {
+        self.axes.each_mut().map(|axis| axis[y * self.width + left..].as_chunks_mut().0)
+    }
 }

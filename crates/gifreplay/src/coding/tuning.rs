@@ -2,6 +2,7 @@
 
 use std::{fmt, str::FromStr};
 
+use super::Source;
 use crate::{error::Error, gif::Beam, palette::MedianCut, t};
 
 /// How much time the encoder spends on making the file small.
@@ -72,44 +73,55 @@ pub struct Tuning {
     /// The squared error that a pixel of a flat, moving area may have to save bytes.
     pub tolerance: f32,
     pub quantizer: Quantizer,
-    /// See [`crate::palette::Histogram::sample`].
-    pub sampling: [usize; 2],
+    /// What pixel art adds to that. Its exact form is small already, so only bolder changes pay.
+    pub few_colour_tolerance: f32,
+    /// See [`crate::palette::Sampling`]. The spacing is for a frame that changes everywhere.
+    pub samples_coarsely: bool,
+    pub spacing: usize,
+    /// Whether exact frames search for the best places to end their strings, however busy they are.
+    pub always_looks_ahead: bool,
     pub cut: MedianCut,
     /// The width of the dictionary search, if there is one.
     pub beam: Option<Beam>,
     /// The sixty-fourths of an error that go to the pixel below, and to each of its neighbours.
-    pub diffusion: [i32; 2],
+    pub diffusion: [i16; 2],
 }
 
 impl Tuning {
     /// `quality` is from 1 to 100, and need not be whole.
     pub fn new(preset: Preset, quality: Option<f32>, quantizer: Quantizer) -> Self {
-        let (lookahead, sampling, rounds, beam, leeway) = match preset {
-            Preset::Fast => (2, [7, 16], 0, None, 1.5),
-            Preset::Balanced => (4, [1, 32], 2, Some(Beam::Four), 1.0),
-            Preset::Best => (4, [1, 8], 6, Some(Beam::Sixteen), 0.8),
+        let (lookahead, spacing, rounds, beam, leeway) = match preset {
+            Preset::Fast => (2, 16, 0, None, 1.5),
+            Preset::Balanced => (4, 32, 2, Some(Beam::Four), 1.0),
+            Preset::Best => (4, 8, 6, Some(Beam::Sixteen), 0.8),
         };
+        let keeps_exact = quality.is_none_or(|quality| quality >= 100.0);
+        let quality = quality.unwrap_or(DEFAULT_QUALITY);
         Self {
-            keeps_exact: quality.is_none_or(|quality| quality >= 100.0),
+            keeps_exact,
             lookahead,
-            tolerance: tolerance(quality.unwrap_or(DEFAULT_QUALITY)) * t!(TOL, 280.0) / 280.0
-                * leeway,
+            tolerance: tolerance(quality) * leeway * t!(TOL, 1.0),
+            few_colour_tolerance: (100.0 - quality).min(10.0) * 35.0 * leeway,
             quantizer,
-            sampling: [t!(STRIDE, 0.0) as usize, t!(SPACING, 0.0) as usize]
-                .into_iter()
-                .zip(sampling)
-                .map(|(a, b)| if a > 0 { a } else { b })
-                .collect::<Vec<_>>()
-                .try_into()
-                .unwrap(),
+            samples_coarsely: preset == Preset::Fast,
+            spacing: spacing * t!(SPACING, 1.0) as usize,
+            always_looks_ahead: preset == Preset::Best,
             cut: MedianCut {
                 max_colours: t!(COLOURS, 255.0) as usize,
                 colour_cost: t!(CCOST, 6.0),
-                rounds: if t!(ROUNDS, -1.0) >= 0.0 { t!(ROUNDS, 0.0) as usize } else { rounds },
+                rounds: (rounds as f32 + t!(ROUNDS, 0.0)) as usize,
             },
             beam,
-            diffusion: [t!(DB, 17.0) as i32, t!(DS, 9.0) as i32],
+            diffusion: [t!(DB, 17.0) as i16, t!(DS, 9.0) as i16],
         }
+    }
+
+    pub(super) fn suited_to(self, frame: &Source) -> Self {
+        if !frame.has_few_colours() {
+            return self;
+        }
+        // Dither would only add noise to pixel art.
+        Self { tolerance: self.tolerance + self.few_colour_tolerance, diffusion: [0; 2], ..self }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::{fmt, io::Write, mem, time::Duration};
 
-use super::{GifOptions, Summary, stream::Stream};
+use super::{GifOptions, Summary, stream::Stream, timing};
 use crate::{
     buffer::{PackedFrame, Packer},
     clip::Clip,
@@ -10,10 +10,13 @@ use crate::{
     frame::{Filter, Frame},
 };
 
+/// Keeps an endless input from taking all the memory.
+const MOST_COLLECTED: u64 = 2_000_000_000;
+
 /// Writes a GIF from frames and their durations.
 ///
 /// It streams, holding only a few frames. With a size cap it must be able to try again, so it keeps
-/// every frame, compressed, and does the work in [`finish`](Self::finish).
+/// every frame, compressed (up to 2 GB), and does the work in [`finish`](Self::finish).
 ///
 /// ```
 /// use std::time::Duration;
@@ -45,6 +48,7 @@ struct Collected {
     packer: Packer,
     frames: Vec<(Duration, PackedFrame)>,
     end: Duration,
+    bytes: u64,
 }
 
 impl<W: Write> Encoder<W> {
@@ -58,6 +62,7 @@ impl<W: Write> Encoder<W> {
                 packer,
                 frames: Vec::new(),
                 end: Duration::ZERO,
+bytes: 0,
             }))
         } else {
             State::Streaming(Box::new(Stream::new(&options, options.quality.map(f32::from))?))
@@ -99,11 +104,18 @@ impl<W: Write> Encoder<W> {
 
 impl Collected {
     fn push(&mut self, frame: Frame<'_>, duration: Duration) -> Result<()> {
+        let end = self.end.saturating_add(duration);
+        timing::check(end)?;
+        if self.bytes > MOST_COLLECTED {
+            let reason = "with a size cap, the frames must fit in 2 GB once compressed";
+            return Err(Error::invalid("input", reason));
+        }
         let first = self.frames.first().map(|(_, first)| (first.width(), first.height()));
         let (width, height) = first.unwrap_or((frame.width(), frame.height()));
         let image = frame.letterboxed(width, height, Filter::Smooth)?;
-        self.frames.push((self.end, self.packer.pack(&image)));
-        self.end = self.end.saturating_add(duration);
+        let packed = self.packer.pack(&image);
+        self.bytes += packed.bytes();
+        self.frames.push((mem::replace(&mut self.end, end), packed));
         Ok(())
     }
 }

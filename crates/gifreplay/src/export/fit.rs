@@ -5,7 +5,7 @@
 
 use std::io::{self, Write};
 
-use super::{Estimate, GifOptions, Step, Summary, aim::Aim, ladder::Ladder, pass::Pass};
+use super::{Estimate, GifOptions, Step, Summary, aim::Aim, ladder::{Content, Ladder, TRIAL_QUALITY}, pass::Pass};
 use crate::{
     clip::Clip,
     error::{Error, Result},
@@ -16,6 +16,8 @@ pub const AIM: f64 = 0.955;
 const ENOUGH: f64 = 0.9;
 /// A clip estimated at up to this share of the cap may well fit as it is, so that is tried first.
 const MIGHT_FIT: f64 = 1.08;
+/// Pixel art gives up exactness if a middling quality brings it below this share of its size.
+const WORTHWHILE_LOSS: f64 = 0.85;
 const MOST_ESTIMATES: usize = 4;
 /// After this many passes, any file that fits will do. Sizes jump when a clip has few frames or pixels.
 const PATIENCE: usize = 6;
@@ -36,6 +38,8 @@ pub struct Fit {
 
 enum Stage {
     Estimating(Box<Estimate>),
+    /// Finding what loss saves on pixel art, whose estimate without it is known.
+    TryingLoss(Box<Estimate>, u64),
     Encoding(Box<Pass>, Capped),
 }
 
@@ -44,7 +48,7 @@ impl Fit {
         let clip = Ladder::within_frames(clip, options.max_frames)?;
         let estimate = Estimate::new(&clip, &options, options.quality.map(f32::from))?;
         Ok(Self {
-            ladder: Ladder::new(clip.clone(), &options, false),
+            ladder: Ladder::new(clip.clone(), &options),
             aim: Aim::new(0.0, 0.0),
             depth: 0.0,
             stage: Stage::Estimating(Box::new(estimate)),
@@ -61,8 +65,20 @@ impl Fit {
         match &mut self.stage {
             Stage::Estimating(estimate) => {
                 if let Some(bytes) = estimate.step()? {
-                    let few_colours = estimate.saw_few_colours();
-                    self.estimated(bytes, few_colours)?;
+                    if self.estimates == 0 && estimate.saw_few_colours() {
+                        let quality = self.options.quality.map_or(TRIAL_QUALITY, f32::from).min(TRIAL_QUALITY);
+                        let lossy = Estimate::new(&self.clip, &self.options, Some(quality))?;
+                        self.stage = Stage::TryingLoss(Box::new(lossy), bytes);
+                    } else {
+                        self.estimated(bytes)?;
+                    }
+                }
+            }
+            &mut Stage::TryingLoss(ref mut estimate, plain) => {
+                if let Some(lossy) = estimate.step()? {
+                    let pays = (lossy as f64) < plain as f64 * WORTHWHILE_LOSS;
+                    self.ladder.content = if pays { Content::PixelArt } else { Content::BoldPixelArt };
+                    self.estimated(plain)?;
                 }
             }
             Stage::Encoding(pass, file) => match pass.step(file)? {
@@ -80,10 +96,9 @@ impl Fit {
         Ok(self.progress(0.0))
     }
 
-    fn estimated(&mut self, bytes: u64, few_colours: bool) -> Result<()> {
+    fn estimated(&mut self, bytes: u64) -> Result<()> {
         let share = bytes as f64 / self.cap as f64;
         if self.estimates == 0 {
-            self.ladder = Ladder::new(self.clip.clone(), &self.options, few_colours);
             self.aim = Aim::new(self.cap as f64 * AIM, self.ladder.bottom());
         }
         self.estimates += 1;

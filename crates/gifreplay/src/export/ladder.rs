@@ -7,6 +7,8 @@
 use super::GifOptions;
 use crate::{clip::Clip, coding::DEFAULT_QUALITY, error::Result, frame::Filter};
 
+/// The quality of the second rung, at which pixel art is tried to see what loss saves.
+pub const TRIAL_QUALITY: f32 = 60.0;
 /// The longer side of the smallest picture.
 const SMALLEST_SIDE: f64 = 16.0;
 
@@ -20,7 +22,7 @@ struct Rung {
 /// Each is an upper limit: what the caller chose is never raised.
 const RUNGS: [Rung; 7] = [
     Rung { quality: 70.0, fps: 50.0, scale: 1.0 },
-    Rung { quality: 60.0, fps: 20.0, scale: 1.0 },
+    Rung { quality: TRIAL_QUALITY as f64, fps: 20.0, scale: 1.0 },
     Rung { quality: 58.0, fps: 14.0, scale: 1.0 },
     Rung { quality: 55.0, fps: 12.0, scale: 0.65 },
     Rung { quality: 50.0, fps: 10.0, scale: 0.35 },
@@ -28,16 +30,24 @@ const RUNGS: [Rung; 7] = [
     Rung { quality: 1.0, fps: 1.0, scale: 0.0 },
 ];
 
+/// What a clip holds. Pixel art starts from exact, and must not be blurred into many colours.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Content {
+    TrueColour,
+    PixelArt,
+    /// Pixel art whose colours are too far apart for a lower quality to save much.
+    BoldPixelArt,
+}
+
 pub struct Ladder {
+    pub content: Content,
     clip: Clip,
     quality: Option<f32>,
-    few_colours: bool,
 }
 
 impl Ladder {
-    /// `few_colours` marks pixel art, which starts from exact and must not be blurred into many colours.
-    pub fn new(clip: Clip, options: &GifOptions, few_colours: bool) -> Self {
-        Self { clip, quality: options.quality.map(f32::from), few_colours }
+    pub fn new(clip: Clip, options: &GifOptions) -> Self {
+        Self { content: Content::TrueColour, clip, quality: options.quality.map(f32::from) }
     }
 
     /// The clip at a rate that gives at most `max_frames`.
@@ -74,16 +84,17 @@ impl Ladder {
         let size = (side(clip.width()), side(clip.height()));
         if size != (clip.width(), clip.height()) {
             clip = clip.with_size(size.0, size.1)?;
-            if self.few_colours {
+            if self.content != Content::TrueColour {
                 clip = clip.with_filter(Filter::Nearest);
             }
         }
-        Ok((clip, Some(rung.quality as f32)))
+        let keeps_quality = self.content == Content::BoldPixelArt;
+        Ok((clip, if keeps_quality { self.quality } else { Some(rung.quality as f32) }))
     }
 
     fn top(&self) -> Rung {
         let quality =
-            self.quality.unwrap_or(if self.few_colours { 100.0 } else { DEFAULT_QUALITY });
+            self.quality.unwrap_or(if self.content == Content::TrueColour { DEFAULT_QUALITY } else { 100.0 });
         Rung { quality: quality.into(), fps: self.clip.fps().max(f64::MIN_POSITIVE), scale: 1.0 }
     }
 
@@ -91,8 +102,11 @@ impl Ladder {
     fn spans(&self) -> impl Iterator<Item = (Rung, Rung, f64)> {
         let longer_side = f64::from(self.clip.width().max(self.clip.height()));
         let smallest = (SMALLEST_SIDE / longer_side).min(1.0);
-        // Quality saves half as much on pixel art.
-        let per_quality = if self.few_colours { 0.007 } else { 0.014 };
+        let per_quality = match self.content {
+            Content::TrueColour => 0.014,
+            Content::PixelArt => 0.009,
+            Content::BoldPixelArt => 0.0,
+        };
         let spans = RUNGS.iter().scan(self.top(), move |upper, limit| {
             let lower = Rung {
                 quality: limit.quality.min(upper.quality),

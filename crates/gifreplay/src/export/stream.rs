@@ -24,6 +24,8 @@ const GROWING_PIXELS: usize = 12_000_000;
 
 pub struct Stream {
     chain: Chain,
+    /// Whether pixel art stays exact where loss would not pay. A size cap decides that for itself.
+    may_stay_exact: bool,
     looping: Loop,
     comment: Comment,
     watermark: Option<Watermark>,
@@ -46,8 +48,10 @@ pub struct Stream {
 impl Stream {
     /// `quality` replaces the options' own, and the size cap is not this type's concern.
     pub fn new(options: &GifOptions, quality: Option<f32>) -> Result<Self> {
+        let is_callers = quality == options.quality.map(f32::from);
         Ok(Self {
             chain: Chain::new(Tuning::new(options.preset, quality, options.quantizer)),
+            may_stay_exact: is_callers,
             looping: options.looping,
             comment: Comment::new(options)?,
             watermark: options.watermark.clone(),
@@ -144,7 +148,7 @@ impl Stream {
 
     fn start_next(&mut self) -> Result<()> {
         let tuning = &mut self.chain.tuning;
-        let first = self.waiting.front().filter(|_| self.global.is_none());
+        let first = self.waiting.front().filter(|_| self.global.is_none() && self.may_stay_exact);
         if !tuning.keeps_exact && first.is_some_and(|(frame, _)| frame.has_few_colours()) {
             let opening: Vec<_> = self.waiting.iter().map(|(frame, _)| Arc::clone(frame)).collect();
             tuning.keeps_exact = !loss_pays(&mut self.workers, *tuning, &opening)?;

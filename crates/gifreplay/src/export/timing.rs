@@ -22,12 +22,7 @@ impl Clock {
     /// The delay of the next frame, or `None` if its time is already covered and it is left out.
     pub fn advance(&mut self, duration: Duration) -> Result<Option<u64>> {
         let input = self.input.saturating_add(duration);
-        if input.as_secs() >= MAX_HOURS * 3600 {
-            return Err(Error::invalid(
-                "duration",
-                format_args!("a GIF lasts under {MAX_HOURS} hours"),
-            ));
-        }
+        check(input)?;
         self.input = input;
         // The first frame always shows, so that there is a picture.
         if self.output > 0 && self.due() <= self.output {
@@ -46,6 +41,14 @@ impl Clock {
     fn due(&self) -> u64 {
         (self.input.as_millis() as u64 + 5) / 10
     }
+}
+
+/// Refuses a GIF that would last too long.
+pub fn check(duration: Duration) -> Result<()> {
+    if duration.as_secs() >= MAX_HOURS * 3600 {
+        return Err(Error::invalid("duration", format_args!("a GIF lasts under {MAX_HOURS} hours")));
+    }
+    Ok(())
 }
 
 /// Splits a delay into parts that each fit the format, and none of which is too short.

@@ -3,11 +3,17 @@
 
 use super::{
     codes::CodeWriter,
-    trie::{Edges, Trie},
+    trie::{Edges, Tries},
 };
 
 /// How many matching strings are followed at once.
 const MAX_MATCHES: usize = 6;
+/// A string may give up this many pixels to let the next one go further.
+const MOST_GIVEN_UP: usize = 3;
+/// That wastes a code of the dictionary, so the next one must go this much further.
+const WORTHWHILE_REACH: usize = 3;
+/// A next string this long is good enough, and slow to measure.
+const LONG_ENOUGH: usize = 32;
 
 #[derive(Clone, Copy, Default)]
 struct Match {
@@ -15,61 +21,108 @@ struct Match {
     first: u8,
 }
 
+/// The best match of each of the last few lengths, at its length modulo their number.
+type Path = [Match; MOST_GIVEN_UP + 1];
+
 /// Each pixel is its preferred index, then the other (or the same again). Every index must fit in
-/// `index_bits`, which is 2 to 8.
+/// `index_bits`, which is 2 to 8. Looking ahead saves a percent or two, in several times as long.
 pub fn compress_choices(
-    trie: &mut Trie,
+    [main, overflow, _]: &mut Tries,
     index_bits: u8,
     run_index: Option<u8>,
     mut pixels: &[[u8; 2]],
+    looks_ahead: bool,
 ) -> Vec<u8> {
-    let (mut edges, mut codes) = (trie.cleared(run_index), CodeWriter::new(index_bits));
+    let mut strings = Strings { main: main.cleared(run_index), overflow: overflow.cleared(run_index) };
+    let mut codes = CodeWriter::new(index_bits);
     // The last string written, and the code that it will have with the next index added.
     let mut unfinished: Option<(u16, u16)> = None;
     while !pixels.is_empty() {
-        let (mut found, mut length) = longest_match(&edges, pixels);
+        let (path, mut length) = strings.longest(pixels);
+        let is_repeat = unfinished.is_some_and(|(last, _)| last == path[length % path.len()].code);
+        if looks_ahead && !is_repeat {
+            length = strings.best_end(pixels, length);
+        }
+        let mut found = path[length % path.len()];
         if let Some((last, new)) = unfinished
-            && edges.child(last, found.first).is_none()
+            && strings.child(last, found.first).is_none()
         {
-            edges.insert(last, found.first, new);
+            strings.insert(last, found.first, new);
             // The search could not see the new string. A repeat of the last can grow into it, which
             // is how runs get long.
-            if found.code == last
-                && pixels.get(length).is_some_and(|next| next.contains(&found.first))
-            {
+            if is_repeat && pixels.get(length).is_some_and(|next| next.contains(&found.first)) {
                 (found.code, length) = (new, length + 1);
             }
         }
         unfinished = codes.write(found.code).map(|new| (found.code, new));
         if unfinished.is_none() {
-            edges.clear();
+            strings.main.clear();
+            strings.overflow.clear();
         }
         pixels = &pixels[length..];
     }
     codes.finish()
 }
 
-fn longest_match(edges: &Edges<'_>, pixels: &[[u8; 2]]) -> (Match, usize) {
-    let mut matches = [Match::default(); MAX_MATCHES + 2];
-    let [preferred, other] = pixels[0];
-    matches[0] = Match { code: preferred.into(), first: preferred };
-    matches[1] = Match { code: other.into(), first: other };
-    let mut count = 1 + usize::from(preferred != other);
-    for (length, &[preferred, other]) in pixels.iter().enumerate().skip(1) {
-        let mut longer = [Match::default(); MAX_MATCHES + 2];
-        let mut found = 0;
-        for &Match { code, first } in &matches[..count] {
-            for (index, allowed) in [(preferred, true), (other, other != preferred)] {
-                let child = edges.child(code, index);
-                longer[found] = Match { code: child.unwrap_or_default(), first };
-                found += usize::from(allowed & child.is_some());
-            }
-            found = found.min(MAX_MATCHES);
-        }
-        if found == 0 {
-            return (matches[0], length);
-        }
-        (matches, count) = (longer, found);
+/// A second trie takes the edges whose slots are taken in the first, so hardly a string is lost.
+struct Strings<'a> {
+    main: Edges<'a>,
+    overflow: Edges<'a>,
+}
+
+impl Strings<'_> {
+    #[inline(always)]
+    fn child(&self, node: u16, index: u8) -> Option<u16> {
+        let child = self.main.child(node, index);
+        let is_displaced = child.is_none() & !self.main.has_room(node, index);
+        if is_displaced { self.overflow.child(node, index) } else { child }
     }
-    (matches[0], pixels.len())
+
+    fn insert(&mut self, node: u16, index: u8, code: u16) {
+        let edges = if self.main.has_room(node, index) { &mut self.main } else { &mut self.overflow };
+        edges.insert(node, index, code);
+    }
+
+    /// Where to end a string that could have `length` pixels, so that the next one reaches furthest.
+    fn best_end(&self, pixels: &[[u8; 2]], length: usize) -> usize {
+        let near = &pixels[..pixels.len().min(length + LONG_ENOUGH)];
+        let reach = |end: usize| end + self.longest(&near[end..]).1;
+        if length == 1 || length == near.len() {
+            return length;
+        }
+        let (mut best, mut to_beat) = (length, reach(length) + WORTHWHILE_REACH - 1);
+        for end in (length.saturating_sub(MOST_GIVEN_UP).max(1)..length).rev() {
+            if to_beat < near.len() && let further = reach(end) && further > to_beat {
+                (best, to_beat) = (end, further);
+            }
+        }
+        best
+    }
+
+    fn longest(&self, pixels: &[[u8; 2]]) -> (Path, usize) {
+        let (mut path, mut matches) = (Path::default(), [Match::default(); MAX_MATCHES + 2]);
+        let [preferred, other] = pixels[0];
+        matches[0] = Match { code: preferred.into(), first: preferred };
+        matches[1] = Match { code: other.into(), first: other };
+        let mut count = 1 + usize::from(preferred != other);
+        for (length, &[preferred, other]) in pixels.iter().enumerate().skip(1) {
+            path[length % path.len()] = matches[0];
+            let mut longer = [Match::default(); MAX_MATCHES + 2];
+            let mut found = 0;
+            for &Match { code, first } in &matches[..count] {
+                for (index, allowed) in [(preferred, true), (other, other != preferred)] {
+                    let child = self.child(code, index);
+                    longer[found] = Match { code: child.unwrap_or_default(), first };
+                    found += usize::from(allowed & child.is_some());
+                }
+                found = found.min(MAX_MATCHES);
+            }
+            if found == 0 {
+                return (path, length);
+            }
+            (matches, count) = (longer, found);
+        }
+        path[pixels.len() % path.len()] = matches[0];
+        (path, pixels.len())
+    }
 }

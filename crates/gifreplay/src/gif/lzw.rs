@@ -2,41 +2,43 @@
 
 use super::{
     codes::{CodeWriter, UNUSED_CODE},
-    trie::{Edges, Trie},
+    trie::{Edges, Tries},
 };
 
 const BATCH: usize = 512;
-/// An image that takes fewer codes than this would lose too much by starting its dictionary twice.
+/// An image that takes fewer codes than this would lose too much by starting its dictionary again.
 const WORTH_SPLITTING: usize = 30_000;
 
 /// Compresses indices that each fit in `index_bits`, which is 2 to 8. `run_index` is the one that
 /// is likely to come in long runs.
 ///
-/// Each step through the trie waits for the last, so a busy image goes as two halves side by side.
+/// Each step through the trie waits for the last, so a busy image goes as several parts side by side.
 pub fn compress(
-    tries: &mut [Trie; 2],
+    tries: &mut Tries,
     index_bits: u8,
     run_index: Option<u8>,
     indices: &[u8],
 ) -> Vec<u8> {
-    let [first_trie, second_trie] = tries;
     let mut codes = CodeWriter::new(index_bits);
     let breaks =
         || indices.iter().zip(&indices[1..]).step_by(61).filter(|(a, b)| a != b).count() * 61;
     if indices.len() < WORTH_SPLITTING || breaks() < WORTH_SPLITTING {
-        if let Some(whole) = Part::new(first_trie.cleared(run_index), &codes, indices) {
+        if let Some(whole) = Part::new(tries[0].cleared(run_index), &codes, indices) {
             codes.write_all(&whole.finish());
         }
         return codes.finish();
     }
-    let (first, second) = indices.split_at(indices.len() / 2);
-    let first = Part::new(first_trie.cleared(run_index), &codes, first);
-    let second = Part::new(second_trie.cleared(run_index), &codes, second);
-    if let (Some(mut first), Some(mut second)) = (first, second) {
-        while advance([&mut first, &mut second]) {}
-        codes.write_all(&first.finish());
-        codes.clear();
-        codes.write_all(&second.finish());
+    let mut slices = indices.chunks(indices.len().div_ceil(tries.len()));
+    let parts = tries.each_mut().map(|trie| Part::new(trie.cleared(run_index), &codes, slices.next()?));
+    if let [Some(a), Some(b), Some(c)] = parts {
+        let mut parts = [a, b, c];
+        while advance(parts.each_mut()) {}
+        for (n, part) in parts.into_iter().enumerate() {
+            if n > 0 {
+                codes.clear();
+            }
+            codes.write_all(&part.finish());
+        }
     }
     codes.finish()
 }

@@ -16,6 +16,9 @@ const EMPTY: u16 = u16::MAX;
 #[derive(Default)]
 pub struct Trie(Vec<u16>);
 
+/// The memory that the lossless coders work in.
+pub type Tries = [Trie; 3];
+
 /// A [`Trie`] in use.
 pub(super) struct Edges<'a> {
     slots: &'a mut [u16; SLOTS],
@@ -45,6 +48,12 @@ impl Edges<'_> {
         let (slot, tag) = self.place(node, index);
         let code = self.slots[slot] ^ tag;
         (code < UNUSED_CODE).then_some(code)
+    }
+
+    /// Whether the edge's slot is free, rather than holding it or another.
+    #[inline(always)]
+    pub fn has_room(&self, node: u16, index: u8) -> bool {
+        self.slots[self.place(node, index).0] == EMPTY
     }
 
     #[inline(always)]

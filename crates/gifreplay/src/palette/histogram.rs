@@ -3,9 +3,9 @@
 //! Pixels are counted in 32³ cells, and each cell gives its first pixel and every n-th after that. So
 //! a small sprite's colours are always in the sample, and a wide gradient is sampled finely.
 
-use fearless_simd::{Level, Simd, dispatch, i32x8, prelude::*, u8x32};
+use fearless_simd::{Level, Simd, dispatch, i32x16, prelude::*, u8x64};
 
-use super::tone::{Tone, Tones};
+use super::tone::{LANES, Tone, Tones, run_at};
 use crate::frame::Pixel;
 
 const CELLS: usize = 1 << 15;
@@ -19,6 +19,22 @@ pub struct Sample {
     pub weight: f32,
 }
 
+/// Rows of pixels, of which only those count whose `counted` is not zero.
+#[derive(Clone, Copy)]
+pub struct Area<'a> {
+    pub pixels: &'a [Pixel],
+    pub counted: &'a [u8],
+    pub width: usize,
+}
+
+#[derive(Clone, Copy)]
+pub struct Sampling {
+    /// Looks at every other pixel of every fourth row, which still finds a sprite of 2x4.
+    pub coarse: bool,
+    /// A cell gives one of this many pixels. It is a power of two.
+    pub spacing: usize,
+}
+
 /// Reused from frame to frame, for its memory.
 #[derive(Default)]
 pub struct Histogram {
@@ -27,72 +43,64 @@ pub struct Histogram {
 }
 
 impl Histogram {
-    /// Samples the `pixels` for which `counted` is not zero, about one in `spacing`, a power of two.
-    /// Only every `stride`-th run of eight pixels is seen. `weight` says how much the pixel at a
-    /// position matters.
+    /// `weight` says how much the pixel at a position matters.
     pub fn sample(
         &mut self,
         level: Level,
-        pixels: &[Pixel],
-        counted: &[u8],
-        [stride, spacing]: [usize; 2],
+        area: Area<'_>,
+        Sampling { coarse, spacing }: Sampling,
         weight: impl Fn(usize) -> f32,
     ) -> Vec<Sample> {
+        self.counts.clear();
+        self.counts.resize(CELLS, 0);
+        self.picks.clear();
         let spacing = spacing as u32;
-        dispatch!(level, simd => self.count(simd, pixels, counted, stride, spacing));
+        dispatch!(level, simd => if coarse {
+            self.count::<_, 2, 4>(simd, area, spacing);
+        } else {
+            self.count::<_, 1, 1>(simd, area, spacing);
+        });
+        let unseen = if coarse { 8.0 } else { 1.0 };
         let mut samples = Vec::with_capacity(self.picks.len());
-        for picks in self.picks.chunks(8) {
-            let eight = std::array::from_fn(|lane| pixels[picks[lane % picks.len()] as usize]);
-            let tones = dispatch!(level, simd => Tones::of(simd, &eight).to_array());
-            samples.extend(picks.iter().zip(eight).zip(tones).map(|((&at, pixel), tone)| {
+        for picks in self.picks.chunks(LANES) {
+            let pixels = run_at(picks, 0).map(|at| area.pixels[at as usize]);
+            let tones = dispatch!(level, simd => Tones::of(simd, &pixels).to_array());
+            samples.extend(picks.iter().zip(pixels).zip(tones).map(|((&at, pixel), tone)| {
                 let count = self.counts[cell(pixel)];
                 // A crowded cell counts for less than its pixels, so that rare colours get their share.
                 let cell_weight = count as f32 * (USUAL_COUNT / count as f32).sqrt().sqrt();
-                let stands_for = cell_weight / count.div_ceil(spacing) as f32 * stride as f32;
-                Sample { tone, pixel, weight: stands_for * weight(at as usize) }
+                let picked = (count + spacing - 1) >> spacing.trailing_zeros();
+                Sample { tone, pixel, weight: cell_weight / picked as f32 * unseen * weight(at as usize) }
             }));
         }
         samples
     }
 
     #[inline(always)]
-    fn count<S: Simd>(
-        &mut self,
-        simd: S,
-        pixels: &[Pixel],
-        counted: &[u8],
-        stride: usize,
-        spacing: u32,
-    ) {
-        self.counts.clear();
-        self.counts.resize(CELLS, 0);
-        self.picks.clear();
+    fn count<S: Simd, const ACROSS: usize, const DOWN: usize>(&mut self, simd: S, area: Area<'_>, spacing: u32) {
         let (counts, picks) = (&mut self.counts[..CELLS], &mut self.picks);
-        let mut add = |at: usize, cells: &[i32], counted: &[u8]| {
-            // Branch-free, since no predictor can tell which pixel is a cell's n-th.
-            let (mut picked, mut found) = ([0; 8], 0);
-            for (at, (&cell, &counted)) in (at as u32..).zip(cells.iter().zip(counted)) {
-                let count = &mut counts[cell as usize % CELLS];
-                picked[found % 8] = at;
-                found += usize::from((counted != 0) & (*count & (spacing - 1) == 0));
-                *count += u32::from(counted != 0);
-            }
-            let length = picks.len() + found;
-            picks.extend(picked);
-            picks.truncate(length);
-        };
-        let ((runs, rest), (counted, rest_counted)) =
-            (pixels.as_chunks::<8>(), counted.as_chunks::<8>());
-        for (n, (run, counted)) in runs.iter().zip(counted).enumerate().step_by(stride) {
-            if *counted != [0; 8] {
-                let words: i32x8<S> = u8x32::from_slice(simd, run.as_flattened()).bitcast();
-                let cells =
-                    ((words >> 3) & 0x1F) | ((words >> 6) & 0x3E0) | ((words >> 9) & 0x7C00);
-                add(n * 8, cells.as_slice(), counted);
+        let rows = area.pixels.chunks_exact(area.width).zip(area.counted.chunks_exact(area.width));
+        for (y, (pixels, counted)) in rows.enumerate().step_by(DOWN) {
+            for x in (0..area.width).step_by(LANES) {
+                let counted = run_at(counted, x);
+                if counted == [0; LANES] {
+                    continue;
+                }
+                let words: i32x16<S> = u8x64::from_slice(simd, run_at(pixels, x).as_flattened()).bitcast();
+                let cells = ((words >> 3) & 0x1F) | ((words >> 6) & 0x3E0) | ((words >> 9) & 0x7C00);
+                // Branch-free, since no predictor can tell which pixel is a cell's n-th.
+                let (cells, mut picked, mut found) = (cells.to_array(), [0; LANES], 0);
+                for lane in (0..LANES).step_by(ACROSS) {
+                    let count = &mut counts[cells[lane] as usize % CELLS];
+                    picked[found % LANES] = (y * area.width + x + lane) as u32;
+                    found += usize::from((counted[lane] != 0) & (*count & (spacing - 1) == 0));
+                    *count += u32::from(counted[lane] != 0);
+                }
+                let length = picks.len() + found;
+                picks.extend(picked);
+                picks.truncate(length);
             }
         }
-        let cells: Vec<i32> = rest.iter().map(|&pixel| cell(pixel) as i32).collect();
-        add(runs.len() * 8, &cells, rest_counted);
     }
 }
 

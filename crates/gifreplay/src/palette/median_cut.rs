@@ -3,6 +3,8 @@
 //! The box with the most error is cut across its widest axis, at its weighted centre rather than its
 //! middle sample, which keeps a rare colour from being swallowed by a common one.
 
+use std::collections::BinaryHeap;
+
 use fearless_simd::{Level, dispatch};
 
 use super::{Palette, Sample};
@@ -20,9 +22,11 @@ pub struct MedianCut {
 /// Reorders `samples`, which must not be empty.
 pub fn median_cut(level: Level, samples: &mut [Sample], cut: MedianCut) -> Palette {
     let mut boxes = vec![ColourBox::around(samples, 0)];
-    while boxes.len() < cut.max_colours {
-        let worst =
-            (0..boxes.len()).fold(0, |a, b| if boxes[b].error > boxes[a].error { b } else { a });
+    let mut by_error = BinaryHeap::from([boxes[0].rank(0)]);
+    while boxes.len() < cut.max_colours
+        && let Some(rank) = by_error.pop()
+    {
+        let worst = usize::from(rank as u8);
         let ColourBox { start, end, error, axis, centre } = boxes[worst];
         if error <= cut.colour_cost {
             break;
@@ -30,11 +34,13 @@ pub fn median_cut(level: Level, samples: &mut [Sample], cut: MedianCut) -> Palet
         let inside = &mut samples[start..end];
         let below = partition(inside, axis, centre);
         if below == 0 || below == inside.len() {
-            boxes[worst].error = 0.0;
             continue;
         }
         boxes[worst] = ColourBox::around(&inside[..below], start);
         boxes.push(ColourBox::around(&inside[below..], start + below));
+        for index in [worst, boxes.len() - 1] {
+            by_error.push(boxes[index].rank(index));
+        }
     }
     let means = boxes.iter().map(|part| {
         samples[part.start..part.end].iter().fold(Mean::default(), |mean, sample| mean.with(sample))
@@ -62,6 +68,11 @@ struct ColourBox {
 }
 
 impl ColourBox {
+    /// The error above the box's index. Floats that are not negative order as their bits do.
+    fn rank(&self, index: usize) -> u32 {
+        self.error.abs().to_bits() & !0xFF | index as u32
+    }
+
     fn around(samples: &[Sample], start: usize) -> Self {
         // Measuring from a member keeps the sums small enough for single precision.
         let origin = samples[0].tone;

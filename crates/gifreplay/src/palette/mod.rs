@@ -10,13 +10,13 @@ mod table;
 mod tone;
 
 pub use exact::ColourSet;
-pub use histogram::{Histogram, Sample};
+pub use histogram::{Area, Histogram, Sample, Sampling};
 pub use median_cut::{MedianCut, median_cut};
 pub use nearest::Palette;
 #[cfg(feature = "neuquant")]
 pub use neuquant::neuquant;
 pub use table::Table;
-pub use tone::{Tone, Tones, pack, tone};
+pub use tone::{LANES, Tone, Tones, pack, pairs, run_at, tone};
 
 /// The most colours in a chosen palette, which leaves an index for transparency.
 pub const MAX_COLOURS: usize = 255;

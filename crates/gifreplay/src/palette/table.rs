@@ -4,9 +4,9 @@
 //! block of 4³ indices, and one that several colours share is resolved that finely. Cells are filled
 //! when first used: a frame touches a few thousand.
 
-use fearless_simd::{Level, Simd, dispatch, i32x8, prelude::*};
+use fearless_simd::{Level, Simd, dispatch, i32x8, i32x16, prelude::*};
 
-use super::{Palette, Tones};
+use super::{Palette, Tones, pairs};
 
 const CELLS: usize = 1 << 15;
 /// Past the last block that there can be.
@@ -35,21 +35,21 @@ impl Table {
         self.blocks.clear();
     }
 
-    /// Where each tone is in the table: its cell times 64, plus its part of that cell.
+    /// Where each tone is in the table: its cell in the high half, and its part of that in the low.
     #[inline(always)]
-    pub fn addresses<S: Simd>(Tones(axes): Tones<S>) -> i32x8<S> {
-        let mut address = axes[0] & 0;
+    pub fn addresses<S: Simd>(Tones(axes): Tones<S>) -> i32x16<S> {
+        let (mut cell, mut part) = (axes[0] & 0, axes[0] & 0);
         for axis in 0..3 {
-            let value = (axes[axis] + OFFSETS[axis]).max(0).min(1023);
-            let axis = axis as u32;
-            address |= (value >> 5) << (6 + 5 * axis) | (value >> 3 & 3) << (2 * axis);
+            let value = (axes[axis] + OFFSETS[axis] as i16).max(0).min(1023);
+            cell |= (value >> 5) << (5 * axis as u32);
+            part |= (value >> 3 & 3) << (2 * axis as u32);
         }
-        address
+        pairs(part, cell)
     }
 
     #[inline(always)]
     pub fn index(&mut self, level: Level, palette: &Palette, address: i32) -> u8 {
-        let cell = (address as usize >> 6) % CELLS;
+        let cell = (address as usize >> 16) % CELLS;
         let mut block = self.cells[cell];
         if block == UNFILLED {
             block = self.fill(level, palette, cell);
@@ -70,7 +70,7 @@ impl Table {
             // Filling is kept out of this loop, so that it runs from registers.
             let (cells, blocks) = (&self.cells[..CELLS], self.blocks.as_flattened());
             for (index, &address) in indices[at..].iter_mut().zip(&addresses[at..]) {
-                let block = usize::from(cells[(address as usize >> 6) % CELLS]);
+                let block = usize::from(cells[(address as usize >> 16) % CELLS]);
                 let Some(&found) = blocks.get((block * 64) | (address as usize % 64)) else {
                     break;
                 };

@@ -4,7 +4,7 @@
 //! and obvious in grey. Squares and square roots stand in for the usual gamma curves: they are cheap,
 //! and IEEE 754 fixes their results, so every CPU agrees.
 
-use fearless_simd::{Simd, f32x8, i16x16, i32x8, prelude::*, u8x32};
+use fearless_simd::{Simd, f32x16, i16x16, i32x16, prelude::*, u8x64};
 
 use crate::frame::Pixel;
 
@@ -37,18 +37,21 @@ pub fn tone([r, g, b, _]: Pixel) -> Tone {
 /// A tone in ten bits an axis, which is never negative.
 pub fn pack(tone: Tone) -> i32 {
     let [light, red, blue, _] = tone.map(|value| i32::from(value) & 0x3FF);
-    light | red << 10 | blue << 20
+    light << 20 | red << 10 | blue
 }
 
-/// Eight tones, an axis to a vector.
+/// How many pixels the vector loops take at a time.
+pub const LANES: usize = 16;
+
+/// Sixteen tones, an axis to a vector.
 #[derive(Clone, Copy)]
-pub struct Tones<S: Simd>(pub [i32x8<S>; 3]);
+pub struct Tones<S: Simd>(pub [i16x16<S>; 3]);
 
 impl<S: Simd> Tones<S> {
-    /// [`tone`] of eight pixels.
+    /// [`tone`] of each pixel.
     #[inline(always)]
-    pub fn of(simd: S, pixels: &[Pixel; 8]) -> Self {
-        let words: i32x8<S> = u8x32::from_slice(simd, pixels.as_flattened()).bitcast();
+    pub fn of(simd: S, pixels: &[Pixel; LANES]) -> Self {
+        let words: i32x16<S> = u8x64::from_slice(simd, pixels.as_flattened()).bitcast();
         let rgb = [light(words), light(words >> 8), light(words >> 16)];
         let (long, medium, short) = (cone(rgb, CONES[0]), cone(rgb, CONES[1]), cone(rgb, CONES[2]));
         let light = long + medium;
@@ -59,43 +62,58 @@ impl<S: Simd> Tones<S> {
         ])
     }
 
-    /// [`pack`] of each.
+    /// Undoes [`pack`]. A negative value gives a negative lightness.
     #[inline(always)]
-    pub fn packed(self) -> i32x8<S> {
-        let [light, red, blue] = self.0;
-        light | (red & 0x3FF) << 10 | (blue & 0x3FF) << 20
-    }
-
-    #[inline(always)]
-    pub fn unpack(packed: i32x8<S>) -> Self {
-        Self([packed & 0x3FF, (packed << 12) >> 22, (packed << 2) >> 22])
+    pub fn unpack(packed: i32x16<S>) -> Self {
+        Self([narrow(packed >> 20), narrow((packed << 12) >> 22), narrow((packed << 22) >> 22)])
     }
 
     /// The tones one by one.
     #[inline(always)]
-    pub fn to_array(self) -> [Tone; 8] {
+    pub fn to_array(self) -> [Tone; LANES] {
         let [light, red, blue] = self.0;
-        let (low, high) = (light | (red << 16)).interleave(blue & 0xFFFF);
-        let mut tones = [[0; 4]; 8];
-        let (first, second) = tones.as_flattened_mut().split_at_mut(16);
-        low.bitcast::<i16x16<S>>().store_slice(first);
-        high.bitcast::<i16x16<S>>().store_slice(second);
-        tones
+        std::array::from_fn(|lane| [light[lane], red[lane], blue[lane], 0])
+    }
+}
+
+/// Joins two vectors, lane by lane, as the low and the high halves of wider lanes.
+#[inline(always)]
+pub fn pairs<S: Simd>(low: i16x16<S>, high: i16x16<S>) -> i32x16<S> {
+    let (first, second) = low.interleave(high);
+    first.combine(second).bitcast()
+}
+
+/// The values from `at` on, padded at the end of the row.
+#[inline(always)]
+pub fn run_at<T: Copy + Default>(row: &[T], at: usize) -> [T; LANES] {
+    #[cold]
+    fn padded<T: Copy + Default>(rest: &[T]) -> [T; LANES] {
+        std::array::from_fn(|lane| rest.get(lane).copied().unwrap_or_default())
+    }
+    match row[at..].first_chunk() {
+        Some(&whole) => whole,
+        None => padded(&row[at..]),
     }
 }
 
 #[inline(always)]
-fn light<S: Simd>(channel: i32x8<S>) -> f32x8<S> {
-    let value = (channel & 0xFF).to_float::<f32x8<S>>() + BLACK_LEVEL;
+fn light<S: Simd>(channel: i32x16<S>) -> f32x16<S> {
+    let value = (channel & 0xFF).to_float::<f32x16<S>>() + BLACK_LEVEL;
     value * value
 }
 
 #[inline(always)]
-fn cone<S: Simd>([r, g, b]: [f32x8<S>; 3], mix: [f32; 3]) -> f32x8<S> {
+fn cone<S: Simd>([r, g, b]: [f32x16<S>; 3], mix: [f32; 3]) -> f32x16<S> {
     (r * mix[0] + g * mix[1] + b * mix[2]).sqrt()
 }
 
 #[inline(always)]
-fn round<S: Simd>(value: f32x8<S>) -> i32x8<S> {
-    (value + ROUNDER).bitcast::<i32x8<S>>() - ROUNDER.to_bits() as i32
+fn round<S: Simd>(value: f32x16<S>) -> i16x16<S> {
+    narrow((value + ROUNDER).bitcast::<i32x16<S>>() - ROUNDER.to_bits() as i32)
+}
+
+#[inline(always)]
+fn narrow<S: Simd>(values: i32x16<S>) -> i16x16<S> {
+    let (low, high) = values.split();
+    low.saturating_narrow(high)
 }
