@@ -35,5 +35,8 @@ pub use recorder::*;
 #[doc(hidden)]
 pub mod internals {
     pub use crate::buffer::*;
+    pub use crate::coding::Inspector;
+    pub use crate::gif::{Tries, compress, compress_choices};
+    pub use crate::palette::tone;
     pub use crate::overlay::template::Template;
 }

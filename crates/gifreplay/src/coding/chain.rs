@@ -18,14 +18,15 @@ impl Chain {
         Self { tuning, last: None, screen: screen_channel().1 }
     }
 
-    /// Moves on to `frame`.
+    /// Moves on to `frame`, which shows for `centiseconds`.
     pub fn window<'a>(
         &mut self,
         frame: Arc<Source>,
+        centiseconds: u64,
         later: impl Iterator<Item = &'a Arc<Source>>,
     ) -> Window {
         let after = later.take(self.tuning.lookahead).cloned().collect();
-        Window { before: self.last.replace(Arc::clone(&frame)), frame, after }
+        Window { before: self.last.replace(Arc::clone(&frame)), frame, after, centiseconds }
     }
 
     /// The job for the latest [`Self::window`].

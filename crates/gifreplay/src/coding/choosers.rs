@@ -38,7 +38,9 @@ impl Chooser for Nearest<'_> {
         if let Some(transparent) = transparent {
             let keep = row.keep_error.as_flattened().iter().zip(row.reward.as_flattened());
             dispatch!(level, _ => for (index, (error, reward)) in chosen.iter_mut().zip(keep) {
-                *index = if error <= reward { transparent } else { *index };
+                // As a mask, since a compiler turns a choice into a branch around the store.
+                let paints = ((reward - error) >> 31) as u8;
+                *index = *index & paints | transparent & !paints;
             });
         }
         self.indices.extend_from_slice(chosen);

@@ -111,7 +111,7 @@ impl<'a> Analysis<'a> {
         let previous = window.before.as_ref().map(|source| &source.image);
         let later: Vec<&Image> = window.after.iter().map(|source| &source.image).collect();
         let Changes { lives, rect } = Changes::new(level, previous, image, &later);
-        let tolerances = Tolerances::new(level, image, tuning.tolerance, later.len());
+        let tolerances = Tolerances::new(level, image, tuning.tolerance, later.len(), window.centiseconds);
         Self { image, lives, rect, tolerances }
     }
 

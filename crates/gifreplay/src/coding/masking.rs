@@ -10,6 +10,8 @@ const FLAT_VARIANCE: f32 = 30.0;
 const MOST_HIDDEN: f32 = 8.0;
 /// The life assumed of a pixel that stays for as far ahead as is known.
 const LASTING: f32 = 8.0;
+/// The centiseconds that count as one frame of a life, when a frame is held.
+const SLOW_FRAME: u64 = 10;
 
 /// The squared error that each 4x4 block may have.
 pub struct Tolerances {
@@ -17,11 +19,13 @@ pub struct Tolerances {
     columns: usize,
     /// A pixel with a longer life than this lasts as far ahead as is known.
     later_frames: f32,
+    /// In a frame that shows for long, every pixel lasts.
+    least_life: u8,
 }
 
 impl Tolerances {
     /// `flat` is the tolerance of a flat area. `later_frames` is how far ahead lives were counted.
-    pub fn new(level: Level, image: &Image, flat: f32, later_frames: usize) -> Self {
+    pub fn new(level: Level, image: &Image, flat: f32, later_frames: usize, centiseconds: u64) -> Self {
         let columns = (image.width as usize).div_ceil(BLOCK);
         let blocks = dispatch!(level, _ => {
             let greys = block_greys(image, columns);
@@ -33,7 +37,8 @@ impl Tolerances {
             }
             blocks
         });
-        Self { blocks, columns, later_frames: later_frames.max(1) as f32 }
+        let least_life = (centiseconds / SLOW_FRAME).clamp(1, LASTING as u64) as u8;
+        Self { blocks, columns, later_frames: later_frames.max(1) as f32, least_life }
     }
 
     /// The blocks that pixel row `y` crosses.
@@ -43,14 +48,14 @@ impl Tolerances {
 
     /// A pixel's tolerance: its block's, over its life, since a lasting error is seen for longer.
     pub fn at(&self, x: usize, y: usize, life: u8) -> f32 {
-        let life = f32::from(life.max(1));
+        let life = f32::from(life.max(self.least_life));
         self.row(y)[x / BLOCK] / if life > self.later_frames { LASTING } else { life }
     }
 
     /// [`Self::at`] for sixteen pixels, given their blocks' tolerances.
     #[inline(always)]
     pub fn over_lives<S: Simd>(&self, blocks: f32x16<S>, lives: i32x16<S>) -> f32x16<S> {
-        let lives: f32x16<S> = lives.max(1).to_float();
+        let lives: f32x16<S> = lives.max(i32::from(self.least_life)).to_float();
         blocks / lives.simd_gt(self.later_frames).select(f32x16::splat(lives.simd, LASTING), lives)
     }
 }

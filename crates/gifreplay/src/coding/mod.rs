@@ -8,16 +8,22 @@ mod changes;
 mod choosers;
 mod exact;
 mod global;
+#[cfg(any(test, feature = "internals"))]
+mod inspect;
 mod lossy;
 mod masking;
 mod rows;
 mod screen;
+#[cfg(test)]
+mod tests;
 mod tuning;
 
 use std::sync::{Arc, OnceLock};
 
 use fearless_simd::Level;
 
+#[cfg(any(test, feature = "internals"))]
+pub use self::inspect::Inspector;
 use self::screen::{ScreenIn, ScreenOut};
 pub use self::{
     chain::Chain,
@@ -65,6 +71,7 @@ pub struct Window {
     pub frame: Arc<Source>,
     /// Up to [`Tuning::lookahead`] frames, the nearest first.
     pub after: Vec<Arc<Source>>,
+    pub centiseconds: u64,
 }
 
 /// Memory that a thread keeps from job to job. It holds nothing that affects a result.

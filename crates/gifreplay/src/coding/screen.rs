@@ -40,6 +40,12 @@ impl Band {
         Self { axes, width }
     }
 
+    #[cfg(any(test, feature = "internals"))]
+    pub fn tones(&self) -> impl Iterator<Item = crate::palette::Tone> {
+        let [light, red, blue] = &self.axes;
+        (0..light.len() - LANES).map(|at| [light[at], red[at], blue[at], 0])
+    }
+
     pub fn row(&mut self, y: usize, left: usize) -> ScreenRow<'_> {
         self.axes.each_mut().map(|axis| axis[y * self.width + left..].as_chunks_mut().0)
     }

@@ -91,7 +91,7 @@ impl Tuning {
     /// `quality` is from 1 to 100, and need not be whole.
     pub fn new(preset: Preset, quality: Option<f32>, quantizer: Quantizer) -> Self {
         let (lookahead, spacing, rounds, beam, leeway) = match preset {
-            Preset::Fast => (2, 16, 0, None, 1.5),
+            Preset::Fast => (2, 64, 0, None, 1.7),
             Preset::Balanced => (4, 32, 2, Some(Beam::Four), 1.0),
             Preset::Best => (4, 8, 6, Some(Beam::Sixteen), 0.8),
         };
@@ -103,7 +103,7 @@ impl Tuning {
             tolerance: tolerance(quality) * leeway * t!(TOL, 1.0),
             few_colour_tolerance: (100.0 - quality).min(10.0) * 35.0 * leeway,
             quantizer,
-            samples_coarsely: preset == Preset::Fast,
+            samples_coarsely: preset == Preset::Fast || t!(COARSE, 0.0) > 0.0,
             spacing: spacing * t!(SPACING, 1.0) as usize,
             always_looks_ahead: preset == Preset::Best,
             cut: MedianCut {

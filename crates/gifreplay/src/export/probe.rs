@@ -22,7 +22,7 @@ impl Probe {
     ) -> Self {
         let (mut chain, mut global, mut coded) = (Chain::new(tuning), None, Vec::new());
         for (index, frame) in frames.iter().enumerate().take(wanted.end) {
-            let window = chain.window(Arc::clone(frame), frames[index + 1..].iter());
+            let window = chain.window(Arc::clone(frame), 0, frames[index + 1..].iter());
             let global = global.get_or_insert_with(|| {
                 Arc::new(GlobalTable::new(&window, &tuning, &mut workers.scratch))
             });

@@ -154,7 +154,7 @@ impl Stream {
             tuning.keeps_exact = !loss_pays(&mut self.workers, *tuning, &opening)?;
         }
         let Some((frame, delay)) = self.waiting.pop_front() else { return Ok(()) };
-        let window = self.chain.window(frame, self.waiting.iter().map(|(frame, _)| frame));
+        let window = self.chain.window(frame, delay, self.waiting.iter().map(|(frame, _)| frame));
         let global = self.global_table(&window);
         self.coding.push_back((self.workers.start(self.chain.job(window, global)), delay));
         self.summary.frames += timing::split(delay).len();

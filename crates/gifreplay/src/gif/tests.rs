@@ -1,1 +1,106 @@
+use fearless_simd::Level;
+use proptest::{prelude::*, test_runner::RngSeed};
+use weezl::{BitOrder, LzwStatus, decode::Decoder};
 
+use super::*;
+
+/// Decodes with weezl, and insists on an end code with nothing after it.
+fn decode(lzw: &[u8], index_bits: u8) -> Vec<u8> {
+    let mut indices = Vec::new();
+    let result = Decoder::new(BitOrder::Lsb, index_bits).into_vec(&mut indices).decode_all(lzw);
+    assert!(matches!(result.status, Ok(LzwStatus::Ok | LzwStatus::Done)), "{:?}", result.status);
+    assert_eq!(result.consumed_in, lzw.len());
+    indices
+}
+
+fn noise(length: usize) -> Vec<u8> {
+    let mixed = |n: u32| (n ^ n >> 13).wrapping_mul(0x85EB_CA6B);
+    (0..length as u32).map(|n| (mixed(n.wrapping_mul(0x9E37_79B1)) >> 24) as u8).collect()
+}
+
+/// Indices in runs of any length, and the bits that they fit in.
+fn indices() -> impl Strategy<Value = (u8, Vec<u8>)> {
+    let length = prop_oneof![8 => Just(1), 2 => 1..8usize, 1 => 1..60usize];
+    (2..=8u8, prop::collection::vec((any::<u8>(), length), 1..6000)).prop_map(|(bits, runs)| {
+        let runs = runs.into_iter().map(|(index, length)| vec![index >> (8 - bits); length]);
+        (bits, runs.flatten().collect())
+    })
+}
+
+#[test]
+fn a_missing_end_code_is_noticed() {
+    let lzw = compress(&mut Tries::default(), 8, None, &noise(50));
+    let cut = Decoder::new(BitOrder::Lsb, 8).into_vec(&mut Vec::new()).decode_all(&lzw[..lzw.len() - 1]);
+    assert!(cut.status.is_err());
+}
+
+#[test]
+fn the_dictionary_may_fill_at_any_pixel() {
+    let (mut tries, noise) = (Tries::default(), noise(4100));
+    for length in (1..600).chain(3800..4100) {
+        assert_eq!(decode(&compress(&mut tries, 8, None, &noise[..length]), 8), noise[..length]);
+    }
+}
+
+#[test]
+fn a_busy_image_survives_being_split() {
+    for (length, bits) in [(100_000, 8), (100_001, 5), (100_002, 2)] {
+        let indices: Vec<u8> = noise(length).iter().map(|index| index >> (8 - bits)).collect();
+        assert!(decode(&compress(&mut Tries::default(), bits, Some(0), &indices), bits) == indices);
+    }
+}
+
+#[test]
+fn a_long_run_takes_few_codes() {
+    // Each code is a pixel longer than the last, so 500,500 pixels are a thousand of them.
+    let plain = compress(&mut Tries::default(), 8, Some(7), &[7; 500_500]);
+    let chosen = compress_choices(&mut Tries::default(), 8, Some(7), &vec![[7, 3]; 500_500], true);
+    assert!(plain.len() < 1300 && chosen == plain);
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 64, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn any_indices_decode_to_themselves((bits, indices) in indices(), run_index: Option<u8>) {
+        let lzw = compress(&mut Tries::default(), bits, run_index, &indices);
+        prop_assert!(decode(&lzw, bits) == indices);
+    }
+
+    #[test]
+    fn each_pixel_gets_one_of_its_choices((bits, indices) in indices(), looks_ahead: bool) {
+        let pixels: Vec<_> = indices.iter().zip(noise(indices.len()))
+            .map(|(&index, coin)| [index, if coin < 150 { 0 } else { index }])
+            .collect();
+        let decoded = decode(&compress_choices(&mut Tries::default(), bits, Some(0), &pixels, looks_ahead), bits);
+        prop_assert_eq!(decoded.len(), pixels.len());
+        prop_assert!(decoded.iter().zip(&pixels).all(|(index, choices)| choices.contains(index)));
+    }
+
+    #[test]
+    fn the_search_writes_the_indices_that_it_reports(
+        (bits, wanted) in indices(),
+        width in 1..700usize,
+        reward in prop_oneof![Just(0), 0..400, 0..=MAX_REWARD],
+        beam in prop_oneof![Just(Beam::Four), Just(Beam::Sixteen)],
+    ) {
+        // Greys four apart, and the last index transparent.
+        let last = ((1u16 << bits) - 1) as u8;
+        let colours: Vec<_> = (0..last).map(|index| [i16::from(index) * 4, 0, 0, 0]).collect();
+        let neighbours: Vec<[u8; 14]> =
+            (0..last).map(|index| std::array::from_fn(|n| ((usize::from(index) + n) % colours.len()) as u8)).collect();
+        let search = Search { level: Level::new(), colours: &colours, neighbours: &neighbours, transparent: Some(last), index_bits: bits, beam };
+        let mut dictionary = Dictionary::default();
+        let (mut lzw, mut reported) = (SearchLzw::new(&mut dictionary, &search), Vec::<u8>::new());
+        for row in wanted.chunks(width) {
+            let xy: Vec<i32> = row.iter().map(|&index| i32::from(index) * 4).collect();
+            let keep_error: Vec<i32> = row.iter().map(|&index| i32::from(last - index).pow(2) * 16).collect();
+            let goals = Goals { xy: &xy, z: &vec![0; width], keep_error: &keep_error, reward: &vec![reward; width] };
+            let mut chosen = vec![0; width + 7];
+            lzw.push(goals, &mut chosen, |at| row[at].min(last - 1));
+            reported.extend(&chosen[..row.len()]);
+        }
+        prop_assert!(decode(&lzw.finish(), bits) == reported);
+        prop_assert!(reward > 0 || reported == wanted);
+    }
+}

@@ -21,6 +21,7 @@ const BLUE_WEIGHT: f32 = 2.8;
 /// Adding this to a small float leaves it rounded to a whole number in the low bits.
 const ROUNDER: f32 = 12_582_912.0;
 
+/// The tone of one pixel.
 pub fn tone([r, g, b, _]: Pixel) -> Tone {
     let [r, g, b] = [r, g, b].map(|value| f32::from(value) + BLACK_LEVEL).map(|v| v * v);
     let [long, medium, short] = CONES.map(|cone| (r * cone[0] + g * cone[1] + b * cone[2]).sqrt());

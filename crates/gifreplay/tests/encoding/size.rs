@@ -1,0 +1,121 @@
+//! Quality, size caps and estimates.
+
+use gifreplay::{Clip, Error, GifOptions, Preset, SizeCap, Step, Summary};
+
+use crate::{
+    player::{centiseconds, encode, play},
+    scenes::{WIDTH, bold_art, clip, draw, draw_sized, landscape, shaded_art},
+};
+
+type Painter = fn(u32, u32, u32) -> [u8; 3];
+
+const SCENES: [(&str, Painter); 3] =
+    [("landscape", landscape), ("shaded art", shaded_art), ("bold art", bold_art)];
+
+fn write(clip: &Clip, options: GifOptions) -> Result<(Vec<u8>, Summary), Error> {
+    let mut gif = Vec::new();
+    clip.write_gif(&mut gif, options).map(|summary| (gif, summary))
+}
+
+#[test]
+fn a_lower_quality_is_never_larger() {
+    for (name, scene) in SCENES {
+        let images = draw(8, scene);
+        for &preset in Preset::ALL {
+            let size = |quality| encode(&images, GifOptions::default().preset(preset).quality(quality)).len();
+            let sizes = [1, 20, 40, 60, 70, 80, 90, 100].map(size);
+            assert!(sizes.is_sorted(), "{name}, {preset}: {sizes:?}");
+            assert!(name == "bold art" || sizes[0] * 3 < sizes[7] * 2, "{name}, {preset}: {sizes:?}");
+        }
+    }
+}
+
+#[test]
+fn a_cap_is_nearly_filled_and_the_duration_kept() {
+    for (name, scene) in SCENES {
+        let clip = clip(&draw(60, scene));
+        let plain = write(&clip, GifOptions::default()).unwrap().1.bytes();
+        for percent in [97, 75, 40, 10] {
+            let cap = plain * percent / 100;
+            let (gif, summary) = write(&clip, GifOptions::default().max_bytes(cap)).unwrap();
+            assert!((cap * 9 / 10..=cap).contains(&(gif.len() as u64)), "{name}: {summary:?} for {cap}");
+            assert_eq!((summary.bytes(), centiseconds(&gif)), (gif.len() as u64, 300));
+            assert_eq!(summary.width(), play(&gif)[0].width);
+        }
+    }
+}
+
+#[test]
+fn quality_goes_before_frame_rate_and_that_before_size() {
+    let clip = clip(&draw(60, landscape));
+    let plain = write(&clip, GifOptions::default()).unwrap().1.bytes();
+    let chosen = |percent: u64| write(&clip, GifOptions::default().max_bytes(plain * percent / 100)).unwrap().1;
+    let [slight, middling, harsh] = [95, 65, 15].map(chosen);
+    assert!(slight.quality() < Some(80) && slight.fps() == 20.0 && slight.width() == WIDTH, "{slight:?}");
+    assert!(middling.fps() < 20.0 && middling.width() == WIDTH, "{middling:?}");
+    assert!(harsh.fps() >= 9.0 && harsh.width() < WIDTH, "{harsh:?}");
+}
+
+#[test]
+fn a_cap_that_does_not_bind_changes_nothing() {
+    for (name, scene) in SCENES {
+        let clip = clip(&draw(20, scene));
+        let plain = write(&clip, GifOptions::default()).unwrap();
+        for cap in [plain.1.bytes(), u64::MAX] {
+            assert!(write(&clip, GifOptions::default().max_bytes(cap)).unwrap() == plain, "{name}");
+        }
+    }
+}
+
+#[test]
+fn an_impossible_cap_names_a_size_that_works() {
+    for (name, scene) in SCENES {
+        let clip = clip(&draw(40, scene));
+        for cap in [0, 60] {
+            let mut written = Vec::new();
+            let error = clip.write_gif(&mut written, GifOptions::default().max_bytes(cap)).unwrap_err();
+            let Error::CannotFit { smallest, .. } = error else { panic!("{name}: {error}") };
+            assert!(written.is_empty());
+            let (gif, _) = write(&clip, GifOptions::default().max_bytes(smallest)).unwrap();
+            assert!(gif.len() as u64 <= smallest && centiseconds(&gif) == 200, "{name}");
+        }
+    }
+}
+
+#[test]
+fn a_site_that_limits_frames_gets_no_more() {
+    let clip = clip(&draw_sized((8, 8), 500, bold_art));
+    let (gif, _) = write(&clip, GifOptions::default().size_cap(SizeCap::X)).unwrap();
+    assert!((340..=350).contains(&play(&gif).len()));
+    assert_eq!(centiseconds(&gif), 2500);
+}
+
+#[test]
+fn progress_under_a_cap_never_falls() {
+    let options = GifOptions::default().max_bytes(20_000);
+    let mut export = clip(&draw(40, shaded_art)).export(options).unwrap();
+    let mut shares = Vec::new();
+    while let Step::Working(done) = export.step(&mut Vec::new()).unwrap() {
+        shares.push(done);
+    }
+    assert!(shares.is_sorted() && shares.last().is_some_and(|done| (0.5..1.0).contains(done)));
+}
+
+#[test]
+fn an_estimate_is_within_15_percent() {
+    let still_then_busy: Painter = |x, y, n| landscape(x, y, n.saturating_sub(70));
+    for (name, scene) in SCENES.into_iter().chain([("still, then busy", still_then_busy)]) {
+        let images = draw(100, scene);
+        for clip in [clip(&images), clip(&images[..1]), clip(&images).with_fps(10.0).unwrap()] {
+            let estimate = clip.estimate_bytes(&GifOptions::default()).unwrap() as f64;
+            let real = write(&clip, GifOptions::default()).unwrap().1.bytes() as f64;
+            assert!((estimate / real - 1.0).abs() < 0.15, "{name}, {clip:?}: {estimate} for {real}");
+        }
+    }
+}
+
+#[test]
+fn an_estimate_heeds_the_cap() {
+    let estimate = clip(&draw(20, landscape)).estimate_bytes(&GifOptions::default().max_bytes(10_000));
+    assert!((9_000..=10_000).contains(&estimate.unwrap()));
+}

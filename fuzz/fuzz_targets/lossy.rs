@@ -1,0 +1,39 @@
+//! The lossy coder: what a decoder shows is what the encoder believes to be on screen.
+
+#![no_main]
+
+#[path = "export/scene.rs"]
+mod scene;
+#[allow(dead_code, reason = "time is the export target's concern")]
+#[path = "export/viewer.rs"]
+mod viewer;
+
+use std::time::Duration;
+
+use gifreplay::{
+    Image, Preset,
+    internals::{Inspector, tone},
+};
+use libfuzzer_sys::fuzz_target;
+
+type Frames = Vec<(Image, Duration)>;
+
+fuzz_target!(|case: (u8, u8, scene::Scene)| {
+    let (preset, quality, scene) = case;
+    let mut images: Vec<Image> = scene.frames().into_iter().map(|(image, _)| image).collect();
+    let Some(width) = images.first().map(Image::width) else { return };
+    images.retain(|image| image.width() == width);
+
+    let preset = Preset::ALL[usize::from(preset) % Preset::ALL.len()];
+    let quality = (1..=100).contains(&quality).then_some(f32::from(quality));
+    let inspection = Inspector::default().code(&images, preset, quality);
+    let played = viewer::Played::decode(&inspection.gif);
+    assert_eq!(played.frames.len(), images.len());
+    for (((shown, _), believed), image) in played.frames.iter().zip(inspection.screens).zip(images) {
+        if believed.is_empty() {
+            assert!(shown == image.rgba(), "an exact frame differs");
+        } else {
+            assert!(shown.as_chunks().0.iter().map(|&pixel| tone(pixel)).eq(believed));
+        }
+    }
+});
