@@ -1,0 +1,66 @@
+//! The encoder's stages and whole exports, each beside its usual rival, on the demo game.
+
+use std::time::Duration;
+
+use criterion::Criterion;
+use gifreplay::{
+    Encoder, GifOptions, Image, Preset,
+    internals::{Inspector, Tries, compress},
+};
+use gifreplay_benches::{images, scenes::SIZE};
+
+const FRAMES: usize = 20;
+/// The `gif` crate's recommended speed, which is NeuQuant's sampling factor.
+const NEUQUANT_SPEED: i32 = 10;
+
+fn main() {
+    let mut criterion = Criterion::default().sample_size(10).configure_from_args();
+    let images = images(&demo_game::footage(SIZE.0, SIZE.1, 20.0).take(FRAMES).collect::<Vec<_>>());
+    stages(&mut criterion, &images[0]);
+    exports(&mut criterion, &images);
+    criterion.final_summary();
+}
+
+fn stages(criterion: &mut Criterion, image: &Image) {
+    let mut inspector = Inspector::default();
+    let neuquant = || color_quant::NeuQuant::new(NEUQUANT_SPEED, 256, image.rgba());
+    criterion.bench_function("palette/gifreplay", |b| b.iter(|| inspector.palette(image)));
+    criterion.bench_function("palette/color_quant", |b| b.iter(neuquant));
+
+    let (palette, network) = (inspector.palette(image), neuquant());
+    criterion.bench_function("indexing/gifreplay", |b| b.iter(|| inspector.index(&palette, image)));
+    criterion.bench_function("indexing/color_quant", |b| {
+        b.iter(|| image.rgba().chunks(4).map(|pixel| network.index_of(pixel) as u8).collect::<Vec<_>>());
+    });
+
+    let (indices, mut tries) = (inspector.index(&palette, image), Tries::default());
+    criterion.bench_function("lzw/gifreplay", |b| b.iter(|| compress(&mut tries, 8, None, &indices)));
+    criterion.bench_function("lzw/weezl", |b| {
+        b.iter(|| weezl::encode::Encoder::new(weezl::BitOrder::Lsb, 8).encode(&indices).unwrap());
+    });
+}
+
+/// All on one thread.
+fn exports(criterion: &mut Criterion, images: &[Image]) {
+    for &preset in Preset::ALL {
+        let export = || {
+            let options = GifOptions::default().preset(preset).threads(1);
+            let mut encoder = Encoder::new(Vec::new(), options).unwrap();
+            for image in images {
+                encoder.push(image.as_frame(), Duration::from_millis(50)).unwrap();
+            }
+            encoder.finish().unwrap()
+        };
+        criterion.bench_function(&format!("export/{preset}"), |b| b.iter(export));
+    }
+    let (width, height) = (SIZE.0 as u16, SIZE.1 as u16);
+    let export = || {
+        let mut encoder = gif::Encoder::new(Vec::new(), width, height, &[]).unwrap();
+        for image in images {
+            let frame = gif::Frame::from_rgba_speed(width, height, &mut image.rgba().to_vec(), NEUQUANT_SPEED);
+            encoder.write_frame(&frame).unwrap();
+        }
+        encoder.into_inner().unwrap()
+    };
+    criterion.bench_function("export/gif-crate", |b| b.iter(export));
+}
