@@ -96,7 +96,7 @@ impl Default for Scratch {
 }
 
 pub struct Job {
-    window: Window,
+    pub window: Window,
     tuning: Tuning,
     global: Arc<GlobalTable>,
     /// What the previous job leaves on screen, and where this one reports what it leaves.
