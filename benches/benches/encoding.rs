@@ -30,11 +30,14 @@ fn stages(criterion: &mut Criterion, image: &Image) {
     let (palette, network) = (inspector.palette(image), neuquant());
     criterion.bench_function("indexing/gifreplay", |b| b.iter(|| inspector.index(&palette, image)));
     criterion.bench_function("indexing/color_quant", |b| {
-        b.iter(|| image.rgba().chunks(4).map(|pixel| network.index_of(pixel) as u8).collect::<Vec<_>>());
+        b.iter(|| {
+            image.rgba().chunks(4).map(|pixel| network.index_of(pixel) as u8).collect::<Vec<_>>()
+        });
     });
 
     let (indices, mut tries) = (inspector.index(&palette, image), Tries::default());
-    criterion.bench_function("lzw/gifreplay", |b| b.iter(|| compress(&mut tries, 8, None, &indices)));
+    criterion
+        .bench_function("lzw/gifreplay", |b| b.iter(|| compress(&mut tries, 8, None, &indices)));
     criterion.bench_function("lzw/weezl", |b| {
         b.iter(|| weezl::encode::Encoder::new(weezl::BitOrder::Lsb, 8).encode(&indices).unwrap());
     });
@@ -57,7 +60,12 @@ fn exports(criterion: &mut Criterion, images: &[Image]) {
     let export = || {
         let mut encoder = gif::Encoder::new(Vec::new(), width, height, &[]).unwrap();
         for image in images {
-            let frame = gif::Frame::from_rgba_speed(width, height, &mut image.rgba().to_vec(), NEUQUANT_SPEED);
+            let frame = gif::Frame::from_rgba_speed(
+                width,
+                height,
+                &mut image.rgba().to_vec(),
+                NEUQUANT_SPEED,
+            );
             encoder.write_frame(&frame).unwrap();
         }
         encoder.into_inner().unwrap()

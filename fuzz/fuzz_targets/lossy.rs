@@ -29,7 +29,8 @@ fuzz_target!(|case: (u8, u8, scene::Scene)| {
     let inspection = Inspector::default().code(&images, preset, quality);
     let played = viewer::Played::decode(&inspection.gif);
     assert_eq!(played.frames.len(), images.len());
-    for (((shown, _), believed), image) in played.frames.iter().zip(inspection.screens).zip(images) {
+    for (((shown, _), believed), image) in played.frames.iter().zip(inspection.screens).zip(images)
+    {
         if believed.is_empty() {
             assert!(shown == image.rgba(), "an exact frame differs");
         } else {

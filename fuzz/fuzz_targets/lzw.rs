@@ -23,15 +23,20 @@ fuzz_target!(|case: Case<'_>| {
     let bits = 2 + case.bits % 7;
     let rounds = (0..=case.repeats).map(|round| round.wrapping_mul(case.shift) | 1);
     let indices: Vec<u8> = rounds
-        .flat_map(|factor| case.indices.iter().map(move |index| index.wrapping_mul(factor) >> (8 - bits)))
+        .flat_map(|factor| {
+            case.indices.iter().map(move |index| index.wrapping_mul(factor) >> (8 - bits))
+        })
         .take(50_000)
         .collect();
     let (mask, looks_ahead) = case.choices.unwrap_or_default();
-    let choice = |(at, &index): (usize, &u8)| [index, if mask >> (at % 32) & 1 == 1 { 0 } else { index }];
+    let choice =
+        |(at, &index): (usize, &u8)| [index, if mask >> (at % 32) & 1 == 1 { 0 } else { index }];
     let pixels: Vec<[u8; 2]> = indices.iter().enumerate().map(choice).collect();
     let lzw = match case.choices {
         None => compress(&mut Tries::default(), bits, case.run_index, &indices),
-        Some(_) => compress_choices(&mut Tries::default(), bits, case.run_index, &pixels, looks_ahead),
+        Some(_) => {
+            compress_choices(&mut Tries::default(), bits, case.run_index, &pixels, looks_ahead)
+        }
     };
 
     let mut decoded = Vec::new();

@@ -37,6 +37,6 @@ pub mod internals {
     pub use crate::buffer::*;
     pub use crate::coding::Inspector;
     pub use crate::gif::{Tries, compress, compress_choices};
-    pub use crate::palette::tone;
     pub use crate::overlay::template::Template;
+    pub use crate::palette::tone;
 }

@@ -42,7 +42,13 @@ impl Inspector {
             let global = global.get_or_insert_with(|| {
                 let table = GlobalTable::new(&window, &tuning, &mut self.0);
                 let (width, height) = (frame.image.width as u16, frame.image.height as u16);
-                blocks::write_header(&mut gif, width, height, table.palette.colours(), table.index_bits);
+                blocks::write_header(
+                    &mut gif,
+                    width,
+                    height,
+                    table.palette.colours(),
+                    table.index_bits,
+                );
                 Arc::new(table)
             });
             let (mut job, (tap, bands)) = (chain.job(window, Arc::clone(global)), screen_channel());

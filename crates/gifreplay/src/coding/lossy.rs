@@ -71,7 +71,9 @@ fn code_bands(job: &Job, plan: Plan<'_>, mut chooser: impl Chooser) -> Option<Ve
     for top in (0..image.height as usize).step_by(BAND_ROWS) {
         let bottom = (top + BAND_ROWS).min(image.height as usize);
         let mut band = match known {
-            Some(screen) => Band::of(plan.level, &screen.pixels[top * width..bottom * width], width),
+            Some(screen) => {
+                Band::of(plan.level, &screen.pixels[top * width..bottom * width], width)
+            }
             None => job.screen_in.recv().ok()?,
         };
         for y in top.max(rect.top)..bottom.min(rect.top + rect.height) {
@@ -111,7 +113,8 @@ impl<'a> Analysis<'a> {
         let previous = window.before.as_ref().map(|source| &source.image);
         let later: Vec<&Image> = window.after.iter().map(|source| &source.image).collect();
         let Changes { lives, rect } = Changes::new(level, previous, image, &later);
-        let tolerances = Tolerances::new(level, image, tuning.tolerance, later.len(), window.centiseconds);
+        let tolerances =
+            Tolerances::new(level, image, tuning.tolerance, later.len(), window.centiseconds);
         Self { image, lives, rect, tolerances }
     }
 

@@ -1,62 +1,74 @@
 //! How much error each part of a frame can hide: little in a sky, much in foliage.
 
-use fearless_simd::{Level, Simd, dispatch, f32x16, i32x16, prelude::*};
+use fearless_simd::{Level, Simd, dispatch, i16x16, prelude::*};
 
-use crate::frame::Image;
+use crate::{frame::Image, gif::MAX_REWARD, palette::round};
 
 pub const BLOCK: usize = 4;
 /// The variance of the grey levels around a block at which it can hide √2 times a flat one's error.
 const FLAT_VARIANCE: f32 = 30.0;
 const MOST_HIDDEN: f32 = 8.0;
-/// The life assumed of a pixel that stays for as far ahead as is known.
-const LASTING: f32 = 8.0;
+/// The life assumed of a pixel that stays for as far ahead as is known, as a power of two.
+const LASTING: u32 = 3;
 /// The centiseconds that count as one frame of a life, when a frame is held.
 const SLOW_FRAME: u64 = 10;
 
 /// The squared error that each 4x4 block may have.
 pub struct Tolerances {
-    blocks: Vec<f32>,
+    blocks: Vec<i32>,
     columns: usize,
     /// A pixel with a longer life than this lasts as far ahead as is known.
-    later_frames: f32,
+    later_frames: u8,
     /// In a frame that shows for long, every pixel lasts.
     least_life: u8,
 }
 
 impl Tolerances {
     /// `flat` is the tolerance of a flat area. `later_frames` is how far ahead lives were counted.
-    pub fn new(level: Level, image: &Image, flat: f32, later_frames: usize, centiseconds: u64) -> Self {
+    pub fn new(
+        level: Level,
+        image: &Image,
+        flat: f32,
+        later_frames: usize,
+        centiseconds: u64,
+    ) -> Self {
         let columns = (image.width as usize).div_ceil(BLOCK);
         let blocks = dispatch!(level, _ => {
             let greys = block_greys(image, columns);
             let squares: Vec<f32> = greys.iter().map(|grey| grey * grey).collect();
-            let mut blocks = blur(&blur(&squares, columns), columns);
-            for (block, mean) in blocks.iter_mut().zip(blur(&blur(&greys, columns), columns)) {
-                let variance = (*block - mean * mean).abs();
-                *block = flat * (1.0 + variance * (1.0 / FLAT_VARIANCE)).sqrt().min(MOST_HIDDEN);
-            }
-            blocks
+            let squares = blur(&blur(&squares, columns), columns);
+            let tolerance = |(square, mean): (f32, f32)| {
+                let variance = (square - mean * mean).abs();
+                let hidden = (1.0 + variance * (1.0 / FLAT_VARIANCE)).sqrt().min(MOST_HIDDEN);
+                round(flat * hidden).clamp(1, MAX_REWARD)
+            };
+            squares.into_iter().zip(blur(&blur(&greys, columns), columns)).map(tolerance).collect()
         });
-        let least_life = (centiseconds / SLOW_FRAME).clamp(1, LASTING as u64) as u8;
-        Self { blocks, columns, later_frames: later_frames.max(1) as f32, least_life }
+        let least_life = (centiseconds / SLOW_FRAME).clamp(1, 1 << LASTING) as u8;
+        Self { blocks, columns, later_frames: later_frames.max(1) as u8, least_life }
     }
 
     /// The blocks that pixel row `y` crosses.
-    pub fn row(&self, y: usize) -> &[f32] {
+    pub fn row(&self, y: usize) -> &[i32] {
         &self.blocks[y / BLOCK * self.columns..][..self.columns]
     }
 
-    /// A pixel's tolerance: its block's, over its life, since a lasting error is seen for longer.
+    /// A pixel's tolerance: its block's, over its weight.
     pub fn at(&self, x: usize, y: usize, life: u8) -> f32 {
-        let life = f32::from(life.max(self.least_life));
-        self.row(y)[x / BLOCK] / if life > self.later_frames { LASTING } else { life }
+        let life = life.max(self.least_life);
+        let weight = if life > self.later_frames { 1 << LASTING } else { 1 << life.ilog2() };
+        self.row(y)[x / BLOCK] as f32 / weight as f32
     }
 
-    /// [`Self::at`] for sixteen pixels, given their blocks' tolerances.
+    /// Each pixel's weight, and that as a power of two. A lasting error is seen for longer, so it
+    /// counts for its life, rounded down.
     #[inline(always)]
-    pub fn over_lives<S: Simd>(&self, blocks: f32x16<S>, lives: i32x16<S>) -> f32x16<S> {
-        let lives: f32x16<S> = lives.max(i32::from(self.least_life)).to_float();
-        blocks / lives.simd_gt(self.later_frames).select(f32x16::splat(lives.simd, LASTING), lives)
+    pub fn weights<S: Simd>(&self, lives: i16x16<S>) -> [i16x16<S>; 2] {
+        let lives = lives.max(i16::from(self.least_life));
+        let lasts = lives.simd_gt(i16::from(self.later_frames)).to_vector();
+        let (two, four) =
+            (lives.simd_ge(2).to_vector() | lasts, lives.simd_ge(4).to_vector() | lasts);
+        [(two & 1) + (four & 2) + (lasts & 4) + 1, -(two + four + lasts)]
     }
 }
 

@@ -3,12 +3,11 @@
 //! Errors are diffused only downwards. That costs little, and it frees the pixels of a row from each
 //! other: they go sixteen at a time here, and the dictionary search has fixed goals.
 
-use fearless_simd::{Simd, dispatch, f32x16, i16x16, i16x32, i32x16, prelude::*, u8x16};
+use fearless_simd::{Simd, dispatch, i16x16, i16x32, i32x16, prelude::*, u8x16};
 
 use super::{choosers::Chooser, lossy::Plan, masking::BLOCK, screen::ScreenRow};
 use crate::{
     frame::Pixel,
-    gif::MAX_REWARD,
     palette::{LANES, Table, Tones, pack, pairs, run_at},
 };
 
@@ -37,7 +36,6 @@ pub struct Rows<'a> {
     /// Each index's packed tone, or -1 for the transparent one.
     tones: [i32; 256],
     row: Row,
-    tolerances: Plane<f32>,
     /// -1 for a pixel that the frame changes, else 0.
     moving: Plane<i16>,
     wanted: Vec<[[i16; LANES]; 3]>,
@@ -59,7 +57,6 @@ impl<'a> Rows<'a> {
             diffusion,
             tones,
             row: Row { width, xy, z, keep_error, reward, addresses },
-            tolerances: vec![[0.0; LANES]; runs],
             moving: vec![[0; LANES]; runs],
             wanted: vec![[[0; LANES]; 3]; runs],
             errors: [(); 3].map(|()| vec![0; runs * LANES + 2]),
@@ -73,9 +70,9 @@ impl<'a> Rows<'a> {
         let Plan { level, frame, .. } = self.plan;
         if y == frame.rect.top || y.is_multiple_of(BLOCK) {
             let blocks = frame.tolerances.row(y);
-            let pixels = &mut self.tolerances.as_flattened_mut()[..frame.rect.width];
-            for (x, tolerance) in (frame.rect.left..).zip(pixels) {
-                *tolerance = blocks[x / BLOCK];
+            let rewards = &mut self.row.reward.as_flattened_mut()[..frame.rect.width];
+            for (x, reward) in (frame.rect.left..).zip(rewards) {
+                *reward = blocks[x / BLOCK];
             }
         }
         let start = y * frame.image.width as usize + frame.rect.left;
@@ -88,43 +85,49 @@ impl<'a> Rows<'a> {
 
     /// Several short loops run faster than one long one: the processor can overlap their rounds.
     #[inline(always)]
-    fn set_goals<S: Simd>(&mut self, simd: S, pixels: &[Pixel], lives: &[u8], screen: &ScreenRow<'_>) {
+    fn set_goals<S: Simd>(
+        &mut self,
+        simd: S,
+        pixels: &[Pixel],
+        lives: &[u8],
+        screen: &ScreenRow<'_>,
+    ) {
         let (row, [below, aside]) = (&mut self.row, self.diffusion);
-        let runs = self.tolerances.len();
+        let runs = self.moving.len();
         let (moving, wanted) = (&mut self.moving[..runs], &mut self.wanted[..runs]);
-        for (run, reward) in row.reward[..runs].iter_mut().enumerate() {
-            let (low, high) = u8x16::load_array(simd, run_at(lives, run * LANES)).widen();
-            let lives = low.combine(high).cast_signed();
-            lives.simd_gt(0).to_vector().store_array(&mut moving[run]);
-            let (low, high) = lives.widen();
-            let blocks = f32x16::load_array_ref(simd, &self.tolerances[run]);
-            let tolerance = self.plan.frame.tolerances.over_lives(blocks, low.combine(high));
-            tolerance.to_int::<i32x16<S>>().min(MAX_REWARD).store_array(reward);
-        }
         for (run, wanted) in wanted.iter_mut().enumerate() {
             let tones = Tones::of(simd, &run_at(pixels, run * LANES)).0;
             for axis in 0..3 {
                 let above = &self.errors[axis][run * LANES..][..LANES + 2];
-                let sides = i16x16::from_slice(simd, &above[..LANES]) + i16x16::from_slice(simd, &above[2..]);
+                let sides = i16x16::from_slice(simd, &above[..LANES])
+                    + i16x16::from_slice(simd, &above[2..]);
                 let centre = i16x16::from_slice(simd, &above[1..=LANES]);
-                (tones[axis] + ((centre * below + sides * aside + 32) >> 6)).store_array(&mut wanted[axis]);
+                (tones[axis] + ((centre * below + sides * aside + 32) >> 6))
+                    .store_array(&mut wanted[axis]);
             }
         }
         let (xy, z) = (&mut row.xy[..runs], &mut row.z[..runs]);
         let (keep_error, addresses) = (&mut row.keep_error[..runs], &mut row.addresses[..runs]);
         let screen = [&screen[0][..runs], &screen[1][..runs], &screen[2][..runs]];
         for run in 0..runs {
+            let (low, high) = u8x16::load_array(simd, run_at(lives, run * LANES)).widen();
+            let lives = low.combine(high).cast_signed();
+            let [weight, doublings] = self.plan.frame.tolerances.weights(lives);
             // A pixel that the game holds still stays as it is, so nothing flickers or crawls.
-            let moving = i16x16::load_array_ref(simd, &moving[run]);
+            let moves = lives.simd_gt(0).to_vector();
+            moves.store_array(&mut moving[run]);
             let zero = i16x16::splat(simd, 0);
             let (mut goal, mut miss) = ([zero; 3], [zero; 3]);
             for axis in 0..3 {
-                goal[axis] = i16x16::load_array_ref(simd, &wanted[run][axis]) & moving;
-                miss[axis] = goal[axis] - (i16x16::load_array_ref(simd, &screen[axis][run]) & moving);
+                goal[axis] = i16x16::load_array_ref(simd, &wanted[run][axis]) & moves;
+                miss[axis] =
+                    goal[axis] - (i16x16::load_array_ref(simd, &screen[axis][run]) & moves);
             }
-            (squares(pairs(miss[0], miss[1])) + squares(pairs(miss[2], zero))).store_array(&mut keep_error[run]);
-            pairs(goal[0] | (!moving & OFF_THE_MAP), goal[1]).store_array(&mut xy[run]);
-            pairs(goal[2], zero).store_array(&mut z[run]);
+            let error = dot(pairs(miss[0], miss[1]), pairs(miss[0] * weight, miss[1] * weight))
+                + dot(pairs(miss[2], zero), pairs(miss[2] * weight, zero));
+            error.store_array(&mut keep_error[run]);
+            pairs(goal[0] | (!moves & OFF_THE_MAP), goal[1]).store_array(&mut xy[run]);
+            pairs(goal[2], doublings).store_array(&mut z[run]);
             Table::addresses(Tones(goal)).store_array(&mut addresses[run]);
         }
     }
@@ -151,9 +154,8 @@ impl<'a> Rows<'a> {
     }
 }
 
-/// The sum of the squares of each lane's two halves.
+/// The dot product of each lane's two halves.
 #[inline(always)]
-fn squares<S: Simd>(pairs: i32x16<S>) -> i32x16<S> {
-    let halves = pairs.bitcast::<i16x32<S>>();
-    halves.pairwise_dot_product(halves)
+fn dot<S: Simd>(a: i32x16<S>, b: i32x16<S>) -> i32x16<S> {
+    a.bitcast::<i16x32<S>>().pairwise_dot_product(b.bitcast::<i16x32<S>>())
 }

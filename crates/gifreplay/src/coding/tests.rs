@@ -12,7 +12,13 @@ use crate::{
 fn levels() -> Vec<Level> {
     let mut levels = vec![Level::new(), Level::baseline(), Level::fallback()];
     #[cfg(target_arch = "x86_64")]
-    levels.extend(Level::new().as_sse4_2().map(Level::Sse4_2).into_iter().chain(Level::new().as_avx2().map(Level::Avx2)));
+    levels.extend(
+        Level::new()
+            .as_sse4_2()
+            .map(Level::Sse4_2)
+            .into_iter()
+            .chain(Level::new().as_avx2().map(Level::Avx2)),
+    );
     levels.shrink_to_fit();
     levels
 }
@@ -24,10 +30,15 @@ fn footage() -> Vec<Image> {
         let is_inside = (5..120).contains(&x) && (3..68).contains(&y);
         let time = if is_inside { n / (1 + (x / 13 + y / 9) % 5) } else { 0 };
         let grain = (x * 7919 + y * 104_729 + time * 31).wrapping_mul(2_654_435_761) >> 28;
-        if n == 5 { [x as u8, 0, 0] } else { [x + grain + time * 9, y * 3, grain * 4 + time].map(|c| c as u8) }
+        if n == 5 {
+            [x as u8, 0, 0]
+        } else {
+            [x + grain + time * 9, y * 3, grain * 4 + time].map(|c| c as u8)
+        }
     };
     let image = |n| {
-        let rgb: Vec<u8> = (0..width * height).flat_map(|at| paint(at % width, at / width, n)).collect();
+        let rgb: Vec<u8> =
+            (0..width * height).flat_map(|at| paint(at % width, at / width, n)).collect();
         Frame::rgb(&rgb, width, height).unwrap().to_image()
     };
     (0..9).map(image).collect()
@@ -57,7 +68,9 @@ fn every_instruction_set_gives_the_same_bytes() {
 
 #[test]
 fn a_decoder_shows_what_the_coder_believes() {
-    for (preset, quality) in Preset::ALL.iter().flat_map(|&preset| [(preset, None), (preset, Some(5.0))]) {
+    for (preset, quality) in
+        Preset::ALL.iter().flat_map(|&preset| [(preset, None), (preset, Some(5.0))])
+    {
         let inspection = Inspector::default().code(&footage(), preset, quality);
         let mut options = gif::DecodeOptions::new();
         options.set_color_output(gif::ColorOutput::RGBA);
@@ -66,11 +79,21 @@ fn a_decoder_shows_what_the_coder_believes() {
         for (n, believed) in inspection.screens.iter().enumerate() {
             let frame = decoder.read_next_frame().unwrap().unwrap();
             let [left, top, width] = [frame.left, frame.top, frame.width].map(usize::from);
-            for (at, &pixel) in frame.buffer.as_chunks::<4>().0.iter().enumerate().filter(|(_, pixel)| pixel[3] != 0) {
+            for (at, &pixel) in frame
+                .buffer
+                .as_chunks::<4>()
+                .0
+                .iter()
+                .enumerate()
+                .filter(|(_, pixel)| pixel[3] != 0)
+            {
                 screen[(top + at / width) * 131 + left + at % width] = tone(pixel);
             }
             let is_exact = n == 5 && quality.is_none();
-            assert!(if is_exact { believed.is_empty() } else { *believed == screen }, "{preset}, frame {n}");
+            assert!(
+                if is_exact { believed.is_empty() } else { *believed == screen },
+                "{preset}, frame {n}"
+            );
         }
     }
 }

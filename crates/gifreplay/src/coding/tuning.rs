@@ -73,7 +73,8 @@ pub struct Tuning {
     /// The squared error that a pixel of a flat, moving area may have to save bytes.
     pub tolerance: f32,
     pub quantizer: Quantizer,
-    /// What pixel art adds to that. Its exact form is small already, so only bolder changes pay.
+    /// The same for pixel art. Its exact form is small already, so only bolder changes pay. It falls to
+    /// nothing as quality nears 100, which lets a size cap approach the exact size.
     pub few_colour_tolerance: f32,
     /// See [`crate::palette::Sampling`]. The spacing is for a frame that changes everywhere.
     pub samples_coarsely: bool,
@@ -97,11 +98,13 @@ impl Tuning {
         };
         let keeps_exact = quality.is_none_or(|quality| quality >= 100.0);
         let quality = quality.unwrap_or(DEFAULT_QUALITY);
+        let tolerance = tolerance(quality) * leeway * t!(TOL, 1.0);
         Self {
             keeps_exact,
             lookahead,
-            tolerance: tolerance(quality) * leeway * t!(TOL, 1.0),
-            few_colour_tolerance: (100.0 - quality).min(10.0) * 35.0 * leeway,
+            tolerance,
+            few_colour_tolerance: ((tolerance + 350.0 * leeway) * (10.0 - quality / 10.0).min(1.0))
+                .max(0.1),
             quantizer,
             samples_coarsely: preset == Preset::Fast || t!(COARSE, 0.0) > 0.0,
             spacing: spacing * t!(SPACING, 1.0) as usize,
@@ -121,7 +124,7 @@ impl Tuning {
             return self;
         }
         // Dither would only add noise to pixel art.
-        Self { tolerance: self.tolerance + self.few_colour_tolerance, diffusion: [0; 2], ..self }
+        Self { tolerance: self.few_colour_tolerance, diffusion: [0; 2], ..self }
     }
 }
 

@@ -62,7 +62,7 @@ impl<W: Write> Encoder<W> {
                 packer,
                 frames: Vec::new(),
                 end: Duration::ZERO,
-bytes: 0,
+                bytes: 0,
             }))
         } else {
             State::Streaming(Box::new(Stream::new(&options, options.quality.map(f32::from))?))

@@ -19,8 +19,8 @@ use crate::{
 const SAMPLE_LENGTH: usize = 4;
 const FRAMES_A_SAMPLE: usize = 40;
 const MOST_SAMPLES: usize = 24;
-/// The header, a full global table, the loop block and a short comment.
-const HEADER_BYTES: f64 = 830.0;
+/// The loop block, the trailer and the comment's wrapping.
+const SMALL_BLOCKS: usize = 24;
 
 /// A size estimate that the caller drives, a few frames at a time. Drop it to cancel.
 pub struct Estimate {
@@ -56,7 +56,7 @@ impl Estimate {
             weights,
             share,
             started: None,
-            bytes: HEADER_BYTES,
+            bytes: (SMALL_BLOCKS + options.comment.len()) as f64,
             few_colours: true,
             reader: clip.reader(),
         };

@@ -5,7 +5,12 @@
 
 use std::io::{self, Write};
 
-use super::{Estimate, GifOptions, Step, Summary, aim::Aim, ladder::{Content, Ladder, TRIAL_QUALITY}, pass::Pass};
+use super::{
+    Estimate, GifOptions, Step, Summary,
+    aim::Aim,
+    ladder::{Content, Ladder, TRIAL_QUALITY},
+    pass::Pass,
+};
 use crate::{
     clip::Clip,
     error::{Error, Result},
@@ -66,7 +71,11 @@ impl Fit {
             Stage::Estimating(estimate) => {
                 if let Some(bytes) = estimate.step()? {
                     if self.estimates == 0 && estimate.saw_few_colours() {
-                        let quality = self.options.quality.map_or(TRIAL_QUALITY, f32::from).min(TRIAL_QUALITY);
+                        let quality = self
+                            .options
+                            .quality
+                            .map_or(TRIAL_QUALITY, f32::from)
+                            .min(TRIAL_QUALITY);
                         let lossy = Estimate::new(&self.clip, &self.options, Some(quality))?;
                         self.stage = Stage::TryingLoss(Box::new(lossy), bytes);
                     } else {
@@ -77,7 +86,8 @@ impl Fit {
             &mut Stage::TryingLoss(ref mut estimate, plain) => {
                 if let Some(lossy) = estimate.step()? {
                     let pays = (lossy as f64) < plain as f64 * WORTHWHILE_LOSS;
-                    self.ladder.content = if pays { Content::PixelArt } else { Content::BoldPixelArt };
+                    self.ladder.content =
+                        if pays { Content::PixelArt } else { Content::BoldPixelArt };
                     self.estimated(plain)?;
                 }
             }

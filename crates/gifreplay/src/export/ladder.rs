@@ -93,8 +93,11 @@ impl Ladder {
     }
 
     fn top(&self) -> Rung {
-        let quality =
-            self.quality.unwrap_or(if self.content == Content::TrueColour { DEFAULT_QUALITY } else { 100.0 });
+        let quality = self.quality.unwrap_or(if self.content == Content::TrueColour {
+            DEFAULT_QUALITY
+        } else {
+            100.0
+        });
         Rung { quality: quality.into(), fps: self.clip.fps().max(f64::MIN_POSITIVE), scale: 1.0 }
     }
 

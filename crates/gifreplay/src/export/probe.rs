@@ -9,7 +9,11 @@ use crate::{
     gif::blocks,
 };
 
-pub struct Probe(Vec<Coded>);
+pub struct Probe {
+    /// The header, if the first image is measured.
+    bytes: Vec<u8>,
+    coded: Vec<Coded>,
+}
 
 impl Probe {
     /// Measures the `wanted` ones of `frames`. Earlier ones fill the screen, and later ones show
@@ -33,13 +37,17 @@ impl Probe {
                 workers.start(job);
             }
         }
-        Self(coded)
+        let mut bytes = Vec::new();
+        if let Some(global) = global.filter(|_| wanted.contains(&0)) {
+            blocks::write_header(&mut bytes, 0, 0, &[], global.index_bits);
+        }
+        Self { bytes, coded }
     }
 
     /// The bytes of the measured images.
     pub fn bytes(self) -> Result<usize> {
-        let mut bytes = Vec::new();
-        for coded in self.0 {
+        let mut bytes = self.bytes;
+        for coded in self.coded {
             blocks::write_picture(&mut bytes, &coded.wait()?, 0);
         }
         Ok(bytes.len())

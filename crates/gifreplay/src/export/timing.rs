@@ -46,7 +46,10 @@ impl Clock {
 /// Refuses a GIF that would last too long.
 pub fn check(duration: Duration) -> Result<()> {
     if duration.as_secs() >= MAX_HOURS * 3600 {
-        return Err(Error::invalid("duration", format_args!("a GIF lasts under {MAX_HOURS} hours")));
+        return Err(Error::invalid(
+            "duration",
+            format_args!("a GIF lasts under {MAX_HOURS} hours"),
+        ));
     }
     Ok(())
 }

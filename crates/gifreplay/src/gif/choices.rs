@@ -33,7 +33,8 @@ pub fn compress_choices(
     mut pixels: &[[u8; 2]],
     looks_ahead: bool,
 ) -> Vec<u8> {
-    let mut strings = Strings { main: main.cleared(run_index), overflow: overflow.cleared(run_index) };
+    let mut strings =
+        Strings { main: main.cleared(run_index), overflow: overflow.cleared(run_index) };
     let mut codes = CodeWriter::new(index_bits);
     // The last string written, and the code that it will have with the next index added.
     let mut unfinished: Option<(u16, u16)> = None;
@@ -79,7 +80,8 @@ impl Strings<'_> {
     }
 
     fn insert(&mut self, node: u16, index: u8, code: u16) {
-        let edges = if self.main.has_room(node, index) { &mut self.main } else { &mut self.overflow };
+        let edges =
+            if self.main.has_room(node, index) { &mut self.main } else { &mut self.overflow };
         edges.insert(node, index, code);
     }
 
@@ -92,7 +94,10 @@ impl Strings<'_> {
         }
         let (mut best, mut to_beat) = (length, reach(length) + WORTHWHILE_REACH - 1);
         for end in (length.saturating_sub(MOST_GIVEN_UP).max(1)..length).rev() {
-            if to_beat < near.len() && let further = reach(end) && further > to_beat {
+            if to_beat < near.len()
+                && let further = reach(end)
+                && further > to_beat
+            {
                 (best, to_beat) = (end, further);
             }
         }

@@ -29,7 +29,8 @@ pub fn compress(
         return codes.finish();
     }
     let mut slices = indices.chunks(indices.len().div_ceil(tries.len()));
-    let parts = tries.each_mut().map(|trie| Part::new(trie.cleared(run_index), &codes, slices.next()?));
+    let parts =
+        tries.each_mut().map(|trie| Part::new(trie.cleared(run_index), &codes, slices.next()?));
     if let [Some(a), Some(b), Some(c)] = parts {
         let mut parts = [a, b, c];
         while advance(parts.each_mut()) {}

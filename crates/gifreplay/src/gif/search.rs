@@ -26,9 +26,9 @@ pub const MAX_REWARD: i32 = HOPELESS / 4;
 pub struct Goals<'a> {
     /// The wanted point's first coordinate in the low half, and its second in the high.
     pub xy: &'a [i32],
-    /// Its third coordinate in the low half, and zero in the high.
+    /// Its third coordinate in the low half. The high half is 0 to 3: how often an error here is doubled.
     pub z: &'a [i32],
-    /// The squared error of the transparent index here.
+    /// The squared error of the transparent index here, already doubled.
     pub keep_error: &'a [i32],
     /// The squared error at which covering this pixel with a longer string gains nothing.
     pub reward: &'a [i32],
@@ -46,7 +46,9 @@ impl Goals<'_> {
     fn error(&self, at: usize, point: Option<Point>) -> i32 {
         let Some([x, y, z, _]) = point else { return self.keep_error[at] };
         let wanted = [self.xy[at], self.xy[at] >> 16, self.z[at]].map(|half| half as i16);
-        [x, y, z].into_iter().zip(wanted).map(|(a, b)| i32::from(a - b).pow(2)).sum()
+        let error: i32 =
+            [x, y, z].into_iter().zip(wanted).map(|(a, b)| i32::from(a - b).pow(2)).sum();
+        error << (self.z[at] >> 16)
     }
 }
 
@@ -215,6 +217,7 @@ impl<'a> SearchLzw<'a> {
 struct Step<S: Simd> {
     xy: i16x16<S>,
     z: i16x16<S>,
+    doublings: u32,
     /// What each lane's error gains: the transparent lane has no colour to measure.
     extra: i32x8<S>,
 }
@@ -226,7 +229,8 @@ impl<S: Simd> Step<S> {
         let colours = i32x8::load_array(simd, [0, -1, -1, -1, -1, -1, -1, -1]);
         Self {
             xy: (colours & goals.xy[at]).bitcast(),
-            z: (colours & goals.z[at]).bitcast(),
+            z: ((colours & 0xFFFF) & goals.z[at]).bitcast(),
+            doublings: (goals.z[at] >> 16) as u32 % 4,
             extra: (!colours & goals.keep_error[at]) - least,
         }
     }
@@ -239,7 +243,8 @@ impl<S: Simd> Step<S> {
         let xy = i16x16::from_slice(simd, children.xy.as_flattened()) - self.xy;
         let z = (z_code & 0xFFFF).bitcast::<i16x16<S>>() - self.z;
         let so_far = self.extra + (i32x8::splat(simd, parent) >> CODE_BITS);
-        let error = xy.pairwise_dot_product(xy) + z.pairwise_dot_product(z) + so_far;
+        let error =
+            ((xy.pairwise_dot_product(xy) + z.pairwise_dot_product(z)) << self.doublings) + so_far;
         (error.min(HOPELESS) << CODE_BITS) | (z_code >> 16)
     }
 }

@@ -30,7 +30,8 @@ fn indices() -> impl Strategy<Value = (u8, Vec<u8>)> {
 #[test]
 fn a_missing_end_code_is_noticed() {
     let lzw = compress(&mut Tries::default(), 8, None, &noise(50));
-    let cut = Decoder::new(BitOrder::Lsb, 8).into_vec(&mut Vec::new()).decode_all(&lzw[..lzw.len() - 1]);
+    let cut =
+        Decoder::new(BitOrder::Lsb, 8).into_vec(&mut Vec::new()).decode_all(&lzw[..lzw.len() - 1]);
     assert!(cut.status.is_err());
 }
 

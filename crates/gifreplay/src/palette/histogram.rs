@@ -70,14 +70,23 @@ impl Histogram {
                 // A crowded cell counts for less than its pixels, so that rare colours get their share.
                 let cell_weight = count as f32 * (USUAL_COUNT / count as f32).sqrt().sqrt();
                 let picked = (count + spacing - 1) >> spacing.trailing_zeros();
-                Sample { tone, pixel, weight: cell_weight / picked as f32 * unseen * weight(at as usize) }
+                Sample {
+                    tone,
+                    pixel,
+                    weight: cell_weight / picked as f32 * unseen * weight(at as usize),
+                }
             }));
         }
         samples
     }
 
     #[inline(always)]
-    fn count<S: Simd, const ACROSS: usize, const DOWN: usize>(&mut self, simd: S, area: Area<'_>, spacing: u32) {
+    fn count<S: Simd, const ACROSS: usize, const DOWN: usize>(
+        &mut self,
+        simd: S,
+        area: Area<'_>,
+        spacing: u32,
+    ) {
         let (counts, picks) = (&mut self.counts[..CELLS], &mut self.picks);
         let rows = area.pixels.chunks_exact(area.width).zip(area.counted.chunks_exact(area.width));
         for (y, (pixels, counted)) in rows.enumerate().step_by(DOWN) {
@@ -86,8 +95,10 @@ impl Histogram {
                 if counted == [0; LANES] {
                     continue;
                 }
-                let words: i32x16<S> = u8x64::from_slice(simd, run_at(pixels, x).as_flattened()).bitcast();
-                let cells = ((words >> 3) & 0x1F) | ((words >> 6) & 0x3E0) | ((words >> 9) & 0x7C00);
+                let words: i32x16<S> =
+                    u8x64::from_slice(simd, run_at(pixels, x).as_flattened()).bitcast();
+                let cells =
+                    ((words >> 3) & 0x1F) | ((words >> 6) & 0x3E0) | ((words >> 9) & 0x7C00);
                 // Branch-free, since no predictor can tell which pixel is a cell's n-th.
                 let (cells, mut picked, mut found) = (cells.to_array(), [0; LANES], 0);
                 for lane in (0..LANES).step_by(ACROSS) {

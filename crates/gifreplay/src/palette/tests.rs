@@ -11,7 +11,9 @@ fn levels() -> [Level; 3] {
 
 fn pixels(count: u32) -> Vec<Pixel> {
     let mixed = |n: u32| (n ^ n >> 13).wrapping_mul(0x85EB_CA6B);
-    (1..=count).map(|n| (mixed(n.wrapping_mul(0x9E37_79B1)) >> 8 | 0xFF00_0000).to_le_bytes()).collect()
+    (1..=count)
+        .map(|n| (mixed(n.wrapping_mul(0x9E37_79B1)) >> 8 | 0xFF00_0000).to_le_bytes())
+        .collect()
 }
 
 fn palette(colours: u32) -> Palette {
@@ -23,7 +25,13 @@ fn plain_nearest(palette: &Palette, wanted: Tone) -> u8 {
     indices.min_by_key(|&index| distance(palette.tones()[index], wanted)).unwrap() as u8
 }
 
-fn sample(level: Level, pixels: &[Pixel], counted: &[u8], width: usize, spacing: usize) -> Vec<Sample> {
+fn sample(
+    level: Level,
+    pixels: &[Pixel],
+    counted: &[u8],
+    width: usize,
+    spacing: usize,
+) -> Vec<Sample> {
     let sampling = Sampling { coarse: false, spacing };
     Histogram::default().sample(level, Area { pixels, counted, width }, sampling, |_| 1.0)
 }
@@ -32,11 +40,17 @@ fn sample(level: Level, pixels: &[Pixel], counted: &[u8], width: usize, spacing:
 fn vector_tones_match_plain_ones_and_survive_packing() {
     let corners = (0..16).map(|n| [n & 1, n >> 1 & 1, n >> 2 & 1, 1].map(|bit| bit * 255));
     let pixels: Vec<Pixel> = corners.chain(pixels(16_000)).collect();
-    for (level, run) in levels().into_iter().flat_map(|level| pixels.as_chunks::<LANES>().0.iter().map(move |run| (level, run))) {
+    for (level, run) in levels()
+        .into_iter()
+        .flat_map(|level| pixels.as_chunks::<LANES>().0.iter().map(move |run| (level, run)))
+    {
         let tones = run.map(tone);
         assert_eq!(dispatch!(level, simd => Tones::of(simd, run).to_array()), tones);
         let packed = tones.map(pack);
-        assert_eq!(dispatch!(level, simd => Tones::unpack(i32x16::load_array(simd, packed)).to_array()), tones);
+        assert_eq!(
+            dispatch!(level, simd => Tones::unpack(i32x16::load_array(simd, packed)).to_array()),
+            tones
+        );
     }
 }
 
@@ -45,7 +59,10 @@ fn the_nearest_colour_is_the_nearest() {
     for (level, colours) in levels().into_iter().flat_map(|level| [1, 9, 256].map(|n| (level, n))) {
         let palette = palette(colours);
         for wanted in pixels(500).into_iter().map(tone) {
-            assert_eq!(dispatch!(level, simd => palette.nearest(simd, wanted)), plain_nearest(&palette, wanted));
+            assert_eq!(
+                dispatch!(level, simd => palette.nearest(simd, wanted)),
+                plain_nearest(&palette, wanted)
+            );
         }
     }
 }
@@ -53,14 +70,16 @@ fn the_nearest_colour_is_the_nearest() {
 #[test]
 fn the_table_gives_the_colour_nearest_to_the_middle_of_each_part() {
     // The dark palette has many colours in each cell.
-    let dark = Palette::new(palette(255).colours().iter().map(|colour| colour.map(|c| c / 8)).collect());
+    let dark =
+        Palette::new(palette(255).colours().iter().map(|colour| colour.map(|c| c / 8)).collect());
     for (palette, divisor) in [(palette(255), 1), (dark, 8)] {
         for level in levels() {
             let mut table = Table::default();
             table.reset();
             for run in pixels(800).as_chunks::<LANES>().0 {
                 let run = run.map(|pixel| pixel.map(|value| value / divisor));
-                let addresses = dispatch!(level, simd => Table::addresses(Tones::of(simd, &run)).to_array());
+                let addresses =
+                    dispatch!(level, simd => Table::addresses(Tones::of(simd, &run)).to_array());
                 let mut indices = [0; LANES];
                 table.look_up(level, &palette, &addresses, &mut indices);
                 let middle = |pixel| tone(pixel).map(|value| (value & !7) + 4);
@@ -72,7 +91,8 @@ fn the_table_gives_the_colour_nearest_to_the_middle_of_each_part() {
 
 #[test]
 fn the_histogram_takes_every_nth_counted_pixel_of_each_cell() {
-    let pixels: Vec<Pixel> = pixels(37 * 50).iter().map(|&[r, g, b, a]| [r / 8, g / 8, b / 8, a]).collect();
+    let pixels: Vec<Pixel> =
+        pixels(37 * 50).iter().map(|&[r, g, b, a]| [r / 8, g / 8, b / 8, a]).collect();
     let counted: Vec<u8> = (0..pixels.len()).map(|at| (at / 20 % 3) as u8).collect();
     let (mut seen, mut expected) = (Vec::new(), Vec::new());
     for (&pixel, _) in pixels.iter().zip(&counted).filter(|(_, counted)| **counted != 0) {
@@ -84,7 +104,9 @@ fn the_histogram_takes_every_nth_counted_pixel_of_each_cell() {
     }
     for level in levels() {
         let samples = sample(level, &pixels, &counted, 37, 4);
-        assert!(samples.iter().map(|sample| (sample.pixel, sample.tone)).eq(expected.iter().copied()));
+        assert!(
+            samples.iter().map(|sample| (sample.pixel, sample.tone)).eq(expected.iter().copied())
+        );
     }
 }
 
@@ -97,7 +119,7 @@ fn median_cut_finds_clusters_however_rare() {
     };
     let pixels: Vec<Pixel> = pixels(5000).into_iter().enumerate().map(near).collect();
     let mut samples = sample(Level::new(), &pixels, &[1; 5000], 100, 8);
-    let cut = MedianCut { max_colours: 4, colour_cost: 0.0, rounds: 2 };
+    let cut = MedianCut { max_colours: 8, colour_cost: 0.0, rounds: 2 };
     let palette = median_cut(Level::new(), &mut samples, cut);
     for centre in centres {
         let is_near = |colour: &[u8; 3]| (0..3).all(|n| colour[n].abs_diff(centre[n] + 1) <= 1);

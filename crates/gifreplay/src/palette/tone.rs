@@ -32,7 +32,13 @@ pub fn tone([r, g, b, _]: Pixel) -> Tone {
         (short - light * 0.5) * BLUE_WEIGHT,
         0.0,
     ]
-    .map(|value| (value + ROUNDER).to_bits() as i16)
+    .map(|value| round(value) as i16)
+}
+
+/// The nearest whole number to a value within ±4 million. Unlike a cast, a compiler can vectorise it.
+#[inline(always)]
+pub fn round(value: f32) -> i32 {
+    (value + ROUNDER).to_bits() as i32 - ROUNDER.to_bits() as i32
 }
 
 /// A tone in ten bits an axis, which is never negative.
@@ -57,9 +63,9 @@ impl<S: Simd> Tones<S> {
         let (long, medium, short) = (cone(rgb, CONES[0]), cone(rgb, CONES[1]), cone(rgb, CONES[2]));
         let light = long + medium;
         Self([
-            round(light * 2.0 - BLACK_LEVEL * 4.0),
-            round((long - medium) * RED_WEIGHT),
-            round((short - light * 0.5) * BLUE_WEIGHT),
+            rounded(light * 2.0 - BLACK_LEVEL * 4.0),
+            rounded((long - medium) * RED_WEIGHT),
+            rounded((short - light * 0.5) * BLUE_WEIGHT),
         ])
     }
 
@@ -109,7 +115,7 @@ fn cone<S: Simd>([r, g, b]: [f32x16<S>; 3], mix: [f32; 3]) -> f32x16<S> {
 }
 
 #[inline(always)]
-fn round<S: Simd>(value: f32x16<S>) -> i16x16<S> {
+fn rounded<S: Simd>(value: f32x16<S>) -> i16x16<S> {
     narrow((value + ROUNDER).bitcast::<i32x16<S>>() - ROUNDER.to_bits() as i32)
 }
 

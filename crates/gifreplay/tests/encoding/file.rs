@@ -34,7 +34,10 @@ fn the_comment_has_every_variable_and_expands_no_value() {
 fn bad_options_are_refused_before_any_frame() {
     let error = |options| Encoder::new(Vec::new(), options).unwrap_err().to_string();
     let unknown = error(GifOptions::default().comment("{levle}").variable("level", "3"));
-    assert!(["levle", "level", "resolution"].iter().all(|name| unknown.contains(name)), "{unknown}");
+    assert!(
+        ["levle", "level", "resolution"].iter().all(|name| unknown.contains(name)),
+        "{unknown}"
+    );
     assert!(error(GifOptions::default().comment("{timestamp}")).contains("not set"));
     assert!(error(GifOptions::default().quality(0)).contains("quality"));
     assert!(error(GifOptions::default().looping(Loop::Times(0))).contains("loop"));
@@ -57,7 +60,9 @@ fn any_thread_count_gives_the_same_bytes() {
         _ => shaded_art(x, y, n),
     });
     let presets = Preset::ALL.iter().map(|&preset| GifOptions::default().preset(preset));
-    for options in presets.chain([GifOptions::default().quality(50), GifOptions::default().max_bytes(90_000)]) {
+    for options in
+        presets.chain([GifOptions::default().quality(50), GifOptions::default().max_bytes(90_000)])
+    {
         let one = encode(&images, options.clone().threads(1));
         for threads in [2, 7] {
             assert!(encode(&images, options.clone().threads(threads)) == one, "{options:?}");

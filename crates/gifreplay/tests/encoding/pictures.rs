@@ -19,7 +19,10 @@ fn in_each_preset(images: &[Image], check: impl Fn(Preset, Vec<Shown>)) {
 
 fn assert_exact(images: &[Image]) {
     in_each_preset(images, |preset, shown| {
-        assert!(shown.iter().zip(images).all(|(shown, image)| shown.rgba == image.rgba()), "{preset}");
+        assert!(
+            shown.iter().zip(images).all(|(shown, image)| shown.rgba == image.rgba()),
+            "{preset}"
+        );
     });
 }
 
@@ -39,7 +42,11 @@ fn close_colours_that_swap_places_each_keep_their_own() {
 
 #[test]
 fn pixel_art_after_true_colour_is_exact() {
-    let images = draw(4, |x, y, n| if n % 2 == 0 || y < 1 { shaded_art(x, y, 0) } else { landscape(x, y, n) });
+    let images =
+        draw(
+            4,
+            |x, y, n| if n % 2 == 0 || y < 1 { shaded_art(x, y, 0) } else { landscape(x, y, n) },
+        );
     in_each_preset(&images, |preset, shown| assert!(shown[2].rgba == images[2].rgba(), "{preset}"));
 }
 
@@ -64,8 +71,11 @@ fn true_colour_stays_close_at_any_size() {
 
 #[test]
 fn a_still_background_is_written_once() {
-    let images = draw(10, |x, y, n| if x / 8 == n && y / 8 == 5 { [255, 0, 0] } else { gradient(x, y, n) });
-    in_each_preset(&images, |_, shown| assert!(shown[1..].iter().all(|shown| shown.area <= 16 * 8)));
+    let images =
+        draw(10, |x, y, n| if x / 8 == n && y / 8 == 5 { [255, 0, 0] } else { gradient(x, y, n) });
+    in_each_preset(&images, |_, shown| {
+        assert!(shown[1..].iter().all(|shown| shown.area <= 16 * 8))
+    });
 }
 
 #[test]
@@ -85,7 +95,8 @@ fn a_faint_square_leaves_no_trail() {
 
 #[test]
 fn a_fixed_hud_never_changes() {
-    let images = draw(12, |x, y, n| if y < 12 && x < 100 { gradient(x, y, n) } else { landscape(x, y, n) });
+    let images =
+        draw(12, |x, y, n| if y < 12 && x < 100 { gradient(x, y, n) } else { landscape(x, y, n) });
     in_each_preset(&images, |preset, shown| {
         for (x, y) in (0..1200).map(|at| (at % 100, at / 100)) {
             assert!(shown.iter().all(|frame| frame.at(x, y) == shown[0].at(x, y)), "{preset}");
@@ -95,8 +106,11 @@ fn a_fixed_hud_never_changes() {
 
 #[test]
 fn a_small_sprite_keeps_its_colour_in_a_busy_frame() {
-    let is_sprite = |x: u32, y: u32, n: u32| x.wrapping_sub(n * 37) < 4 && y.wrapping_sub(n * 21) < 4;
-    let images = draw_sized((400, 200), 6, |x, y, n| if is_sprite(x, y, n) { [255, 0, 255] } else { landscape(x, y, n) });
+    let is_sprite =
+        |x: u32, y: u32, n: u32| x.wrapping_sub(n * 37) < 4 && y.wrapping_sub(n * 21) < 4;
+    let images = draw_sized((400, 200), 6, |x, y, n| {
+        if is_sprite(x, y, n) { [255, 0, 255] } else { landscape(x, y, n) }
+    });
     in_each_preset(&images, |preset, shown| {
         for (shown, n) in shown.iter().zip(0..) {
             assert!(distance(shown.at(n * 37 + 1, n * 21 + 1), [255, 0, 255]) <= 12, "{preset}");
@@ -107,7 +121,8 @@ fn a_small_sprite_keeps_its_colour_in_a_busy_frame() {
 #[test]
 fn a_flash_gets_its_own_palette() {
     let flash = |[r, g, b]: [u8; 3]| [255 - b / 2, 255 - r / 2, g / 3];
-    let images = draw(5, |x, y, n| if n == 2 { flash(landscape(x, y, n)) } else { landscape(x, y, n) });
+    let images =
+        draw(5, |x, y, n| if n == 2 { flash(landscape(x, y, n)) } else { landscape(x, y, n) });
     in_each_preset(&images, |preset, shown| {
         assert!(shown[2].has_own_table && shown[2].error(&images[2]) < 6.0, "{preset}");
     });
@@ -115,7 +130,8 @@ fn a_flash_gets_its_own_palette() {
 
 #[test]
 fn a_dark_fade_has_no_bands() {
-    let images = draw(12, |x, y, n| gradient(x, y, n).map(|value| (u32::from(value) * (24 - n) / 96) as u8));
+    let images =
+        draw(12, |x, y, n| gradient(x, y, n).map(|value| (u32::from(value) * (24 - n) / 96) as u8));
     in_each_preset(&images, |preset, shown| {
         // A band is an area that is wrong on average, where dither is right on average.
         for (shown, image) in shown.iter().zip(&images) {

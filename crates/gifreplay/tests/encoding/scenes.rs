@@ -17,7 +17,8 @@ pub fn draw_sized(
     paint: impl Fn(u32, u32, u32) -> [u8; 3],
 ) -> Vec<Image> {
     let image = |n| {
-        let rgb: Vec<u8> = (0..width * height).flat_map(|at| paint(at % width, at / width, n)).collect();
+        let rgb: Vec<u8> =
+            (0..width * height).flat_map(|at| paint(at % width, at / width, n)).collect();
         Frame::rgb(&rgb, width, height).unwrap().to_image()
     };
     (0..frames).map(image).collect()
@@ -44,7 +45,8 @@ pub fn gradient(x: u32, y: u32, _: u32) -> [u8; 3] {
 pub fn landscape(x: u32, y: u32, n: u32) -> [u8; 3] {
     let x = x + n * 3;
     let (grain, patch) = (random(x, y) / 16, random(x / 9, y / 7) / 4);
-    [(x % 400).abs_diff(200) / 2 + patch + grain, y % 120 + patch + grain, 60 + patch * 2 + grain].map(|value| value as u8)
+    [(x % 400).abs_diff(200) / 2 + patch + grain, y % 120 + patch + grain, 60 + patch * 2 + grain]
+        .map(|value| value as u8)
 }
 
 /// Scrolling pixel art with close shades, which can stand in for each other.

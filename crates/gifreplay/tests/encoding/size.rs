@@ -22,10 +22,15 @@ fn a_lower_quality_is_never_larger() {
     for (name, scene) in SCENES {
         let images = draw(8, scene);
         for &preset in Preset::ALL {
-            let size = |quality| encode(&images, GifOptions::default().preset(preset).quality(quality)).len();
+            let size = |quality| {
+                encode(&images, GifOptions::default().preset(preset).quality(quality)).len()
+            };
             let sizes = [1, 20, 40, 60, 70, 80, 90, 100].map(size);
             assert!(sizes.is_sorted(), "{name}, {preset}: {sizes:?}");
-            assert!(name == "bold art" || sizes[0] * 3 < sizes[7] * 2, "{name}, {preset}: {sizes:?}");
+            assert!(
+                name == "bold art" || sizes[0] * 3 < sizes[7] * 2,
+                "{name}, {preset}: {sizes:?}"
+            );
         }
     }
 }
@@ -38,7 +43,10 @@ fn a_cap_is_nearly_filled_and_the_duration_kept() {
         for percent in [97, 75, 40, 10] {
             let cap = plain * percent / 100;
             let (gif, summary) = write(&clip, GifOptions::default().max_bytes(cap)).unwrap();
-            assert!((cap * 9 / 10..=cap).contains(&(gif.len() as u64)), "{name}: {summary:?} for {cap}");
+            assert!(
+                (cap * 9 / 10..=cap).contains(&(gif.len() as u64)),
+                "{name}: {summary:?} for {cap}"
+            );
             assert_eq!((summary.bytes(), centiseconds(&gif)), (gif.len() as u64, 300));
             assert_eq!(summary.width(), play(&gif)[0].width);
         }
@@ -49,9 +57,14 @@ fn a_cap_is_nearly_filled_and_the_duration_kept() {
 fn quality_goes_before_frame_rate_and_that_before_size() {
     let clip = clip(&draw(60, landscape));
     let plain = write(&clip, GifOptions::default()).unwrap().1.bytes();
-    let chosen = |percent: u64| write(&clip, GifOptions::default().max_bytes(plain * percent / 100)).unwrap().1;
+    let chosen = |percent: u64| {
+        write(&clip, GifOptions::default().max_bytes(plain * percent / 100)).unwrap().1
+    };
     let [slight, middling, harsh] = [95, 65, 15].map(chosen);
-    assert!(slight.quality() < Some(80) && slight.fps() == 20.0 && slight.width() == WIDTH, "{slight:?}");
+    assert!(
+        slight.quality() < Some(80) && slight.fps() == 20.0 && slight.width() == WIDTH,
+        "{slight:?}"
+    );
     assert!(middling.fps() < 20.0 && middling.width() == WIDTH, "{middling:?}");
     assert!(harsh.fps() >= 9.0 && harsh.width() < WIDTH, "{harsh:?}");
 }
@@ -73,7 +86,8 @@ fn an_impossible_cap_names_a_size_that_works() {
         let clip = clip(&draw(40, scene));
         for cap in [0, 60] {
             let mut written = Vec::new();
-            let error = clip.write_gif(&mut written, GifOptions::default().max_bytes(cap)).unwrap_err();
+            let error =
+                clip.write_gif(&mut written, GifOptions::default().max_bytes(cap)).unwrap_err();
             let Error::CannotFit { smallest, .. } = error else { panic!("{name}: {error}") };
             assert!(written.is_empty());
             let (gif, _) = write(&clip, GifOptions::default().max_bytes(smallest)).unwrap();
@@ -109,13 +123,17 @@ fn an_estimate_is_within_15_percent() {
         for clip in [clip(&images), clip(&images[..1]), clip(&images).with_fps(10.0).unwrap()] {
             let estimate = clip.estimate_bytes(&GifOptions::default()).unwrap() as f64;
             let real = write(&clip, GifOptions::default()).unwrap().1.bytes() as f64;
-            assert!((estimate / real - 1.0).abs() < 0.15, "{name}, {clip:?}: {estimate} for {real}");
+            assert!(
+                (estimate / real - 1.0).abs() < 0.15,
+                "{name}, {clip:?}: {estimate} for {real}"
+            );
         }
     }
 }
 
 #[test]
 fn an_estimate_heeds_the_cap() {
-    let estimate = clip(&draw(20, landscape)).estimate_bytes(&GifOptions::default().max_bytes(10_000));
+    let estimate =
+        clip(&draw(20, landscape)).estimate_bytes(&GifOptions::default().max_bytes(10_000));
     assert!((9_000..=10_000).contains(&estimate.unwrap()));
 }

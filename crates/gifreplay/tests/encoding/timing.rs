@@ -31,7 +31,8 @@ fn a_jittered_minute_keeps_its_length() {
     for rate in [30, 144] {
         let jittered = |n| Duration::from_secs(1) / rate * (128 + random(n, rate)) / 256;
         let total: Duration = (0..rate * 60).map(jittered).sum();
-        let played = Duration::from_millis(centiseconds(&blinking((0..rate * 60).map(jittered))) * 10);
+        let played =
+            Duration::from_millis(centiseconds(&blinking((0..rate * 60).map(jittered))) * 10);
         assert!(played.abs_diff(total) <= Duration::from_millis(10), "{played:?} for {total:?}");
     }
 }
