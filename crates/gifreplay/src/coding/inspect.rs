@@ -55,7 +55,7 @@ impl Inspector {
             let next_job = std::mem::replace(&mut job.screen_out, tap);
             blocks::write_picture(&mut gif, &job.run(&mut self.0).expect("jobs run in order"), 5);
             let mut screen = Vec::new();
-            for band in bands {
+            while let Ok(band) = bands.recv() {
                 screen.extend(band.tones());
                 next_job.send(band).ok();
             }
