@@ -34,7 +34,7 @@ pub enum Error {
     MissingTile { column: u32, row: u32 },
 
     /// ffmpeg is not installed, or cannot be run.
-    #[error("cannot start {}: {source}; install ffmpeg, or give its path", program.display())]
+    #[error("cannot start {} (is ffmpeg installed?): {source}", program.display())]
     #[non_exhaustive]
     FfmpegMissing { program: PathBuf, source: io::Error },
 

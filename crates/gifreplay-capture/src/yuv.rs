@@ -1,7 +1,6 @@
 //! Pictures as a Y4M stream: 4:2:0, in the limited range.
 
-use std::iter;
-
+use fearless_simd::{Level, dispatch};
 use gifreplay::Image;
 
 use crate::Take;
@@ -66,30 +65,42 @@ impl Y4mStream {
         }
         bytes.extend(b"FRAME\n");
 
-        let rows: Vec<&[[u8; 4]]> = image.as_frame().rows().map(|row| row.as_chunks().0).collect();
-        for row in rows.iter().chain(rows.last()).take(height) {
-            bytes.extend(row.iter().map(|pixel| luma(self.matrix.luma, pixel)));
-            let last = bytes[bytes.len() - 1];
-            bytes.extend(iter::repeat_n(last, width - row.len()));
-        }
-        let (start, across) = (bytes.len(), width.div_ceil(2));
-        let plane = across * height.div_ceil(2);
-        bytes.resize(start + 2 * plane, 0);
-        let (blue, red) = bytes[start..].split_at_mut(plane);
-        let planes = blue.chunks_mut(across).zip(red.chunks_mut(across));
-        for (pair, (blue, red)) in rows.chunks(2).zip(planes) {
-            chroma_row(self.matrix, pair[0], pair[pair.len() - 1], blue, red);
-        }
+        let start = bytes.len();
+        bytes.resize(start + width * height + 2 * width.div_ceil(2) * height.div_ceil(2), 0);
+        let (matrix, planes) = (self.matrix, &mut bytes[start..]);
+        dispatch!(Level::new(), _simd => convert(matrix, image, (width, height), planes));
     }
 }
 
+/// Plain loops, inlined so that they are vectorised for the CPU that runs them.
+#[inline(always)]
+fn convert(matrix: Matrix, image: &Image, (width, height): (usize, usize), planes: &mut [u8]) {
+    let (lumas, chromas) = planes.split_at_mut(width * height);
+    let (blue, red) = chromas.split_at_mut(chromas.len() / 2);
+    let chromas = blue.chunks_mut(width.div_ceil(2)).zip(red.chunks_mut(width.div_ceil(2)));
+    let row_pixels = image.width() as usize;
+    let pairs = image.rgba().as_chunks::<4>().0.chunks(2 * row_pixels);
+    for ((pair, lumas), (blue, red)) in pairs.zip(lumas.chunks_mut(2 * width)).zip(chromas) {
+        // A last row on its own is both.
+        let (upper, lower) = (&pair[..row_pixels], &pair[pair.len() - row_pixels..]);
+        for (row, lumas) in [upper, lower].into_iter().zip(lumas.chunks_mut(width)) {
+            for (sample, pixel) in lumas.iter_mut().zip(row) {
+                *sample = luma(matrix.luma, pixel);
+            }
+            lumas[width - 1] = lumas[row_pixels - 1];
+        }
+        chroma_row(matrix, upper, lower, blue, red);
+    }
+}
+
+#[inline(always)]
 fn luma(weights: [i16; 3], pixel: &[u8; 4]) -> u8 {
     let word = u32::from_le_bytes(*pixel);
     let sum = weigh(weights, [word & 0xFF, word >> 8 & 0xFF, word >> 16 & 0xFF]);
     ((sum + (16 << PLACES) + (1 << (PLACES - 1))) >> PLACES) as u8
 }
 
-/// Each sample is the mean of two pixels by two.
+#[inline(always)]
 fn chroma_row(
     matrix: Matrix,
     upper: &[[u8; 4]],
@@ -97,27 +108,33 @@ fn chroma_row(
     blue: &mut [u8],
     red: &mut [u8],
 ) {
-    let samples = |pixels: [[u8; 4]; 4]| {
-        // Red and blue are summed side by side in one word.
-        let words = pixels.map(u32::from_le_bytes);
-        let outer: u32 = words.iter().map(|word| word & 0x00FF_00FF).sum();
-        let green: u32 = words.iter().map(|word| word >> 8 & 0xFF).sum();
-        let sample = |weights| {
-            let sum = weigh(weights, [outer & 0x3FF, green, outer >> 16 & 0x3FF]);
-            ((sum + (128 << (PLACES + 2)) + (1 << (PLACES + 1))) >> (PLACES + 2)) as u8
-        };
-        (sample(matrix.blue), sample(matrix.red))
-    };
     let ((upper, upper_rest), (lower, lower_rest)) = (upper.as_chunks(), lower.as_chunks());
     let blocks = upper.iter().zip(lower);
     for ((blue, red), (&[a, b], &[c, d])) in blue.iter_mut().zip(red.iter_mut()).zip(blocks) {
-        (*blue, *red) = samples([a, b, c, d]);
+        (*blue, *red) = chroma(matrix, [a, b, c, d]);
     }
     if let (&[a], &[c]) = (upper_rest, lower_rest) {
-        (blue[upper.len()], red[upper.len()]) = samples([a, a, c, c]);
+        (blue[upper.len()], red[upper.len()]) = chroma(matrix, [a, a, c, c]);
     }
 }
 
+/// The blue and red samples of two pixels by two.
+#[inline(always)]
+fn chroma(matrix: Matrix, pixels: [[u8; 4]; 4]) -> (u8, u8) {
+    const MIDDLE: i32 = (128 << (PLACES + 2)) + (1 << (PLACES + 1));
+    // Red and blue are summed side by side in one word.
+    let (mut outer, mut green) = (0, 0);
+    for pixel in pixels {
+        let word = u32::from_le_bytes(pixel);
+        outer += word & 0x00FF_00FF;
+        green += word >> 8 & 0xFF;
+    }
+    let sums = [outer & 0x3FF, green, outer >> 16 & 0x3FF];
+    let (blue, red) = (weigh(matrix.blue, sums) + MIDDLE, weigh(matrix.red, sums) + MIDDLE);
+    ((blue >> (PLACES + 2)) as u8, (red >> (PLACES + 2)) as u8)
+}
+
+#[inline(always)]
 fn weigh(weights: [i16; 3], [red, green, blue]: [u32; 3]) -> i32 {
     let [of_red, of_green, of_blue] = weights.map(i32::from);
     red as i32 * of_red + green as i32 * of_green + blue as i32 * of_blue

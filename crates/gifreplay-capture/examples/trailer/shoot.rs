@@ -86,5 +86,5 @@ fn logo() -> Result<Watermark> {
     let is_inside = |(x, y): (i32, i32)| 3 * (y - 128).abs() < 2 * (x % 192);
     let pixels: Vec<u8> = places.flat_map(|place| [u8::from(is_inside(place)) * 255; 4]).collect();
     let logo = Watermark::corner(Frame::rgba(&pixels, 384, 256)?, Corner::BottomRight);
-    Ok(logo.use_alpha().opacity(0.6).relative_width(0.035).margin(16))
+    Ok(logo.use_alpha().opacity(0.6).relative_width(0.022).margin(3))
 }

@@ -7,12 +7,19 @@ use std::{
         Arc, Condvar, Mutex, PoisonError,
         atomic::{AtomicBool, Ordering::Relaxed},
     },
-    time::Duration,
+    time::{Duration, Instant},
 };
 
 use gifreplay::{Frame, FrameLayout};
 
 use crate::job::lock;
+
+/// A thread that the game wakes may take the game's core. So while frames keep coming, the sink's
+/// thread looks for them itself.
+const FILE_POLL: Duration = Duration::from_millis(3);
+const LIVE_POLL: Duration = Duration::from_micros(400);
+/// After this long without a frame, it sleeps until it is woken.
+const IDLE: Duration = Duration::from_millis(300);
 
 /// A frame in the game's own format: converting it would cost the game more than a copy.
 pub struct Queued {
@@ -39,6 +46,7 @@ struct State {
     /// The frames that are queued, and the one that the sink has now.
     waiting: u64,
     dropped: u64,
+    is_polling: bool,
     closed: bool,
 }
 
@@ -70,8 +78,12 @@ impl Queue {
         }
         state.frames.push_back(Queued { bytes, layout, number, elapsed });
         state.waiting += 1;
+        let is_filling = !self.drops && state.frames.len() >= self.room.min(2);
+        let wake = is_filling || !state.is_polling;
         drop(state);
-        self.changed.notify_all();
+        if wake {
+            self.changed.notify_all();
+        }
         true
     }
 
@@ -90,7 +102,15 @@ impl Queue {
     /// Waits for a frame, or for the end.
     pub fn pop(&self) -> Option<Queued> {
         let must_wait = |state: &mut State| state.frames.is_empty() && !state.closed;
-        let state = self.changed.wait_while(lock(&self.state), must_wait);
+        let mut state = lock(&self.state);
+        let (start, poll) = (Instant::now(), if self.drops { LIVE_POLL } else { FILE_POLL });
+        state.is_polling = true;
+        while must_wait(&mut state) && start.elapsed() < IDLE {
+            state =
+                self.changed.wait_timeout(state, poll).unwrap_or_else(PoisonError::into_inner).0;
+        }
+        state.is_polling = false;
+        let state = self.changed.wait_while(state, must_wait);
         let frame = state.unwrap_or_else(PoisonError::into_inner).frames.pop_front();
         self.changed.notify_all();
         frame

@@ -19,7 +19,7 @@ fn a_missing_ffmpeg_is_named() {
     let live = LiveSink::new(&ffmpeg, drop).unwrap_err();
     for error in [failure(&ffmpeg, "a.mp4"), ffmpeg.check().unwrap_err(), live] {
         assert!(matches!(error, Error::FfmpegMissing { .. }));
-        assert!(error.to_string().starts_with("cannot start ./no-such-ffmpeg: "));
+        assert!(error.to_string().starts_with("cannot start ./no-such-ffmpeg (is ffmpeg"));
     }
 }
 
