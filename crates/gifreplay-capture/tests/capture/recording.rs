@@ -11,10 +11,12 @@ use gifreplay_capture::{Error, Recording, RecordingBuilder, Result, Sink, Take};
 
 use crate::support::{PATIENCE, card, painted, pixel, wait_until};
 
+type Answer = fn() -> Result<()>;
+
 /// Shows each frame to the test, then waits for its answer. With nobody to answer, it goes on.
 struct Probe {
     seen: Sender<(u64, Image)>,
-    answers: Receiver<fn() -> Result<()>>,
+    answers: Receiver<Answer>,
     is_live: bool,
 }
 
@@ -33,7 +35,7 @@ impl Sink for Probe {
     }
 }
 
-type Probed = (Recording, Receiver<(u64, Image)>, Sender<fn() -> Result<()>>);
+type Probed = (Recording, Receiver<(u64, Image)>, Sender<Answer>);
 
 fn probed(settings: RecordingBuilder, is_live: bool) -> Probed {
     let ((seen, frames), (answer, answers)) = (mpsc::channel(), mpsc::channel());
@@ -93,7 +95,7 @@ fn finishing_does_not_block_and_counts_down() {
 
 #[test]
 fn a_sink_that_fails_or_panics_frees_the_game_and_says_why() {
-    let faults: [(fn() -> Result<()>, &str); 2] = [
+    let faults: [(Answer, &str); 2] = [
         (|| Err(Error::Custom("out of tape".into())), "out of tape"),
         (|| panic!("on purpose"), "its thread panicked"),
     ];

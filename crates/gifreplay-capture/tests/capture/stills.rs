@@ -7,6 +7,7 @@ use gifreplay_capture::{Error, Poster, Screenshots, Tile};
 use crate::support::{decode, distance, names_in, painted, pixel};
 
 type Matrix = [[f32; 4]; 4];
+type Camera = fn([f64; 4]) -> Matrix;
 
 fn logo() -> Watermark {
     Watermark::corner(painted(6, 4, |_, _| [255, 0, 255]).as_frame(), Corner::BottomRight)
@@ -115,7 +116,7 @@ fn orthographic([left, right, bottom, top]: [f64; 4]) -> Matrix {
 
 #[test]
 fn tiles_of_perspective_and_orthographic_cameras_leave_no_seams() {
-    let cameras: [(fn([f64; 4]) -> Matrix, _); 2] =
+    let cameras: [(Camera, _); 2] =
         [(frustum, [-0.7, 0.6, -0.3, 0.4]), (orthographic, [-3.0, 4.0, -2.0, 1.5])];
     for (camera, view) in cameras {
         let y_down = camera(view).map(|[x, y, z, w]| [x, -y, z, w]);
