@@ -91,8 +91,10 @@ pub(super) fn read(
     Some(())
 }
 
-/// For each channel: its class for each group byte, and where each class's stream lies in the scratch.
-fn layouts(classes: &[u8]) -> [([u8; 256], [(usize, usize); CLASSES]); 3] {
+/// One channel's class for each group byte, and where each class's stream lies in the scratch.
+type Layout = ([u8; 256], [(usize, usize); CLASSES]);
+
+fn layouts(classes: &[u8]) -> [Layout; 3] {
     let counts = super::huffman::histogram(classes);
     PLACES.map(|place| {
         let class_of: [u8; 256] = std::array::from_fn(|byte| (byte / place % CLASSES) as u8);
