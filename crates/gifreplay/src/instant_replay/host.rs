@@ -8,10 +8,10 @@ use std::{
 
 use super::{
     SavedReplay,
-    platform::{Platform, Ready, Task, Work},
+    platform::{Done, Platform, Task, Work},
 };
 use crate::{
-    Clip, Export, GifOptions, Step,
+    Clip, Estimate, Export, GifOptions, Step,
     error::{Error, Result},
 };
 
@@ -63,12 +63,12 @@ impl Platform for Hosted {
     }
 
     fn estimate(&self, clip: Clip, options: GifOptions) -> Result<Task<u64>> {
-        Ok(Box::new(Ready(clip.estimate_bytes(&options)?)))
+        Ok(Box::new(SteppedEstimate(Mutex::new(clip.estimate(&options)?))))
     }
 
     fn reveal(&self, saved: &SavedReplay) -> Result<Task<()>> {
         deliver(&*self.0, saved)?;
-        Ok(Box::new(Ready(())))
+        Ok(Box::new(Done))
     }
 
     fn needs_polling(&self) -> bool {
@@ -79,6 +79,15 @@ impl Platform for Hosted {
 fn deliver(host: &dyn ReplayHost, saved: &SavedReplay) -> Result<()> {
     let delivered = host.deliver(&saved.path.to_string_lossy(), &saved.gif);
     delivered.map_err(|source| Error::File { path: saved.path.clone(), source })
+}
+
+/// The mutex is never locked: it only makes this `Sync`.
+struct SteppedEstimate(Mutex<Estimate>);
+
+impl Work<u64> for SteppedEstimate {
+    fn poll(&mut self) -> Option<Result<u64>> {
+        self.0.get_mut().unwrap_or_else(PoisonError::into_inner).step().transpose()
+    }
 }
 
 struct SteppedSave {
@@ -110,14 +119,6 @@ impl SteppedSave {
 impl Work<SavedReplay> for SteppedSave {
     fn poll(&mut self) -> Option<Result<SavedReplay>> {
         self.step().transpose()
-    }
-
-    fn wait(&mut self) -> Result<SavedReplay> {
-        loop {
-            if let Some(result) = self.poll() {
-                return result;
-            }
-        }
     }
 
     fn progress(&self) -> f32 {

@@ -177,6 +177,8 @@ impl InstantReplay {
         if let Some((Asker::Overlay, progress)) = self.saves.progress() {
             overlay.editor.set_progress(progress);
         }
+        // One for an earlier selection would only delay the next.
+        overlay.estimating.take_if(|_| overlay.wants_estimate);
         if let Some((selection, mut task)) = overlay.estimating.take() {
             match task.poll().transpose()? {
                 Some(bytes) => overlay.editor.set_estimate(&selection, bytes),

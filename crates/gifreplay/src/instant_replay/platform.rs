@@ -13,7 +13,13 @@ pub(crate) trait Work<T>: Send + Sync {
     fn poll(&mut self) -> Option<Result<T>>;
 
     /// Blocks until the end.
-    fn wait(&mut self) -> Result<T>;
+    fn wait(&mut self) -> Result<T> {
+        loop {
+            if let Some(result) = self.poll() {
+                return result;
+            }
+        }
+    }
 
     fn progress(&self) -> f32 {
         0.0
@@ -35,6 +41,7 @@ pub(crate) trait Platform: Send + Sync {
 
     fn save(&self, clip: Clip, name: PathBuf, options: GifOptions) -> Result<Task<SavedReplay>>;
 
+    /// Dropping the task stops it.
     fn estimate(&self, clip: Clip, options: GifOptions) -> Result<Task<u64>>;
 
     fn reveal(&self, saved: &SavedReplay) -> Result<Task<()>>;
@@ -43,15 +50,11 @@ pub(crate) trait Platform: Send + Sync {
     fn needs_polling(&self) -> bool;
 }
 
-/// A result that was there from the start.
-pub(super) struct Ready<T>(pub T);
+/// Work that was over from the start.
+pub(super) struct Done;
 
-impl<T: Copy + Send + Sync> Work<T> for Ready<T> {
-    fn poll(&mut self) -> Option<Result<T>> {
-        Some(self.wait())
-    }
-
-    fn wait(&mut self) -> Result<T> {
-        Ok(self.0)
+impl Work<()> for Done {
+    fn poll(&mut self) -> Option<Result<()>> {
+        Some(Ok(()))
     }
 }

@@ -112,12 +112,20 @@ impl Platform for Desktop {
     }
 
     fn estimate(&self, clip: Clip, options: GifOptions) -> Result<Task<u64>> {
-        tasks::spawn("estimate", move || clip.estimate_bytes(&options))
+        tasks::spawn("estimate", move |is_wanted| {
+            let mut estimate = clip.estimate(&options)?;
+            while is_wanted() {
+                if let Some(bytes) = estimate.step()? {
+                    return Ok(bytes);
+                }
+            }
+            Err(Error::Cancelled)
+        })
     }
 
     fn reveal(&self, saved: &SavedReplay) -> Result<Task<()>> {
         let folder = saved.path.parent().unwrap_or(&self.folder).to_owned();
-        tasks::spawn("file manager", move || {
+        tasks::spawn("file manager", move |_| {
             open::that(&folder).map_err(|source| Error::NoFileManager { source })
         })
     }
@@ -126,3 +134,7 @@ impl Platform for Desktop {
         false
     }
 }
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../../../docs/settings.md")]
+struct Manual;

@@ -1,6 +1,9 @@
 //! Saves and estimates on background threads.
 
-use std::thread::{self, JoinHandle};
+use std::{
+    sync::Arc,
+    thread::{self, JoinHandle},
+};
 
 use crate::{
     SavedReplay, Saving,
@@ -31,14 +34,19 @@ impl Work<SavedReplay> for Option<Saving> {
 struct Background<T> {
     task: &'static str,
     thread: Option<JoinHandle<Result<T>>>,
+    _interest: Arc<()>,
 }
 
+/// `work` is given a way to ask whether the task still exists.
 pub(super) fn spawn<T: Send + 'static>(
     task: &'static str,
-    work: impl FnOnce() -> Result<T> + Send + 'static,
+    work: impl FnOnce(&dyn Fn() -> bool) -> Result<T> + Send + 'static,
 ) -> Result<Task<T>> {
+    let interest = Arc::new(());
+    let watch = Arc::downgrade(&interest);
+    let work = move || work(&|| watch.strong_count() > 0);
     match thread::Builder::new().name(format!("gifreplay-{task}")).spawn(work) {
-        Ok(thread) => Ok(Box::new(Background { task, thread: Some(thread) })),
+        Ok(thread) => Ok(Box::new(Background { task, thread: Some(thread), _interest: interest })),
         Err(error) => Err(Error::WorkerStopped { task, reason: error.to_string() }),
     }
 }
