@@ -9,6 +9,7 @@ mod lint;
 mod pack;
 mod serve;
 mod test;
+mod test_bevy;
 mod test_decoders;
 mod test_engines;
 mod test_packages;
@@ -34,6 +35,12 @@ pub const TASKS: &[Task] = &[
         arguments: "[PART [ARGS]]",
         summary: "Lint and test the engine crates in real windows, or one part with cargo's ARGS",
         run: test_engines::run,
+    },
+    Task {
+        name: "test-bevy-web",
+        arguments: "[PLAYWRIGHT ARGS]",
+        summary: "Build the Bevy example for the web, and play it in Chromium",
+        run: test_bevy::web,
     },
     Task {
         name: "lint",

@@ -11,7 +11,7 @@ use crate::{
 /// A part of the task, which takes the arguments for `cargo test`.
 type Part = fn(&[String]) -> Result<()>;
 
-const PARTS: &[(&str, Part)] = &[("adapters", adapters)];
+const PARTS: &[(&str, Part)] = &[("adapters", adapters), ("bevy", super::test_bevy::native)];
 
 const ADAPTERS: &[&str] = &[
     "gifreplay-egui",

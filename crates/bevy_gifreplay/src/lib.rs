@@ -1,0 +1,35 @@
+//! Instant replay for Bevy 0.19 games: press a key, trim the moment, get a GIF.
+//!
+//! ```no_run
+//! use bevy::prelude::*;
+//! use bevy_gifreplay::GifReplayPlugin;
+//!
+//! App::new().add_plugins(DefaultPlugins).add_plugins(GifReplayPlugin::default()).run();
+//! ```
+//!
+//! F11 (F9 in a browser) opens the overlay, and F10 saves the last seconds without it.
+//! [`GifReplayPlugin`] has the options, [`SaveReplay`] starts a save from code, and
+//! [`OverlayToggled`] tells the game when to pause.
+
+#![allow(clippy::type_complexity, clippy::too_many_arguments, reason = "as Bevy's systems are")]
+
+#[cfg(all(feature = "capture", not(target_family = "wasm")))]
+pub mod capture;
+mod messages;
+mod overlay;
+mod plugin;
+mod recording;
+mod replay;
+#[cfg(target_family = "wasm")]
+mod web;
+
+pub use gifreplay;
+pub use messages::{OverlayToggled, ReplayFailed, ReplaySaved, SaveReplay};
+pub use overlay::OverlayFont;
+pub use plugin::{GifReplayPlugin, GifReplaySystems};
+pub use recording::ReplayCamera;
+pub use replay::{GifReplay, overlay_is_open};
+
+#[cfg(all(doctest, feature = "capture"))]
+#[doc = include_str!("../../../docs/bevy.md")]
+struct Manual;

@@ -1,0 +1,136 @@
+//! The plugin and its options.
+
+use bevy::{input::InputSystems, prelude::*, render::RenderApp, ui::UiSystems};
+use gifreplay::{InstantReplay, ReplayOptions};
+
+use crate::{
+    GifReplay, OverlayToggled, ReplayFailed, ReplaySaved, SaveReplay,
+    overlay::{self, Bindings},
+    recording, replay,
+};
+
+/// Records the game, and gives the player the overlay that trims and saves a GIF.
+///
+/// In an app with no renderer it does nothing, as when it is not [`enabled`](Self::enabled). An
+/// invalid option is logged as an error, and has the same effect.
+///
+/// ```
+/// use bevy::prelude::*;
+/// use bevy_gifreplay::{GifReplayPlugin, gifreplay::ReplayOptions};
+///
+/// let plugin = GifReplayPlugin::new(ReplayOptions::default().project_name("Comet Run"))
+///     .open_key(KeyCode::KeyG)
+///     .record_ui(false);
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct GifReplayPlugin {
+    options: ReplayOptions,
+    enabled: bool,
+    record_ui: bool,
+    bindings: Bindings,
+}
+
+/// The systems in [`PreUpdate`] that read the player's input and send this crate's messages.
+#[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
+pub struct GifReplaySystems;
+
+impl Default for GifReplayPlugin {
+    fn default() -> Self {
+        Self::new(ReplayOptions::default())
+    }
+}
+
+impl GifReplayPlugin {
+    /// A plugin with the game's own rates, sizes, folder, file name, watermark or words.
+    pub fn new(options: ReplayOptions) -> Self {
+        Self { options, enabled: true, record_ui: true, bindings: Bindings::default() }
+    }
+
+    /// With `false` the plugin runs no system and touches no file, but its messages and resources
+    /// still exist for the game's systems. Pass `cfg!(debug_assertions)` to be off in a release.
+    pub fn enabled(self, enabled: bool) -> Self {
+        Self { enabled, ..self }
+    }
+
+    /// Whether the game's `bevy_ui` is in the recording, as it is by default. The overlay never is.
+    pub fn record_ui(self, record_ui: bool) -> Self {
+        Self { record_ui, ..self }
+    }
+
+    /// Sets the key that opens and closes the overlay, or with `None` removes it. The default is
+    /// F11, or F9 in a browser.
+    pub fn open_key(mut self, key: impl Into<Option<KeyCode>>) -> Self {
+        self.bindings.open_key = key.into();
+        self
+    }
+
+    /// Sets the key that saves the last seconds with no overlay, or with `None` removes it. The
+    /// default is F10.
+    pub fn quick_save_key(mut self, key: impl Into<Option<KeyCode>>) -> Self {
+        self.bindings.quick_save_key = key.into();
+        self
+    }
+
+    /// Sets the gamepad buttons that, held together, open and close the overlay. The default is
+    /// both sticks pressed in, and an empty list removes it.
+    pub fn open_buttons(mut self, buttons: impl IntoIterator<Item = GamepadButton>) -> Self {
+        self.bindings.open_buttons = buttons.into_iter().collect();
+        self
+    }
+
+    /// Sets the gamepad buttons that, held together, save the last seconds. There are none by
+    /// default.
+    pub fn quick_save_buttons(mut self, buttons: impl IntoIterator<Item = GamepadButton>) -> Self {
+        self.bindings.quick_save_buttons = buttons.into_iter().collect();
+        self
+    }
+
+    fn start(&self) -> gifreplay::Result<InstantReplay> {
+        #[cfg(target_family = "wasm")]
+        return InstantReplay::with_host(self.options.clone(), crate::web::Browser);
+        #[cfg(not(target_family = "wasm"))]
+        InstantReplay::new(self.options.clone())
+    }
+}
+
+impl Plugin for GifReplayPlugin {
+    fn build(&self, app: &mut App) {
+        app.insert_resource(GifReplay::off())
+            .add_message::<SaveReplay>()
+            .add_message::<ReplaySaved>()
+            .add_message::<ReplayFailed>()
+            .add_message::<OverlayToggled>();
+        #[cfg(all(feature = "capture", not(target_family = "wasm")))]
+        crate::capture::declare(app);
+    }
+
+    // Only now is it known whether there is a renderer, whatever the order of the plugins.
+    fn finish(&self, app: &mut App) {
+        if !self.enabled || app.get_sub_app(RenderApp).is_none() {
+            return;
+        }
+        let replay = match self.start() {
+            Ok(replay) => replay::Shared::new(replay),
+            Err(error) => return error!("instant replay is off: {error}"),
+        };
+        app.insert_resource(GifReplay::on(replay.clone()))
+            .insert_resource(replay.clone())
+            .insert_resource(self.bindings.clone())
+            .configure_sets(
+                PreUpdate,
+                GifReplaySystems.after(InputSystems).before(UiSystems::Focus),
+            )
+            .add_systems(
+                PreUpdate,
+                (overlay::input_systems(), replay::update, overlay::drawing_systems())
+                    .chain()
+                    .in_set(GifReplaySystems),
+            )
+            .add_systems(Last, replay::start_saves);
+        overlay::set_up(app);
+        recording::set_up(app, replay, self.record_ui);
+        #[cfg(all(feature = "capture", not(target_family = "wasm")))]
+        crate::capture::set_up(app);
+    }
+}

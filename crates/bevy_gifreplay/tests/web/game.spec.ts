@@ -1,0 +1,91 @@
+/** Plays the example's web build in Chromium. */
+
+import { expect, test, type Page } from "@playwright/test";
+import type { Rgb } from "../../../gifreplay-wasm/tests/pages/scene.js";
+import { fromXtask } from "../../../gifreplay-wasm/tests/support/environment.js";
+import { Decoded } from "../../../gifreplay-wasm/tests/support/gif.js";
+import { html, serveSite } from "../../../gifreplay-wasm/tests/support/site.js";
+
+const PAGE = `<body style="margin: 0; height: 100vh; overflow: hidden">
+<link rel="icon" href="data:,">
+<script type="module">
+  import init from "./core.js";
+  await init({ module_or_path: "./core_bg.wasm" });
+</script>`;
+const SKY: Rgb = [24, 28, 74];
+const GROUND: Rgb = [34, 130, 128];
+const ACCENT: Rgb = [255, 184, 56];
+const PANEL: Rgb = [19, 21, 29];
+const DISABLED_BUTTON: Rgb = [32, 35, 47];
+
+/** Waits for the page to show a colour at a point. */
+async function shows(page: Page, x: number, y: number, color: Rgb): Promise<void> {
+  const distance = async () => {
+    const png = await page.screenshot({ clip: { x, y, width: 1, height: 1 }, timeout: 0 });
+    const pixel = await page.evaluate(
+      async (bytes) => {
+        const context = new OffscreenCanvas(1, 1).getContext("2d");
+        context?.drawImage(await createImageBitmap(new Blob([new Uint8Array(bytes)])), 0, 0);
+        return [...(context?.getImageData(0, 0, 1, 1).data ?? [])];
+      },
+      [...png],
+    );
+    return Math.max(...color.map((value, index) => Math.abs(value - (pixel[index] ?? NaN))));
+  };
+  await expect.poll(distance, `the colour at ${x}, ${y}`).toBeLessThan(8);
+}
+
+async function passFrames(page: Page, count: number): Promise<void> {
+  for (let frame = 0; frame < count; frame++) {
+    await page.evaluate(() => new Promise(requestAnimationFrame));
+  }
+}
+
+test("F9 opens the overlay, the GIF downloads, and the settings are kept", async ({ page }) => {
+  const routes = { "index.html": html(PAGE) };
+  const site = await serveSite({ root: fromXtask("BEVY_GAME"), routes });
+  const faults: string[] = [];
+  page.on("pageerror", (error) => faults.push(error.message));
+  page.on("console", (message) => {
+    if (/ERROR|panicked|Could not/.test(message.text())) faults.push(message.text());
+  });
+  await page.goto(`${site.url}index.html`, { timeout: 0 });
+  await shows(page, 200, 600, GROUND);
+  await page.mouse.click(5, 5);
+  await passFrames(page, 60);
+
+  await page.keyboard.press("F9");
+  await shows(page, 650, 432, ACCENT);
+  await page.screenshot({ path: test.info().outputPath("overlay.png") });
+  // A press left of the start handle, or on it, and a drag: only the last tenth is left.
+  await page.mouse.move(110, 452);
+  await page.mouse.down();
+  await page.mouse.move(114 + 478 * 0.9, 452);
+  await page.mouse.up();
+  await shows(page, 114 + 478 * 0.75, 424, PANEL);
+  const download = page.waitForEvent("download", { timeout: 0 });
+  await page.mouse.click(650, 432);
+  expect((await download).suggestedFilename()).toMatch(/^Star Catcher-\d{4}-[\d_-]+\.gif$/);
+  const gif = await Decoded.downloaded(await download);
+  expect([gif.width, gif.height]).toEqual([640, 427]);
+  expect(gif.frames.length).toBeGreaterThan(1);
+  expect(gif.seconds).toBeLessThan(3.5);
+  gif.frames.forEach((_, frame) => {
+    gif.expectColor(frame, 0.01, 0.01, SKY, 8);
+    gif.expectColor(frame, 0.3, 0.99, GROUND, 8);
+  });
+
+  // The left arrow of the first setting turns recording off, so nothing is there after a reload.
+  await page.mouse.click(267, 550);
+  const stored = () => page.evaluate(() => localStorage.getItem("gifreplay.toml /index.html"));
+  await expect.poll(stored).toContain("enabled = false");
+  await page.reload({ timeout: 0 });
+  await shows(page, 200, 600, GROUND);
+  await page.mouse.click(5, 5);
+  await passFrames(page, 10);
+  await page.keyboard.press("F9");
+  await shows(page, 650, 432, DISABLED_BUTTON);
+
+  expect(faults).toEqual([]);
+  site.close();
+});
