@@ -2,12 +2,12 @@
 
 use std::time::Duration;
 
-use arbitrary::Arbitrary;
+use arbitrary::{Arbitrary, Unstructured};
 use gifreplay::Frame;
 
 use crate::Frames;
 
-const MAX_FRAMES: usize = 40;
+const MAX_FRAMES: usize = 24;
 /// Enough noise to fill the LZW dictionary.
 const MAX_PIXELS: usize = 6000;
 
@@ -15,6 +15,7 @@ const MAX_PIXELS: usize = 6000;
 pub struct Scene {
     width: u8,
     height: u8,
+    #[arbitrary(with = steps)]
     steps: Vec<(Stroke, Length)>,
 }
 
@@ -46,13 +47,18 @@ enum Length {
     Deciseconds(u16),
 }
 
+/// A derived list would seldom be longer than two.
+fn steps(bytes: &mut Unstructured<'_>) -> arbitrary::Result<Vec<(Stroke, Length)>> {
+    (0..bytes.int_in_range(0..=MAX_FRAMES)?).map(|_| bytes.arbitrary()).collect()
+}
+
 impl Scene {
     pub fn frames(&self) -> Frames {
         let mut width = usize::from(self.width) + 1;
         let mut height = usize::from(self.height) % (MAX_PIXELS / width) + 1;
         let mut pixels = vec![[0_u8; 3]; width * height];
         let mut frames = Frames::new();
-        for (stroke, length) in self.steps.iter().take(MAX_FRAMES) {
+        for (stroke, length) in &self.steps {
             match *stroke {
                 Stroke::Paint(ref paint) => {
                     paint.cover(&mut pixels, width, [0, 0, width, height]);
