@@ -9,33 +9,37 @@ use std::{
     process::Command,
 };
 
-use samples::{Played, Sample, samples};
+use gifreplay::MAX_SIDE;
+
+use crate::samples::{Played, Sample, samples};
 
 /// Debian's ImageMagick is set to refuse anything wider.
 const MAGICK_MAX_WIDTH: u32 = 16_000;
+/// Chromium shows a wider GIF, but cannot give a script its frames.
+const CHROMIUM_MAX_WIDTH: u32 = 32_767;
 
 #[test]
 #[ignore = "run by `cargo xtask test-decoders`"]
 fn chromium() {
-    check_player(|_| with_script(Command::new("node"), "chromium.js"));
+    check_player(CHROMIUM_MAX_WIDTH, |_| with_script(Command::new("node"), "chromium.js"));
 }
 
 #[test]
 #[ignore = "run by `cargo xtask test-decoders`"]
 fn pillow() {
-    check_player(|_| with_script(tool("PYTHON"), "pillow.py"));
+    check_player(MAX_SIDE, |_| with_script(tool("PYTHON"), "pillow.py"));
 }
 
 #[test]
 #[ignore = "run by `cargo xtask test-decoders`"]
 fn java_image_io() {
-    check_player(|_| with_script(tool("JAVA"), "Player.java"));
+    check_player(MAX_SIDE, |_| with_script(tool("JAVA"), "Player.java"));
 }
 
 #[test]
 #[ignore = "run by `cargo xtask test-decoders`"]
 fn giflib() {
-    check_player(|folder| {
+    check_player(MAX_SIDE, |folder| {
         let player = folder.join("player");
         output(with_script(Command::new("cc"), "giflib.c").args(["-lgif", "-o"]).arg(&player));
         Command::new(player)
@@ -45,7 +49,7 @@ fn giflib() {
 #[test]
 #[ignore = "run by `cargo xtask test-decoders`"]
 fn ffmpeg() {
-    check_each(samples().iter(), |gif| {
+    check_each(MAX_SIDE, |gif| {
         let decode = |how: &str| {
             output(tool("FFMPEG").args(["-v", "error", "-i"]).arg(gif).args(how.split(' ')))
         };
@@ -63,7 +67,7 @@ fn ffmpeg() {
 #[test]
 #[ignore = "run by `cargo xtask test-decoders`"]
 fn image_magick() {
-    check_each(samples().iter().filter(|sample| sample.width <= MAGICK_MAX_WIDTH), |gif| {
+    check_each(MAGICK_MAX_WIDTH, |gif| {
         let decode = |how: &[&str]| output(tool("MAGICK").arg(gif).args(how));
         Played {
             delays: numbers(&String::from_utf8(decode(&["-format", "%T ", "info:"])).unwrap()),
@@ -74,11 +78,11 @@ fn image_magick() {
 
 /// For a program in `players/`. It takes every GIF at once, and beside each `NAME` it writes the
 /// whole pictures to `NAME.rgba` and the delays in centiseconds to `NAME.delays`.
-fn check_player(player: impl Fn(&Path) -> Command) {
+fn check_player(max_width: u32, player: impl Fn(&Path) -> Command) {
     let folder = tempfile::tempdir().unwrap();
-    let paths: Vec<_> = samples().iter().map(|sample| write(sample, folder.path())).collect();
+    let paths: Vec<_> = samples(max_width).map(|sample| write(sample, folder.path())).collect();
     output(player(folder.path()).args(&paths));
-    for (sample, path) in samples().iter().zip(&paths) {
+    for (sample, path) in samples(max_width).zip(&paths) {
         sample.assert_played_as(&Played {
             rgba: fs::read(path.with_extension("gif.rgba")).unwrap(),
             delays: numbers(&fs::read_to_string(path.with_extension("gif.delays")).unwrap()),
@@ -86,9 +90,9 @@ fn check_player(player: impl Fn(&Path) -> Command) {
     }
 }
 
-fn check_each<'a>(samples: impl Iterator<Item = &'a Sample>, play: impl Fn(&Path) -> Played) {
+fn check_each(max_width: u32, play: impl Fn(&Path) -> Played) {
     let folder = tempfile::tempdir().unwrap();
-    for sample in samples {
+    for sample in samples(max_width) {
         sample.assert_played_as(&play(&write(sample, folder.path())));
     }
 }

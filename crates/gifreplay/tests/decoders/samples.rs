@@ -8,7 +8,7 @@ type Rgb = [u8; 3];
 
 pub struct Sample {
     pub name: String,
-    pub width: u32,
+    width: u32,
     pub gif: Vec<u8>,
     expected: Played,
 }
@@ -20,13 +20,13 @@ pub struct Played {
     pub delays: Vec<u16>,
 }
 
-pub fn samples() -> &'static [Sample] {
+pub fn samples(max_width: u32) -> impl Iterator<Item = &'static Sample> {
     static SAMPLES: LazyLock<Vec<Sample>> = LazyLock::new(|| {
         let mut samples = exact_samples();
         samples.extend(lossy_samples());
         samples
     });
-    &SAMPLES
+    SAMPLES.iter().filter(move |sample| sample.width <= max_width)
 }
 
 fn exact_samples() -> Vec<Sample> {
