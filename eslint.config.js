@@ -14,6 +14,8 @@ export default defineConfig(
       // tsc knows the globals, in JavaScript files too.
       "no-undef": "off",
       "@typescript-eslint/no-confusing-void-expression": ["error", { ignoreArrowShorthand: true }],
+      // An aborted job rejects with its signal's reason, whatever that is.
+      "@typescript-eslint/prefer-promise-reject-errors": ["error", { allowThrowingUnknown: true }],
       "@typescript-eslint/restrict-template-expressions": ["error", { allowNumber: true }],
     },
   },

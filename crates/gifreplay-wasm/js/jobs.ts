@@ -49,7 +49,7 @@ async function run<T>(
   const jobId = link.newId();
   const running = start(jobId);
   let onAbort = (): void => undefined;
-  const interrupted = new Promise<never>((_, reject: (reason: unknown) => void) => {
+  const interrupted = new Promise<never>((_, reject) => {
     const stop = (reason: unknown): void => {
       reject(reason);
       link.receivers.delete(jobId);

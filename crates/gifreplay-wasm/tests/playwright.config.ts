@@ -1,9 +1,7 @@
 import { defineConfig, type Project } from "@playwright/test";
 import { chromiumOptions, fromXtask } from "./support/environment.js";
 
-/** Debian's Firefox lacks some of the commands that Playwright sets these with. */
-const NO_EMULATION = { colorScheme: null, contrast: null, forcedColors: null, reducedMotion: null };
-
+// Playwright is held at 1.64: 1.66 sends a command that Debian's Firefox does not know.
 const firefox: Project = {
   name: "firefox",
   grep: /@firefox/,
@@ -11,8 +9,6 @@ const firefox: Project = {
     browserName: "firefox",
     channel: "moz-firefox",
     launchOptions: { executablePath: process.env.FIREFOX ?? "" },
-    colorScheme: null,
-    contextOptions: NO_EMULATION,
   },
 };
 
