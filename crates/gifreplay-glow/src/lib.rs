@@ -1,8 +1,8 @@
 //! Records an OpenGL game with [`gifreplay`], without stalling its frames.
 //!
-//! When a capture is due, the frame is scaled on the GPU and read into one of a ring of pixel
-//! buffers. A later frame finds its fence passed and gives it to the recorder, with the time at
-//! which it was drawn. Nothing waits for the GPU, and GL state is left as it was found.
+//! When a capture is due, the frame is scaled on the GPU. Later frames, as its fences pass, read it
+//! into one of a ring of pixel buffers and give it to the recorder, with the time at which it was
+//! drawn. Nothing waits for the GPU, and GL state is left as it was found.
 //!
 //! It needs OpenGL 3.2 or OpenGL ES 3.0. In a browser, use the `gifreplay` npm package.
 //!
@@ -27,6 +27,7 @@ mod readback;
 mod ring;
 mod scaler;
 mod source;
+mod stage;
 mod state;
 
 pub use error::Error;

@@ -55,13 +55,16 @@ impl Readback {
             let format = source.format(gl)?;
             let Some(ticket) = recorder.ticket(time) else { return Ok(()) };
             let size = recorder.capture_size(width, height);
-            self.scaler.scale(gl, source, &format, size, recorder.filter())?;
-            self.ring.send(gl, size, ticket)
+            self.ring.send(gl, (size, format.eight_bit()), ticket, |target| {
+                self.scaler.scale(gl, source, &format, target, recorder.filter())
+            })
         }
     }
 
-    /// Gives the recorder the captures that have arrived, as `capture` does first. To have the very
-    /// last frames before quitting, call `glFinish` and then this.
+    /// Moves captures along, and gives the recorder those that have arrived, as `capture` does first.
+    ///
+    /// To have the very last frames before quitting, call `glFinish` and then this until none is
+    /// [in flight](Self::in_flight).
     ///
     /// # Safety
     /// As for [`capture`](Self::capture).
@@ -72,9 +75,9 @@ impl Readback {
     ) -> Result<(), Error> {
         // SAFETY: the caller's promise is all that these calls need.
         unsafe {
-            if self.ring.has_arrival(gl) {
+            if self.ring.can_advance(gl) {
                 let _state = SavedState::take(gl);
-                self.ring.deliver(gl, recorder)?;
+                self.ring.advance(gl, recorder)?;
             }
         }
         Ok(())

@@ -1,4 +1,7 @@
-//! The pixel buffers that carry captures from the GPU, oldest first.
+//! The framebuffers and pixel buffers that carry captures from the GPU, oldest first.
+//!
+//! A picture is read only once it has been scaled, since some drivers make `glReadPixels` wait for
+//! its drawing even when it reads into a pixel buffer.
 //!
 //! Every function needs its context to be current. Those that bind need a
 //! [`SavedState`](crate::state::SavedState) too.
@@ -8,112 +11,163 @@ use std::{collections::VecDeque, slice};
 use gifreplay::{Frame, Recorder, Ticket};
 use glow::{HasContext, PIXEL_PACK_BUFFER};
 
-use crate::Error;
+use crate::{
+    Error,
+    stage::{Shape, Stage},
+};
 
-/// One more than the frames that a GPU usually runs behind.
-const SLOTS: usize = 4;
+/// For each of the two steps, the frames that a GPU usually runs behind.
+const SLOTS: usize = 6;
 
 #[derive(Debug, Default)]
 pub(crate) struct Ring {
-    in_flight: VecDeque<(Slot, glow::Fence, Ticket)>,
+    scaling: VecDeque<Transfer>,
+    reading: VecDeque<Transfer>,
     spare: Vec<Slot>,
 }
 
 #[derive(Debug)]
+struct Transfer {
+    slot: Slot,
+    fence: glow::Fence,
+    ticket: Ticket,
+}
+
+#[derive(Debug)]
 struct Slot {
+    picture: Stage,
     buffer: glow::Buffer,
-    width: u32,
-    height: u32,
 }
 
 impl Ring {
     pub fn len(&self) -> usize {
-        self.in_flight.len()
+        self.scaling.len() + self.reading.len()
     }
 
     pub fn is_full(&self) -> bool {
         self.len() == SLOTS
     }
 
-    /// Whether the oldest transfer is over.
-    pub unsafe fn has_arrival(&self, gl: &glow::Context) -> bool {
-        // SAFETY: the context is current and the fence is its own. With no timeout this only asks.
-        let ask = |fence| unsafe { gl.client_wait_sync(fence, glow::SYNC_FLUSH_COMMANDS_BIT, 0) };
-        self.in_flight.front().is_some_and(|&(_, fence, _)| ask(fence) != glow::TIMEOUT_EXPIRED)
+    /// Whether a transfer is ready for its next step.
+    pub unsafe fn can_advance(&self, gl: &glow::Context) -> bool {
+        // SAFETY: the context is current.
+        unsafe { is_ready(gl, &self.reading) || is_ready(gl, &self.scaling) }
     }
 
-    /// Starts reading the framebuffer that is bound.
+    /// Starts a transfer of the picture that `draw` makes.
     pub unsafe fn send(
         &mut self,
         gl: &glow::Context,
-        (width, height): (u32, u32),
+        shape: Shape,
         ticket: Ticket,
+        draw: impl FnOnce(&Stage) -> Result<(), Error>,
     ) -> Result<(), Error> {
-        // SAFETY: the context is current. With a pack buffer bound, the read goes to that buffer,
-        // whose bounds the driver checks.
+        // SAFETY: the context is current.
         unsafe {
-            let old = self.spare.pop();
-            let buffer = match &old {
-                Some(slot) => slot.buffer,
-                None => gl.create_buffer().map_err(Error::Driver)?,
-            };
-            let slot = Slot { buffer, width, height };
-            gl.bind_buffer(PIXEL_PACK_BUFFER, Some(buffer));
-            if old.is_none_or(|old| old.bytes() != slot.bytes()) {
-                gl.buffer_data_size(PIXEL_PACK_BUFFER, slot.bytes(), glow::STREAM_READ);
+            for slot in self.spare.extract_if(.., |slot| slot.picture.shape != shape) {
+                slot.destroy(gl);
             }
-            let (width, height) = (width as i32, height as i32);
-            let destination = glow::PixelPackData::BufferOffset(0);
-            gl.read_pixels(0, 0, width, height, glow::RGBA, glow::UNSIGNED_BYTE, destination);
-            match gl.fence_sync(glow::SYNC_GPU_COMMANDS_COMPLETE, 0) {
-                Ok(fence) => self.in_flight.push_back((slot, fence, ticket)),
-                Err(cause) => {
-                    self.spare.push(slot);
-                    return Err(Error::Driver(cause));
+            let slot = self.spare.pop().map_or_else(|| Slot::new(gl, shape), Ok)?;
+            match draw(&slot.picture).and_then(|()| fence(gl)) {
+                Ok(fence) => self.scaling.push_back(Transfer { slot, fence, ticket }),
+                Err(error) => return Err(self.abandon(slot, error)),
+            }
+        }
+        Ok(())
+    }
+
+    /// Gives the recorder the pictures that have been read, and reads those that have been scaled.
+    pub unsafe fn advance(
+        &mut self,
+        gl: &glow::Context,
+        recorder: &mut Recorder,
+    ) -> Result<(), Error> {
+        // SAFETY: the context is current.
+        unsafe {
+            while let Some((slot, ticket)) = take_ready(gl, &mut self.reading) {
+                let result = slot.submit(gl, recorder, ticket);
+                self.spare.push(slot);
+                result?;
+            }
+            while let Some((slot, ticket)) = take_ready(gl, &mut self.scaling) {
+                slot.read(gl);
+                match fence(gl) {
+                    Ok(fence) => self.reading.push_back(Transfer { slot, fence, ticket }),
+                    Err(error) => return Err(self.abandon(slot, error)),
                 }
             }
         }
         Ok(())
     }
 
-    /// Gives the recorder every transfer that is over.
-    pub unsafe fn deliver(
-        &mut self,
-        gl: &glow::Context,
-        recorder: &mut Recorder,
-    ) -> Result<(), Error> {
-        // SAFETY: the context is current, and the fence and the buffer are its own.
-        unsafe {
-            while self.has_arrival(gl)
-                && let Some((slot, fence, ticket)) = self.in_flight.pop_front()
-            {
-                gl.delete_sync(fence);
-                let result = slot.submit(gl, recorder, ticket);
-                self.spare.push(slot);
-                result?;
-            }
-        }
-        Ok(())
-    }
-
-    pub unsafe fn destroy(&mut self, gl: &glow::Context) {
+    pub unsafe fn destroy(self, gl: &glow::Context) {
         // SAFETY: the context is current, and these objects are its own.
         unsafe {
-            for (slot, fence, _) in self.in_flight.drain(..) {
+            for Transfer { slot, fence, .. } in self.scaling.into_iter().chain(self.reading) {
                 gl.delete_sync(fence);
-                self.spare.push(slot);
+                slot.destroy(gl);
             }
-            for slot in self.spare.drain(..) {
-                gl.delete_buffer(slot.buffer);
+            for slot in self.spare {
+                slot.destroy(gl);
             }
         }
+    }
+
+    fn abandon(&mut self, slot: Slot, error: Error) -> Error {
+        self.spare.push(slot);
+        error
+    }
+}
+
+unsafe fn fence(gl: &glow::Context) -> Result<glow::Fence, Error> {
+    // SAFETY: the context is current.
+    unsafe { gl.fence_sync(glow::SYNC_GPU_COMMANDS_COMPLETE, 0) }.map_err(Error::Driver)
+}
+
+unsafe fn is_ready(gl: &glow::Context, queue: &VecDeque<Transfer>) -> bool {
+    // SAFETY: the context is current and the fence is its own. With no timeout this only asks.
+    let ask = |fence| unsafe { gl.client_wait_sync(fence, glow::SYNC_FLUSH_COMMANDS_BIT, 0) };
+    queue.front().is_some_and(|transfer| ask(transfer.fence) != glow::TIMEOUT_EXPIRED)
+}
+
+unsafe fn take_ready(gl: &glow::Context, queue: &mut VecDeque<Transfer>) -> Option<(Slot, Ticket)> {
+    // SAFETY: the context is current, and the fence is its own.
+    unsafe {
+        let Transfer { slot, fence, ticket } = is_ready(gl, queue).then(|| queue.pop_front())??;
+        gl.delete_sync(fence);
+        Some((slot, ticket))
     }
 }
 
 impl Slot {
+    unsafe fn new(gl: &glow::Context, shape: Shape) -> Result<Self, Error> {
+        // SAFETY: the context is current, and no call here takes a pointer.
+        unsafe {
+            let picture = Stage::new(gl, shape)?;
+            let slot = Self { picture, buffer: gl.create_buffer().map_err(Error::Driver)? };
+            gl.bind_buffer(PIXEL_PACK_BUFFER, Some(slot.buffer));
+            gl.buffer_data_size(PIXEL_PACK_BUFFER, slot.bytes(), glow::STREAM_READ);
+            Ok(slot)
+        }
+    }
+
     /// `Readback` refuses any size whose bytes would overflow.
     fn bytes(&self) -> i32 {
-        (self.width * self.height * 4) as i32
+        let ((width, height), _) = self.picture.shape;
+        (width * height * 4) as i32
+    }
+
+    unsafe fn read(&self, gl: &glow::Context) {
+        let ((width, height), _) = self.picture.shape;
+        let (width, height) = (width as i32, height as i32);
+        // SAFETY: the context is current. With a pack buffer bound, the read goes to that buffer,
+        // whose bounds the driver checks.
+        unsafe {
+            gl.bind_framebuffer(glow::READ_FRAMEBUFFER, Some(self.picture.framebuffer));
+            gl.bind_buffer(PIXEL_PACK_BUFFER, Some(self.buffer));
+            let destination = glow::PixelPackData::BufferOffset(0);
+            gl.read_pixels(0, 0, width, height, glow::RGBA, glow::UNSIGNED_BYTE, destination);
+        }
     }
 
     unsafe fn submit(
@@ -122,6 +176,7 @@ impl Slot {
         recorder: &mut Recorder,
         ticket: Ticket,
     ) -> Result<(), Error> {
+        let ((width, height), _) = self.picture.shape;
         // SAFETY: the context is current. A mapping that is not null is as long as was asked, and
         // the slice is gone before it is unmapped.
         unsafe {
@@ -131,11 +186,19 @@ impl Slot {
                 return Err(Error::Driver("a pixel buffer cannot be mapped".into()));
             }
             let pixels = slice::from_raw_parts(start, self.bytes() as usize);
-            let result = Frame::rgba(pixels, self.width, self.height)
+            let result = Frame::rgba(pixels, width, height)
                 .and_then(|frame| recorder.submit(ticket, frame.bottom_up()));
             gl.unmap_buffer(PIXEL_PACK_BUFFER);
             result?;
         }
         Ok(())
+    }
+
+    unsafe fn destroy(self, gl: &glow::Context) {
+        // SAFETY: the context is current, and these objects are its own.
+        unsafe {
+            gl.delete_buffer(self.buffer);
+            self.picture.destroy(gl);
+        }
     }
 }

@@ -51,8 +51,10 @@ impl Rig {
 
     fn settle(&mut self) {
         unsafe {
-            self.gl.finish();
-            self.readback.collect(&mut self.recorder, &self.gl).unwrap();
+            for _step in 0..2 {
+                self.gl.finish();
+                self.readback.collect(&mut self.recorder, &self.gl).unwrap();
+            }
             assert_eq!(self.gl.get_error(), glow::NO_ERROR);
         }
         assert_eq!(self.readback.in_flight(), 0);

@@ -12,7 +12,7 @@ use std::{
 
 const STEP: Duration = Duration::from_millis(50);
 /// Frames drawn with the clock stopped, so that the last captures arrive.
-const SETTLING_FRAMES: u32 = 4;
+const SETTLING_FRAMES: u32 = 6;
 
 pub fn is_wanted() -> bool {
     env::args().any(|argument| argument == "--test-card")

@@ -1,13 +1,14 @@
 //! The render thread's time per frame with recording off, on, and with a blocking readback.
 //!
-//! `cargo run --release --package headless-gpu`
+//! `cargo run --release --package headless-gpu [CASE [FPS]]`, where a case is such as `wgpu-720`.
+//! A lower rate gives an emulated GPU the time to keep up; every third frame is still captured.
 
 #[cfg(target_os = "linux")]
 mod opengl;
 mod webgpu;
 
 use std::{
-    thread,
+    env, thread,
     time::{Duration, Instant},
 };
 
@@ -17,21 +18,27 @@ const SIZES: [(u32, u32); 2] = [(1280, 720), (1920, 1080)];
 const FRAME_TIME: Duration = Duration::from_nanos(1_000_000_000 / 60);
 /// The modes take turns, so that a slow spell of the machine's falls on all of them.
 const ROUNDS: usize = 3;
-const WARM_UP_FRAMES: u32 = 12;
-const FRAMES: u32 = 90;
+const WARM_UP_FRAMES: u32 = 9;
+const FRAMES: u32 = 60;
 /// The game shows this many pictures in turn.
 const PICTURES: usize = 4;
 
 #[derive(Clone, Copy)]
 enum Mode {
     Off,
-    On,
+    /// Records among the game's own commands, in wgpu.
+    Encode,
+    /// Records after the game's commands have been submitted.
+    Capture,
     /// Reads the whole frame and waits for it, but only when a capture is due.
     Blocking,
 }
 
 /// A game that draws one picture a frame.
 trait Renderer {
+    /// First `Off`, and last `Blocking`.
+    const MODES: &[(Mode, &str)];
+
     fn name(&self) -> String;
     /// All that the render thread does for a frame. This is what is timed.
     fn frame(&mut self, picture: usize, mode: Mode, recorder: &mut Recorder, time: Duration);
@@ -48,49 +55,62 @@ struct Measured {
     captures: usize,
 }
 
-fn main() {
-    println!("Render thread, ms a frame. The game aims at 60 fps; 20 fps is captured, 640 wide.");
-    for (width, height) in SIZES {
-        let pictures: Vec<_> = demo_game::footage(width, height, 20.0).take(PICTURES).collect();
-        compare(&mut webgpu::Game::new((width, height), &pictures), width, height);
-        #[cfg(target_os = "linux")]
-        compare(&mut opengl::Game::new((width, height), &pictures), width, height);
+impl Measured {
+    fn mean(&self) -> f64 {
+        self.milliseconds.iter().sum::<f64>() / self.milliseconds.len() as f64
     }
 }
 
-fn compare(renderer: &mut impl Renderer, width: u32, height: u32) {
-    let modes = [(Mode::Off, "off"), (Mode::On, "recording"), (Mode::Blocking, "blocking")];
-    let mut results: [Measured; 3] = Default::default();
+fn main() {
+    let fps: u32 = env::args().nth(2).map_or(60, |fps| fps.parse().expect("FPS is a number"));
+    let pace = Duration::from_secs(1) / fps;
+    println!("Render thread, ms a frame, at {fps} fps. Every third frame is captured, 640 wide.");
+    println!("A mode's share is what it adds, over what blocking adds. The target is at most 0.1.");
+    let wanted = env::args().nth(1).unwrap_or_default();
+    for (width, height) in SIZES {
+        let is_wanted = |api| format!("{api}-{height}").contains(&wanted);
+        let pictures: Vec<_> = demo_game::footage(width, height, 20.0).take(PICTURES).collect();
+        if is_wanted("wgpu") {
+            compare(&mut webgpu::Game::new((width, height), &pictures), width, height, pace);
+        }
+        #[cfg(target_os = "linux")]
+        if is_wanted("opengl") {
+            compare(&mut opengl::Game::new((width, height), &pictures), width, height, pace);
+        }
+    }
+}
+
+fn compare<R: Renderer>(renderer: &mut R, width: u32, height: u32, pace: Duration) {
+    let mut results: Vec<_> = R::MODES.iter().map(|_| Measured::default()).collect();
     for _ in 0..ROUNDS {
-        for ((mode, _), measured) in modes.iter().zip(&mut results) {
-            play(renderer, *mode, measured);
+        for (&(mode, _), measured) in R::MODES.iter().zip(&mut results) {
+            play(renderer, mode, pace, measured);
         }
     }
     let name = renderer.name();
     let note = if name.contains("llvmpipe") { ": an EMULATED GPU, on the same cores" } else { "" };
     println!("\n{width}x{height}, {name}{note}");
-    println!("{:<12}{:>8}{:>8}{:>8}{:>10}", "", "mean", "p99", "fps", "captures");
-    let mut means = Vec::new();
-    for ((_, name), Measured { mut milliseconds, elapsed, captures }) in modes.iter().zip(results) {
-        milliseconds.sort_by(f64::total_cmp);
-        let count = milliseconds.len();
-        let mean = milliseconds.iter().sum::<f64>() / count as f64;
-        let (p99, fps) = (milliseconds[count * 99 / 100], count as f64 / elapsed.as_secs_f64());
-        println!("{name:<12}{mean:>8.3}{p99:>8.3}{fps:>8.1}{captures:>10}");
-        means.push(mean);
+    println!("{:<12}{:>8}{:>8}{:>8}{:>10}{:>8}", "", "mean", "p99", "fps", "captures", "share");
+    let (off, blocking) = (results[0].mean(), results[results.len() - 1].mean());
+    for ((_, name), mut measured) in R::MODES.iter().zip(results) {
+        measured.milliseconds.sort_by(f64::total_cmp);
+        let (mean, count, captures) =
+            (measured.mean(), measured.milliseconds.len(), measured.captures);
+        let p99 = measured.milliseconds[count * 99 / 100];
+        let fps = count as f64 / measured.elapsed.as_secs_f64();
+        let share = (mean - off) / (blocking - off);
+        println!("{name:<12}{mean:>8.3}{p99:>8.3}{fps:>8.1}{captures:>10}{share:>8.3}");
     }
-    let share = (means[1] - means[0]) / (means[2] - means[0]);
-    println!("recording adds {share:.3} of what blocking adds (target: at most 0.1)");
 }
 
-fn play(renderer: &mut impl Renderer, mode: Mode, measured: &mut Measured) {
+fn play(renderer: &mut impl Renderer, mode: Mode, pace: Duration, measured: &mut Measured) {
     let mut recorder = Recorder::new();
     for index in 0..WARM_UP_FRAMES + FRAMES {
         let start = Instant::now();
         renderer.frame(index as usize % PICTURES, mode, &mut recorder, FRAME_TIME * index);
         let busy = start.elapsed();
         renderer.present();
-        thread::sleep(FRAME_TIME.saturating_sub(start.elapsed()));
+        thread::sleep(pace.saturating_sub(start.elapsed()));
         if index >= WARM_UP_FRAMES {
             measured.milliseconds.push(busy.as_secs_f64() * 1e3);
             measured.elapsed += start.elapsed();

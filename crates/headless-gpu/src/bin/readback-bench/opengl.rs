@@ -37,6 +37,9 @@ impl Game {
 }
 
 impl Renderer for Game {
+    const MODES: &[(Mode, &str)] =
+        &[(Mode::Off, "off"), (Mode::Capture, "capture"), (Mode::Blocking, "blocking")];
+
     fn name(&self) -> String {
         // SAFETY: the context is current.
         format!("OpenGL on {}", unsafe { self.gl.get_parameter_string(glow::RENDERER) })
@@ -51,7 +54,7 @@ impl Renderer for Game {
             gl.bind_framebuffer(glow::DRAW_FRAMEBUFFER, Some(self.target));
             gl.blit_framebuffer(0, 0, w, h, 0, h, w, 0, glow::COLOR_BUFFER_BIT, glow::NEAREST);
             match mode {
-                Mode::On => {
+                Mode::Capture => {
                     let source = Source::framebuffer(self.target, width, height);
                     self.readback.capture(recorder, gl, source, time).unwrap();
                 }
@@ -85,7 +88,9 @@ impl Renderer for Game {
         // SAFETY: the context is current.
         unsafe {
             self.gl.finish();
-            self.readback.collect(recorder, &self.gl).unwrap();
+            while self.readback.in_flight() > 0 {
+                self.readback.collect(recorder, &self.gl).unwrap();
+            }
         }
     }
 }

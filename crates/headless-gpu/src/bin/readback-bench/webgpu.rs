@@ -62,6 +62,13 @@ impl Game {
 }
 
 impl Renderer for Game {
+    const MODES: &[(Mode, &str)] = &[
+        (Mode::Off, "off"),
+        (Mode::Encode, "encode"),
+        (Mode::Capture, "capture"),
+        (Mode::Blocking, "blocking"),
+    ];
+
     fn name(&self) -> String {
         format!("wgpu ({}) on {}", self.gpu.info.backend, self.gpu.info.name)
     }
@@ -70,9 +77,12 @@ impl Renderer for Game {
         let Gpu { device, queue, .. } = &self.gpu;
         let mut encoder = device.create_command_encoder(&Default::default());
         self.blitter.copy(device, &mut encoder, &self.pictures[picture], &self.target);
+        if let Mode::Encode = mode {
+            self.readback.encode(recorder, &mut encoder, self.target.texture(), time).unwrap();
+        }
         self.submitted.push_back(queue.submit([encoder.finish()]));
         match mode {
-            Mode::On => {
+            Mode::Capture => {
                 self.readback.capture(recorder, queue, self.target.texture(), time).unwrap()
             }
             Mode::Blocking if recorder.is_due(time) => self.read_and_wait(recorder, time),
