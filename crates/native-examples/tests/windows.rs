@@ -4,7 +4,7 @@
 
 use std::{ops::Range, process::Command, time::Duration};
 
-use window_test::{App, Gif, Picture, Screen, assert_test_card, is_near, is_test_card};
+use window_test::{App, Gif, Picture, Screen, TEST_CARD, assert_test_card, is_near, is_test_card};
 
 /// The colour of the trim handles and the Save button.
 const ACCENT: [u8; 3] = [255, 184, 56];
@@ -73,8 +73,11 @@ fn trim_and_save(example: &mut Command) {
     play(&app, 3);
     app.key("F10");
     let last = saved(&app).frames.pop().unwrap();
-    assert_eq!((last.width, last.height), (640, 480));
-    assert_test_card(&last);
+    // Between black bars, rather than stretched.
+    let wanted = [(70, 90, [0; 3]), (90, 90, TEST_CARD[0]), (550, 270, TEST_CARD[3])];
+    for (x, y, color) in wanted {
+        assert!(is_near(last.pixel(x, y), color), "{x},{y} is {:?}", last.pixel(x, y));
+    }
 }
 
 fn launch<'a>(screen: &'a Screen, example: &mut Command) -> App<'a> {
