@@ -1,4 +1,33 @@
-//! Instant replay for games.
+//! Instant replay for games: keep the last half minute, and save any moment as a small looping GIF.
+//!
+//! ```
+//! use std::time::Duration;
+//! use gifreplay::{Frame, GifOptions, Recorder};
+//!
+//! let mut recorder = Recorder::builder().seconds(30).budget_mb(150).build()?;
+//! # let (pixels, elapsed) = (vec![0; 64 * 36 * 4], Duration::ZERO);
+//!
+//! // Every frame. It is nearly free when no capture is due.
+//! recorder.push(Frame::rgba(&pixels, 64, 36)?, elapsed)?;
+//!
+//! // On a key press. Recording goes on.
+//! let clip = recorder.clip().last(Duration::from_secs(8));
+//! let mut gif = Vec::new();
+//! clip.write_gif(&mut gif, GifOptions::default().max_bytes(10_000_000))?;
+//! # Ok::<(), gifreplay::Error>(())
+//! ```
+//!
+//! | To | Start at |
+//! |---|---|
+//! | Describe a game's pixels | [`Frame`] |
+//! | Record them within a memory budget | [`Recorder`] |
+//! | Trim, crop and preview a moment | [`Clip`] |
+//! | Choose quality, a size cap or a watermark | [`GifOptions`] |
+//! | Export without blocking | `Clip::save`, or [`Export`] for a step at a time |
+//! | Write a GIF with no recorder | [`Encoder`] |
+//!
+//! The default `native` feature adds background threads and files. Without it the crate uses no
+//! clock, thread or file, and builds for `wasm32-unknown-unknown`.
 
 mod buffer;
 mod channel;
@@ -16,7 +45,6 @@ mod native;
 mod overlay;
 mod palette;
 mod recorder;
-mod tune;
 
 pub use clip::*;
 pub use editor::*;

@@ -3,7 +3,11 @@
 use std::{fmt, str::FromStr};
 
 use super::Source;
-use crate::{error::Error, gif::Beam, palette::MedianCut, t};
+use crate::{
+    error::Error,
+    gif::Beam,
+    palette::{MAX_COLOURS, MedianCut},
+};
 
 /// How much time the encoder spends on making the file small.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -64,6 +68,12 @@ pub enum Quantizer {
 /// The quality of true-colour frames when the caller sets none.
 pub const DEFAULT_QUALITY: f32 = 80.0;
 
+/// The weighted error that a colour must remove to be worth its place in a table.
+const COLOUR_COST: f32 = 6.0;
+/// About half of Floyd and Steinberg's strength. More costs bytes faster than it gains quality.
+const DIFFUSION: [i16; 2] = [17, 9];
+const FEW_COLOUR_EXTRA: f32 = 350.0;
+
 #[derive(Clone, Copy)]
 pub struct Tuning {
     /// Whether frames of at most 256 colours come out exact.
@@ -92,30 +102,27 @@ impl Tuning {
     /// `quality` is from 1 to 100, and need not be whole.
     pub fn new(preset: Preset, quality: Option<f32>, quantizer: Quantizer) -> Self {
         let (lookahead, spacing, rounds, beam, leeway) = match preset {
-            Preset::Fast => (2, 64, 0, None, 1.7),
-            Preset::Balanced => (4, 32, 2, Some(Beam::Four), 1.0),
+            Preset::Fast => (2, 64, 0, None, 1.8),
+            Preset::Balanced => (4, 32, 2, Some(Beam::Four), 0.93),
             Preset::Best => (4, 8, 6, Some(Beam::Sixteen), 0.8),
         };
         let keeps_exact = quality.is_none_or(|quality| quality >= 100.0);
         let quality = quality.unwrap_or(DEFAULT_QUALITY);
-        let tolerance = tolerance(quality) * leeway * t!(TOL, 1.0);
+        let tolerance = tolerance(quality) * leeway;
         Self {
             keeps_exact,
             lookahead,
             tolerance,
-            few_colour_tolerance: ((tolerance + 350.0 * leeway) * (10.0 - quality / 10.0).min(1.0))
-                .max(0.1),
+            few_colour_tolerance: ((tolerance + FEW_COLOUR_EXTRA * leeway)
+                * (10.0 - quality / 10.0).min(1.0))
+            .max(0.1),
             quantizer,
-            samples_coarsely: preset == Preset::Fast || t!(COARSE, 0.0) > 0.0,
-            spacing: spacing * t!(SPACING, 1.0) as usize,
+            samples_coarsely: preset == Preset::Fast,
+            spacing,
             always_looks_ahead: preset == Preset::Best,
-            cut: MedianCut {
-                max_colours: t!(COLOURS, 255.0) as usize,
-                colour_cost: t!(CCOST, 6.0),
-                rounds: (rounds as f32 + t!(ROUNDS, 0.0)) as usize,
-            },
+            cut: MedianCut { max_colours: MAX_COLOURS, colour_cost: COLOUR_COST, rounds },
             beam,
-            diffusion: [t!(DB, 17.0) as i16, t!(DS, 9.0) as i16],
+            diffusion: DIFFUSION,
         }
     }
 

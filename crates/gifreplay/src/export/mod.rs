@@ -24,3 +24,7 @@ pub use steps::{Export, Step};
 pub use summary::Summary;
 
 pub use crate::coding::{Preset, Quantizer};
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../../docs/size-and-quality.md")]
+struct Manual;

@@ -22,6 +22,14 @@ use crate::{
 const GROWING_FRAMES: usize = 48;
 const GROWING_PIXELS: usize = 12_000_000;
 
+/// An image on its way.
+struct Started {
+    coded: Coded,
+    delay: u64,
+    /// The frame before, which nothing needs once this image is done.
+    before: Option<Arc<Source>>,
+}
+
 pub struct Stream {
     chain: Chain,
     /// Whether pixel art stays exact where loss would not pay. A size cap decides that for itself.
@@ -33,7 +41,7 @@ pub struct Stream {
     clock: Clock,
     /// Frames with their delays, which wait until the frames after them are known.
     waiting: VecDeque<(Arc<Source>, u64)>,
-    coding: VecDeque<(Coded, u64)>,
+    coding: VecDeque<Started>,
     global: Option<Arc<GlobalTable>>,
     /// For how many more frames the global table may grow.
     growing: usize,
@@ -156,7 +164,9 @@ impl Stream {
         let Some((frame, delay)) = self.waiting.pop_front() else { return Ok(()) };
         let window = self.chain.window(frame, delay, self.waiting.iter().map(|(frame, _)| frame));
         let global = self.global_table(&window);
-        self.coding.push_back((self.workers.start(self.chain.job(window, global)), delay));
+        let before = window.before.clone();
+        let coded = self.workers.start(self.chain.job(window, global));
+        self.coding.push_back(Started { coded, delay, before });
         self.summary.frames += timing::split(delay).len();
         self.summary.centiseconds += delay;
         Ok(())
@@ -202,9 +212,10 @@ impl Stream {
     /// Waits for images and writes them, until only `left` are being coded.
     fn write_until(&mut self, left: usize, out: &mut dyn Write) -> Result<()> {
         while self.coding.len() > left
-            && let Some((coded, delay)) = self.coding.pop_front()
+            && let Some(Started { coded, delay, before }) = self.coding.pop_front()
         {
             let mut picture = coded.wait()?;
+            self.spare = before.and_then(Arc::into_inner).map(|source| source.image);
             for (part, delay) in timing::split(delay).enumerate() {
                 if let (1, Some(global)) = (part, &self.global) {
                     picture = global.idle_picture(&mut self.workers.scratch);
