@@ -24,7 +24,7 @@ const common = { absWorkingDir: here, bundle: true, minify: true, target: "es202
  */
 async function embedded(name) {
   const wasm = await readFile(path.join(root, `target/web/bindings/${name}_bg.wasm`));
-  const gzipped = await zopfli.gzipAsync(wasm, { numiterations: 5 });
+  const gzipped = await zopfli.gzipAsync(wasm, { numiterations: 15 });
   return JSON.stringify(Buffer.from(gzipped).toString("base64"));
 }
 

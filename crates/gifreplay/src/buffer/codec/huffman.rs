@@ -115,6 +115,26 @@ fn write_part(part: &[u8], codes: &[u16; 256], lengths: &[u8; 256], out: &mut [u
     at + usize::from(count > 0)
 }
 
+/// Shell's sort. It is quick enough for 256 values, and std's would add 2 KB to the wasm download.
+#[cfg(target_family = "wasm")]
+fn sort(values: &mut [u64]) {
+    for gap in [57, 23, 10, 4, 1] {
+        for next in gap..values.len() {
+            let (value, mut at) = (values[next], next);
+            while at >= gap && values[at - gap] > value {
+                values[at] = values[at - gap];
+                at -= gap;
+            }
+            values[at] = value;
+        }
+    }
+}
+
+#[cfg(not(target_family = "wasm"))]
+fn sort(values: &mut [u64]) {
+    values.sort_unstable();
+}
+
 /// Huffman's lengths, with rare symbols made commoner until none is past `MAX_BITS`.
 fn code_lengths(counts: &[u32; 256], total: usize) -> [u8; 256] {
     let (mut leaves, mut used) = ([0u64; 256], 0);
@@ -123,7 +143,7 @@ fn code_lengths(counts: &[u32; 256], total: usize) -> [u8; 256] {
         used += usize::from(count > 0);
     }
     let leaves = &mut leaves[..used];
-    leaves.sort_unstable();
+    sort(leaves);
 
     let mut floor = (total >> MAX_BITS) as u64 + 1;
     loop {
