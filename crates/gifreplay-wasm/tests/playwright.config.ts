@@ -1,4 +1,5 @@
 import { defineConfig, type Project } from "@playwright/test";
+import { FIREFOX_DOWNLOADS } from "./support/downloads.js";
 import { chromiumOptions, fromXtask } from "./support/environment.js";
 
 // Playwright is held at 1.64: 1.66 sends a command that Debian's Firefox does not know.
@@ -8,7 +9,7 @@ const firefox: Project = {
   use: {
     browserName: "firefox",
     channel: "moz-firefox",
-    launchOptions: { executablePath: process.env.FIREFOX ?? "" },
+    launchOptions: { executablePath: process.env.FIREFOX ?? "", downloadsPath: FIREFOX_DOWNLOADS },
   },
 };
 

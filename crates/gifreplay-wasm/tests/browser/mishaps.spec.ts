@@ -1,3 +1,4 @@
+import { downloaded } from "../support/downloads.js";
 import { expect, test } from "../support/fixtures.js";
 import { Decoded, range } from "../support/gif.js";
 import { GREEN, RED } from "../pages/scene.js";
@@ -153,19 +154,17 @@ test("a worker that dies fails the save, warns once, and leaves the game running
 });
 
 test("a canvas as the watermark, and the download helper @firefox", async ({ kitPage }) => {
-  const downloading = kitPage.waitForEvent("download");
-  await kitPage.evaluate(async () => {
-    const { kit } = window;
-    const image = kit.addCanvas(8, 8);
-    kit.contextOf(image, "2d").fillRect(0, 0, 4, 8);
-    const recorder = await kit.newRecorder();
-    await kit.pushFrames(recorder, 0, 2);
-    const watermark = { image, corner: "top-left", margin: 0 } as const;
-    kit.download(await recorder.save({ watermark }), "boss.gif");
-  });
-  const download = await downloading;
-  expect(download.suggestedFilename()).toBe("boss.gif");
-  const decoded = await Decoded.downloaded(download);
+  const start = () =>
+    kitPage.evaluate(async () => {
+      const { kit } = window;
+      const image = kit.addCanvas(8, 8);
+      kit.contextOf(image, "2d").fillRect(0, 0, 4, 8);
+      const recorder = await kit.newRecorder();
+      await kit.pushFrames(recorder, 0, 2);
+      const watermark = { image, corner: "top-left", margin: 0 } as const;
+      kit.download(await recorder.save({ watermark }), "boss.gif");
+    });
+  const decoded = await downloaded(kitPage, start, "boss.gif");
   decoded.expectColor(1, 2 / 64, 0.1, [0, 0, 0]);
   decoded.expectColor(1, 6 / 64, 0.1, RED);
 });

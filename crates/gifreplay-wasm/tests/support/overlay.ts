@@ -1,5 +1,6 @@
 import { expect, type FrameLocator, type Locator, type Page } from "@playwright/test";
-import { Decoded } from "./gif.js";
+import { downloaded } from "./downloads.js";
+import type { Decoded } from "./gif.js";
 
 /** The overlay as a player, or a screen reader, finds it. */
 export class OverlayPage {
@@ -54,8 +55,7 @@ export class OverlayPage {
     return this.download(() => this.button("Download")[how]());
   }
 
-  async download(start: () => Promise<void>): Promise<Decoded> {
-    const [download] = await Promise.all([this.page.waitForEvent("download"), start()]);
-    return Decoded.downloaded(download);
+  download(start: () => Promise<void>): Promise<Decoded> {
+    return downloaded(this.page, start);
   }
 }
