@@ -64,10 +64,12 @@ impl PackedFrame {
         self.0.charge.bytes()
     }
 
-    /// About the length of the packed data. It is the same on every platform and without zstd,
-    /// since the bytes of a GIF under a size cap depend on it.
-    pub(crate) fn data_len(&self) -> usize {
-        self.0.portable_len
+    /// How much has changed since `earlier`: the longest packed data of the frames up to this one,
+    /// which is the same in every build. Key frames say nothing of change, so they give `None`.
+    pub(crate) fn change_since(&self, earlier: &Self) -> Option<usize> {
+        let chain = std::iter::successors(Some(self), |frame| frame.0.parent.as_ref());
+        let since = chain.take_while(|frame| !frame.is_key() && !Arc::ptr_eq(&frame.0, &earlier.0));
+        since.map(|frame| frame.0.portable_len).max()
     }
 
     /// Whether it is predicted from no other frame.

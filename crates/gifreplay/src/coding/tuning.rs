@@ -102,7 +102,7 @@ impl Tuning {
     /// `quality` is from 1 to 100, and need not be whole.
     pub fn new(preset: Preset, quality: Option<f32>, quantizer: Quantizer) -> Self {
         let (lookahead, spacing, rounds, beam, leeway) = match preset {
-            Preset::Fast => (2, 64, 0, None, 1.8),
+            Preset::Fast => (2, 64, 0, None, 1.1),
             Preset::Balanced => (4, 32, 2, Some(Beam::Four), 0.93),
             Preset::Best => (4, 8, 6, Some(Beam::Sixteen), 0.8),
         };

@@ -7,7 +7,6 @@ use std::{fmt, sync::Arc};
 
 use super::{GifOptions, fit, ladder::Ladder, probe::Probe, timing::MAX_FPS, workers::Workers};
 use crate::{
-    buffer::PackedFrame,
     clip::{Clip, ClipReader},
     coding::{Source, Tuning},
     error::Result,
@@ -17,6 +16,8 @@ use crate::{
 /// A sample's first frame fills the screen. The second is measured, and the rest show which pixels
 /// last. Exact frames need neither service, so all but the first are measured.
 const SAMPLE_LENGTH: usize = 4;
+/// About what the packer takes to say that nothing changed.
+const UNCHANGED_BYTES: usize = 32;
 const FRAMES_A_SAMPLE: usize = 40;
 const MOST_SAMPLES: usize = 24;
 /// The loop block, the trailer and the comment's wrapping.
@@ -125,16 +126,14 @@ fn choose_samples(clip: &Clip, weights: &[f64], share: f64) -> Vec<usize> {
 /// How much changes between each frame and the next. The square root allows for the packer's being
 /// far better than a GIF at some things, such as scrolling.
 fn weights(clip: &Clip) -> Vec<f64> {
-    let frames = || (1..clip.frame_count()).map(|index| clip.packed(index));
-    // A key frame's size says nothing of change, so it takes the size of the frame before.
-    let mut last = frames().find(|frame| !frame.is_key()).map_or(1, |frame| frame.data_len());
-    let weight = |frame: &PackedFrame| {
-        if !frame.is_key() {
-            last = frame.data_len();
-        }
-        (last as f64 + 1.0).sqrt()
+    let changes = (1..clip.frame_count()).map(|n| clip.packed(n).change_since(clip.packed(n - 1)));
+    // A key frame is taken to change as much as the frame before.
+    let mut last = changes.clone().flatten().next().unwrap_or(0);
+    let weight = |change: Option<usize>| {
+        last = change.unwrap_or(last);
+        (last.saturating_sub(UNCHANGED_BYTES) as f64 + 1.0).sqrt()
     };
-    frames().map(weight).collect()
+    changes.map(weight).collect()
 }
 
 impl fmt::Debug for Estimate {

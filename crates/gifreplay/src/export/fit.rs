@@ -35,6 +35,8 @@ pub struct Fit {
     aim: Aim,
     depth: f64,
     stage: Stage,
+    /// The estimate at depth zero.
+    plain: u64,
     estimates: usize,
     passes: usize,
     /// The largest file so far that fits.
@@ -43,8 +45,8 @@ pub struct Fit {
 
 enum Stage {
     Estimating(Box<Estimate>),
-    /// Finding what loss saves on pixel art, whose estimate without it is known.
-    TryingLoss(Box<Estimate>, u64),
+    /// Finding what loss saves on pixel art.
+    TryingLoss(Box<Estimate>),
     Encoding(Box<Pass>, Capped),
 }
 
@@ -57,6 +59,7 @@ impl Fit {
             aim: Aim::new(0.0, 0.0),
             depth: 0.0,
             stage: Stage::Estimating(Box::new(estimate)),
+            plain: 0,
             estimates: 0,
             passes: 0,
             best: None,
@@ -70,6 +73,9 @@ impl Fit {
         match &mut self.stage {
             Stage::Estimating(estimate) => {
                 if let Some(bytes) = estimate.step()? {
+                    if self.estimates == 0 {
+                        self.plain = bytes;
+                    }
                     if self.estimates == 0 && estimate.saw_few_colours() {
                         let quality = self
                             .options
@@ -77,18 +83,18 @@ impl Fit {
                             .map_or(TRIAL_QUALITY, f32::from)
                             .min(TRIAL_QUALITY);
                         let lossy = Estimate::new(&self.clip, &self.options, Some(quality))?;
-                        self.stage = Stage::TryingLoss(Box::new(lossy), bytes);
+                        self.stage = Stage::TryingLoss(Box::new(lossy));
                     } else {
                         self.estimated(bytes)?;
                     }
                 }
             }
-            &mut Stage::TryingLoss(ref mut estimate, plain) => {
+            Stage::TryingLoss(estimate) => {
                 if let Some(lossy) = estimate.step()? {
-                    let pays = (lossy as f64) < plain as f64 * WORTHWHILE_LOSS;
+                    let pays = (lossy as f64) < self.plain as f64 * WORTHWHILE_LOSS;
                     self.ladder.content =
                         if pays { Content::PixelArt } else { Content::BoldPixelArt };
-                    self.estimated(plain)?;
+                    self.estimated(self.plain)?;
                 }
             }
             Stage::Encoding(pass, file) => match pass.step(file)? {
@@ -141,6 +147,17 @@ impl Fit {
         }
         if self.best.is_none() && self.depth >= bottom {
             return Err(Error::CannotFit { max_bytes: self.cap, smallest: bytes });
+        }
+        if self.passes == PATIENCE / 2
+            && self.best.is_some()
+            && self.ladder.content == Content::PixelArt
+        {
+            // Evenly spaced shades all merge at one quality, so the size leaps. The frame rate does not.
+            self.ladder.content = Content::BoldPixelArt;
+            self.aim = Aim::new(self.cap as f64 * AIM, self.ladder.bottom());
+            self.depth = self.aim.correct(0.0, self.plain.max(self.cap));
+            self.aim.restart();
+            return self.start_pass().map(|()| None);
         }
         let next = self.aim.correct(self.depth, bytes);
         // Still too large after so many passes: stride down, so that the search ends.

@@ -79,6 +79,7 @@ fn advance<const N: usize>(parts: [&mut Part<'_>; N]) -> bool {
     let mut strings = parts.each_ref().map(|part| part.string);
     let mut next_codes = parts.each_ref().map(|part| part.next_code);
     let mut ended = [[0; BATCH]; N];
+    #[expect(clippy::needless_range_loop, reason = "it steps through every part's batch at once")]
     for at in 0..length {
         for n in 0..N {
             ended[n][usize::from(next_codes[n]) % BATCH] = strings[n];

@@ -4,7 +4,7 @@
 //! block of 4³ indices, and one that several colours share is resolved that finely. Cells are filled
 //! when first used: a frame touches a few thousand.
 
-use fearless_simd::{Level, Simd, dispatch, i32x8, i32x16, prelude::*};
+use fearless_simd::{Level, Simd, dispatch, i16x16, i32x8, i32x16, prelude::*};
 
 use super::{Palette, Tones, pairs};
 
@@ -38,7 +38,8 @@ impl Table {
     /// Where each tone is in the table: its cell in the high half, and its part of that in the low.
     #[inline(always)]
     pub fn addresses<S: Simd>(Tones(axes): Tones<S>) -> i32x16<S> {
-        let (mut cell, mut part) = (axes[0] & 0, axes[0] & 0);
+        let zero = i16x16::splat(axes[0].simd, 0);
+        let (mut cell, mut part) = (zero, zero);
         for axis in 0..3 {
             let value = (axes[axis] + OFFSETS[axis] as i16).max(0).min(1023);
             cell |= (value >> 5) << (5 * axis as u32);
