@@ -15,7 +15,7 @@ export async function downloaded(
   if (page.context().browser()?.browserType().name() !== "firefox") {
     const [download] = await Promise.all([page.waitForEvent("download"), start()]);
     expect(download.suggestedFilename()).toBe(name);
-    return new Decoded(await readFile(await download.path()));
+    return Decoded.downloaded(download);
   }
   // Playwright reports no download of a Blob in Firefox, so this watches the folder.
   const file = path.join(FIREFOX_DOWNLOADS, name);

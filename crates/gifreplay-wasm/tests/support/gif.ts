@@ -1,6 +1,7 @@
 /** Reads GIFs back with omggif, a decoder that we did not write. */
 
-import { expect } from "@playwright/test";
+import { readFile } from "node:fs/promises";
+import { expect, type Download } from "@playwright/test";
 import { GifReader } from "omggif";
 import { sceneColors, type Rgb } from "../pages/scene.js";
 
@@ -31,6 +32,10 @@ export class Decoded {
     return new Decoded(
       Array.isArray(gif) ? Buffer.from(gif) : Buffer.from(await gif.arrayBuffer()),
     );
+  }
+
+  static async downloaded(download: Download): Promise<Decoded> {
+    return new Decoded(await readFile(await download.path()));
   }
 
   get seconds(): number {
