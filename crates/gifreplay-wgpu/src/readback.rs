@@ -80,7 +80,7 @@ impl Readback {
     }
 
     /// Like [`capture`](Self::capture), at this point among the game's own commands. The game
-    /// submits `encoder`.
+    /// submits `encoder`, so this is the cheaper of the two.
     pub fn encode(
         &mut self,
         recorder: &mut Recorder,

@@ -8,7 +8,7 @@ mod opengl;
 mod webgpu;
 
 use std::{
-    env, thread,
+    env, fs, thread,
     time::{Duration, Instant},
 };
 
@@ -51,14 +51,10 @@ trait Renderer {
 #[derive(Default)]
 struct Measured {
     milliseconds: Vec<f64>,
+    /// The same, less the time in which other threads, such as an emulated GPU's, had the core.
+    unshared: Vec<f64>,
     elapsed: Duration,
     captures: usize,
-}
-
-impl Measured {
-    fn mean(&self) -> f64 {
-        self.milliseconds.iter().sum::<f64>() / self.milliseconds.len() as f64
-    }
 }
 
 fn main() {
@@ -66,6 +62,9 @@ fn main() {
     let pace = Duration::from_secs(1) / fps;
     println!("Render thread, ms a frame, at {fps} fps. Every third frame is captured, 640 wide.");
     println!("A mode's share is what it adds, over what blocking adds. The target is at most 0.1.");
+    println!(
+        "\"unshared\" leaves out the time in which other threads had the render thread's core."
+    );
     let wanted = env::args().nth(1).unwrap_or_default();
     for (width, height) in SIZES {
         let is_wanted = |api| format!("{api}-{height}").contains(&wanted);
@@ -90,29 +89,43 @@ fn compare<R: Renderer>(renderer: &mut R, width: u32, height: u32, pace: Duratio
     let name = renderer.name();
     let note = if name.contains("llvmpipe") { ": an EMULATED GPU, on the same cores" } else { "" };
     println!("\n{width}x{height}, {name}{note}");
-    println!("{:<12}{:>8}{:>8}{:>8}{:>10}{:>8}", "", "mean", "p99", "fps", "captures", "share");
-    let (off, blocking) = (results[0].mean(), results[results.len() - 1].mean());
+    println!("                mean   share     p99   unshared   share     fps  captures");
+    let means = |m: &Measured| [mean(&m.milliseconds), mean(&m.unshared)];
+    let (off, blocking) = (means(&results[0]), means(&results[results.len() - 1]));
     for ((_, name), mut measured) in R::MODES.iter().zip(results) {
+        let own = means(&measured);
+        let [share, unshared_share] = [0, 1].map(|n| (own[n] - off[n]) / (blocking[n] - off[n]));
+        let ([mean, unshared], count) = (own, measured.milliseconds.len());
         measured.milliseconds.sort_by(f64::total_cmp);
-        let (mean, count, captures) =
-            (measured.mean(), measured.milliseconds.len(), measured.captures);
         let p99 = measured.milliseconds[count * 99 / 100];
-        let fps = count as f64 / measured.elapsed.as_secs_f64();
-        let share = (mean - off) / (blocking - off);
-        println!("{name:<12}{mean:>8.3}{p99:>8.3}{fps:>8.1}{captures:>10}{share:>8.3}");
+        let (fps, captures) = (count as f64 / measured.elapsed.as_secs_f64(), measured.captures);
+        print!("{name:<12}{mean:>8.3}{share:>8.3}{p99:>8.3}");
+        println!("{unshared:>11.3}{unshared_share:>8.3}{fps:>8.1}{captures:>10}");
     }
+}
+
+fn mean(values: &[f64]) -> f64 {
+    values.iter().sum::<f64>() / values.len() as f64
+}
+
+/// The milliseconds that this thread has spent ready to run but without a core. NaN outside Linux.
+fn waited_for_a_core() -> f64 {
+    let figures = fs::read_to_string("/proc/thread-self/schedstat").unwrap_or_default();
+    figures.split(' ').nth(1).and_then(|wait| wait.parse().ok()).unwrap_or(f64::NAN) / 1e6
 }
 
 fn play(renderer: &mut impl Renderer, mode: Mode, pace: Duration, measured: &mut Measured) {
     let mut recorder = Recorder::new();
     for index in 0..WARM_UP_FRAMES + FRAMES {
-        let start = Instant::now();
+        let (start, waited) = (Instant::now(), waited_for_a_core());
         renderer.frame(index as usize % PICTURES, mode, &mut recorder, FRAME_TIME * index);
-        let busy = start.elapsed();
+        let waited = waited_for_a_core() - waited;
+        let busy = start.elapsed().as_secs_f64() * 1e3;
         renderer.present();
         thread::sleep(pace.saturating_sub(start.elapsed()));
         if index >= WARM_UP_FRAMES {
-            measured.milliseconds.push(busy.as_secs_f64() * 1e3);
+            measured.milliseconds.push(busy);
+            measured.unshared.push(busy - waited);
             measured.elapsed += start.elapsed();
         }
     }
