@@ -21,7 +21,8 @@ fn rust() -> Result<()> {
     cargo("fmt --all --check").run()?;
     cargo("clippy --all-targets --all-features -- -D warnings").run()?;
     // Not a default member, since its rivals need a C compiler.
-    cargo("clippy --package gifreplay-benches --all-targets --all-features -- -D warnings").run()?;
+    cargo("clippy --package gifreplay-benches --all-targets --all-features -- -D warnings")
+        .run()?;
     cargo("fmt --manifest-path fuzz/Cargo.toml --check").run()?;
     cargo("clippy --manifest-path fuzz/Cargo.toml --no-default-features --target-dir")
         .arg(cargo_target())
