@@ -5,7 +5,7 @@ use std::{env, fs, path::Path, process::Command};
 
 use anyhow::{Result, bail, ensure};
 
-use crate::shell::{Run, cargo, cargo_target, command, root};
+use crate::shell::{Run, cargo, command, root};
 
 /// The published crates that build no game engine.
 pub const LIGHT: &[&str] = &["gifreplay", "gifreplay-capture", "gifreplay-cli", "gifreplay-tape"];
@@ -17,44 +17,48 @@ const MANIFEST: &str =
     "[package]\nname = \"game\"\nedition = \"2024\"\n[workspace]\n[dependencies]";
 
 pub fn run(arguments: &[String]) -> Result<()> {
-    let all = [LIGHT, ENGINES].concat();
-    match arguments {
-        [] => package(&all, &["--no-verify"]).and_then(|()| package(LIGHT, &[]))?,
-        [flag] if flag == "--engines" => package(&all, &[])?,
-        _ => bail!("`test-packages` takes only --engines, not {:?}", arguments.join(" ")),
-    }
     let outside = tempfile::tempdir()?;
     let outside = outside.path();
+    let all = [LIGHT, ENGINES].concat();
+    match arguments {
+        [] => {
+            package(outside, &all, &["--no-verify"]).and_then(|()| package(outside, LIGHT, &[]))?
+        }
+        [flag] if flag == "--engines" => package(outside, &all, &[])?,
+        _ => bail!("`test-packages` takes only --engines, not {:?}", arguments.join(" ")),
+    }
 
     let core = format!("gifreplay-{VERSION}");
-    let archive = cargo_target().join(format!("packages/package/{core}.crate"));
+    let archive = outside.join(format!("target/package/{core}.crate"));
     command("tar").arg("-xzf").arg(archive).current_dir(outside).run()?;
-    play(&outside.join("from-crate"), &format!("path = '../{core}'"))?;
+    play(outside, "from-crate", &format!("path = '../{core}'"))?;
 
     let url = commit_checkout(&outside.join("repository"))?;
-    play(&outside.join("from-git"), &format!("git = '{url}'"))?;
+    play(outside, "from-git", &format!("git = '{url}'"))?;
     install_command(outside, &url)
 }
 
-/// One build folder, with no debug information, keeps the several builds short.
-fn shared_cargo(arguments: &str) -> Command {
+/// One build folder, with no debug information, keeps the several builds short. It is new each
+/// time, or cargo would verify a package against an earlier copy of the others.
+fn shared_cargo(outside: &Path, arguments: &str) -> Command {
     let mut cargo = cargo(arguments);
-    cargo.env("CARGO_TARGET_DIR", cargo_target().join("packages"));
+    cargo.env("CARGO_TARGET_DIR", outside.join("target"));
     cargo.env("CARGO_PROFILE_DEV_OPT_LEVEL", "0").env("CARGO_PROFILE_DEV_DEBUG", "false");
     cargo
 }
 
-fn package(names: &[&str], flags: &[&str]) -> Result<()> {
+fn package(outside: &Path, names: &[&str], flags: &[&str]) -> Result<()> {
     let packages = names.iter().flat_map(|name| ["--package", name]);
-    shared_cargo("package --allow-dirty").args(flags).args(packages).run()
+    shared_cargo(outside, "package --allow-dirty").args(flags).args(packages).run()
 }
 
 /// Makes and runs a project that takes the crate from `source`.
-fn play(project: &Path, source: &str) -> Result<()> {
+fn play(outside: &Path, name: &str, source: &str) -> Result<()> {
+    let project = &outside.join(name);
     fs::create_dir_all(project.join("src"))?;
     fs::write(project.join("Cargo.toml"), format!("{MANIFEST}\ngifreplay = {{ {source} }}\n"))?;
     fs::write(project.join("src/main.rs"), GAME)?;
-    shared_cargo("run").current_dir(project).run()?;
+    shared_cargo(outside, "run").current_dir(project).run()?;
     check_gif(&project.join("replays/boss.gif"))
 }
 
@@ -73,7 +77,7 @@ fn commit_checkout(repository: &Path) -> Result<String> {
 }
 
 fn install_command(outside: &Path, url: &str) -> Result<()> {
-    shared_cargo("install gifreplay-cli --debug --root . --git")
+    shared_cargo(outside, "install gifreplay-cli --debug --root . --git")
         .arg(url)
         .current_dir(outside)
         .run()?;
