@@ -58,13 +58,14 @@ fn set_up(
         let material = MeshMaterial2d(materials.add(Color::srgb_u8(r, g, b)));
         (Mesh2d(meshes.add(mesh)), material, Transform::from_xyz(x, y, z))
     };
+    let disc = |radius| Circle::new(radius).mesh().resolution(160).build();
     for index in 0..60 {
         let (Vec2 { x, y }, radius) = (scatter(index * index) * WORLD, 1.0 + (index % 3) as f32);
         commands.spawn(shape(Circle::new(radius).into(), [130, 140, 210], x, y, 0.0));
     }
-    commands.spawn(shape(Circle::new(70.0).into(), [250, 226, 190], 420.0, 200.0, 1.0));
-    commands.spawn(shape(Circle::new(520.0).into(), [70, 52, 130], 380.0, -660.0, 1.0));
-    commands.spawn(shape(Circle::new(900.0).into(), [34, 130, 128], -300.0, -1100.0, 2.0));
+    commands.spawn(shape(disc(70.0), [250, 226, 190], 420.0, 200.0, 1.0));
+    commands.spawn(shape(disc(520.0), [70, 52, 130], 380.0, -660.0, 1.0));
+    commands.spawn(shape(disc(900.0), [34, 130, 128], -300.0, -1100.0, 2.0));
     let hull = Triangle2d::new(vec2(34.0, 0.0), vec2(-22.0, 20.0), vec2(-22.0, -20.0));
     commands.spawn((Rocket, shape(hull.into(), [255, 255, 255], -400.0, 0.0, 5.0)));
     commands.spawn((Star, shape(Rhombus::new(44.0, 56.0).into(), [255, 210, 60], 0.0, 120.0, 4.0)));

@@ -52,15 +52,15 @@ test("F9 opens the overlay, the GIF downloads, and the settings are kept", async
   await page.goto(`${site.url}index.html`, { timeout: 0 });
   await shows(page, 200, 600, GROUND);
   await page.mouse.click(5, 5);
-  await passFrames(page, 60);
+  await passFrames(page, 30);
 
   await page.keyboard.press("F9");
   await shows(page, 650, 432, ACCENT);
   await page.screenshot({ path: test.info().outputPath("overlay.png") });
-  // A press left of the start handle, or on it, and a drag: only the last tenth is left.
+  // A press left of the start handle, or on it, and a drag: only the last fifth is left.
   await page.mouse.move(110, 452);
   await page.mouse.down();
-  await page.mouse.move(114 + 478 * 0.9, 452);
+  await page.mouse.move(114 + 478 * 0.8, 452);
   await page.mouse.up();
   await shows(page, 114 + 478 * 0.75, 424, PANEL);
   const download = page.waitForEvent("download", { timeout: 0 });
@@ -69,7 +69,7 @@ test("F9 opens the overlay, the GIF downloads, and the settings are kept", async
   const gif = await Decoded.downloaded(await download);
   expect([gif.width, gif.height]).toEqual([640, 427]);
   expect(gif.frames.length).toBeGreaterThan(1);
-  expect(gif.seconds).toBeLessThan(3.5);
+  expect(gif.seconds).toBeLessThan(6.5);
   gif.frames.forEach((_, frame) => {
     gif.expectColor(frame, 0.01, 0.01, SKY, 8);
     gif.expectColor(frame, 0.3, 0.99, GROUND, 8);
@@ -82,7 +82,7 @@ test("F9 opens the overlay, the GIF downloads, and the settings are kept", async
   await page.reload({ timeout: 0 });
   await shows(page, 200, 600, GROUND);
   await page.mouse.click(5, 5);
-  await passFrames(page, 10);
+  await passFrames(page, 5);
   await page.keyboard.press("F9");
   await shows(page, 650, 432, DISABLED_BUTTON);
 

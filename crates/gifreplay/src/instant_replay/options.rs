@@ -24,6 +24,10 @@ use crate::{GifOptions, RecorderBuilder};
 /// ```
 #[derive(Clone, Debug)]
 #[must_use]
+#[cfg_attr(
+    any(not(feature = "native"), target_family = "wasm"),
+    expect(dead_code, reason = "only a desktop has folders and a panic hook")
+)]
 pub struct ReplayOptions {
     pub(crate) project_name: Option<String>,
     pub(crate) recorder: RecorderBuilder,

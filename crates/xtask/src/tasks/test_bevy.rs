@@ -33,7 +33,8 @@ pub fn web(arguments: &[String]) -> Result<()> {
 
     let site = target.join("site");
     let module = target.join(wasm::TARGET).join("engines/examples/game.wasm");
-    cargo("run --package wasm-glue --profile engines --").args([&module, &site]).run()?;
+    let mut glue = cargo("run --package wasm-glue --profile engines --");
+    glue.arg(module).arg("core").arg(&site).run()?;
     Node::ensure()?
         .tool("playwright")?
         .args(["test", "--config", "crates/bevy_gifreplay/tests/web"])
