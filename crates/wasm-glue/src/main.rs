@@ -9,9 +9,11 @@ use anyhow::{Result, bail};
 use wasm_bindgen_cli_support::Bindgen;
 
 fn main() -> Result<()> {
-    let arguments: Vec<_> = std::env::args_os().skip(1).collect();
+    let mut arguments: Vec<_> = std::env::args_os().skip(1).collect();
+    // For a module that prints its panics or reads its own source paths, as a Bevy game does.
+    let keeps_panics = arguments.pop_if(|last| last == "--keep-panics").is_some();
     let [module, name, folder] = arguments.as_slice() else {
-        bail!("usage: wasm-glue MODULE NAME FOLDER")
+        bail!("usage: wasm-glue MODULE NAME FOLDER [--keep-panics]")
     };
     let mut output = Bindgen::new()
         .input_path(module)
@@ -22,7 +24,9 @@ fn main() -> Result<()> {
         .remove_name_section(true)
         .remove_producers_section(true)
         .generate_output()?;
-    panics::trap_at_once(&mut output);
-    panics::erase_locations(&mut output);
+    if !keeps_panics {
+        panics::trap_at_once(&mut output);
+        panics::erase_locations(&mut output);
+    }
     output.emit(folder)
 }

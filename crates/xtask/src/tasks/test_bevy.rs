@@ -34,7 +34,7 @@ pub fn web(arguments: &[String]) -> Result<()> {
     let site = target.join("site");
     let module = target.join(wasm::TARGET).join("engines/examples/game.wasm");
     let mut glue = cargo("run --package wasm-glue --profile engines --");
-    glue.arg(module).arg("core").arg(&site).run()?;
+    glue.arg(module).arg("core").arg(&site).arg("--keep-panics").run()?;
     Node::ensure()?
         .tool("playwright")?
         .args(["test", "--config", "crates/bevy_gifreplay/tests/web"])
