@@ -32,4 +32,5 @@ pub use replay::{GifReplay, overlay_is_open};
 
 #[cfg(all(doctest, feature = "capture"))]
 #[doc = include_str!("../../../docs/bevy.md")]
+#[doc = include_str!("../../../README.md")]
 struct Manual;
