@@ -125,19 +125,19 @@ impl<'a> Analysis<'a> {
         let (pixels, lives) = (&self.image.pixels[span.clone()], &self.lives[span]);
         // A small change is sampled more closely, for the same effort as a whole frame.
         let changed = lives.iter().step_by(31).filter(|&&life| life != 0).count() * 31;
-        let coarse = tuning.samples_coarsely && changed > 60_000;
-        let seen = if coarse { changed / 8 } else { changed };
+        let row_step = if changed > 60_000 { tuning.row_step } else { 1 };
+        let seen = changed / Sampling::unseen(row_step);
         let spacing = (seen * tuning.spacing / 200_000).next_power_of_two();
         let weight = |at: usize| {
             let tolerance = self.tolerances.at(at % width, self.rect.top + at / width, lives[at]);
             1.0 / (tolerance * tuning.tolerance).sqrt()
         };
-        let mut sample = |counted: &[u8], coarse| {
+        let mut sample = |counted: &[u8], row_step| {
             let area = Area { pixels, counted, width };
-            scratch.histogram.sample(scratch.level, area, Sampling { coarse, spacing }, weight)
+            scratch.histogram.sample(scratch.level, area, Sampling { row_step, spacing }, weight)
         };
-        let samples = sample(lives, coarse);
+        let samples = sample(lives, row_step);
         // A coarse look can step over every change, and a frame may have none.
-        if samples.is_empty() { sample(&vec![1; lives.len()], false) } else { samples }
+        if samples.is_empty() { sample(&vec![1; lives.len()], 1) } else { samples }
     }
 }

@@ -96,6 +96,9 @@ impl<'a> Rows<'a> {
         let runs = self.moving.len();
         let (moving, wanted) = (&mut self.moving[..runs], &mut self.wanted[..runs]);
         for (run, wanted) in wanted.iter_mut().enumerate() {
+            if run_at(lives, run * LANES) == [0; LANES] {
+                continue;
+            }
             let tones = Tones::of(simd, &run_at(pixels, run * LANES)).0;
             for axis in 0..3 {
                 let above = &self.errors[axis][run * LANES..][..LANES + 2];
@@ -137,6 +140,12 @@ impl<'a> Rows<'a> {
     fn settle<S: Simd>(&mut self, simd: S, screen: ScreenRow<'_>) {
         let goals = self.wanted.iter().zip(&self.moving);
         for (run, ((wanted, moving), chosen)) in goals.zip(&self.chosen).enumerate() {
+            if *moving == [0; LANES] {
+                self.errors
+                    .iter_mut()
+                    .for_each(|errors| errors[run * LANES + 1..][..LANES].fill(0));
+                continue;
+            }
             let packed = i32x16::from_fn(simd, |lane| self.tones[usize::from(chosen[lane])]);
             let painted = Tones::unpack(packed).0;
             let moving = i16x16::load_array_ref(simd, moving);

@@ -87,7 +87,7 @@ pub struct Tuning {
     /// nothing as quality nears 100, which lets a size cap approach the exact size.
     pub few_colour_tolerance: f32,
     /// See [`crate::palette::Sampling`]. The spacing is for a frame that changes everywhere.
-    pub samples_coarsely: bool,
+    pub row_step: usize,
     pub spacing: usize,
     /// Whether exact frames search for the best places to end their strings, however busy they are.
     pub always_looks_ahead: bool,
@@ -101,10 +101,10 @@ pub struct Tuning {
 impl Tuning {
     /// `quality` is from 1 to 100, and need not be whole.
     pub fn new(preset: Preset, quality: Option<f32>, quantizer: Quantizer) -> Self {
-        let (lookahead, spacing, rounds, beam, leeway) = match preset {
-            Preset::Fast => (2, 64, 0, None, 1.1),
-            Preset::Balanced => (4, 32, 2, Some(Beam::Four), 0.93),
-            Preset::Best => (4, 8, 6, Some(Beam::Sixteen), 0.8),
+        let (lookahead, row_step, spacing, rounds, beam, leeway) = match preset {
+            Preset::Fast => (2, 4, 64, 0, None, 1.1),
+            Preset::Balanced => (4, 2, 32, 1, Some(Beam::Four), 0.97),
+            Preset::Best => (4, 1, 8, 6, Some(Beam::Sixteen), 0.8),
         };
         let keeps_exact = quality.is_none_or(|quality| quality >= 100.0);
         let quality = quality.unwrap_or(DEFAULT_QUALITY);
@@ -117,7 +117,7 @@ impl Tuning {
                 * (10.0 - quality / 10.0).min(1.0))
             .max(0.1),
             quantizer,
-            samples_coarsely: preset == Preset::Fast,
+            row_step,
             spacing,
             always_looks_ahead: preset == Preset::Best,
             cut: MedianCut { max_colours: MAX_COLOURS, colour_cost: COLOUR_COST, rounds },

@@ -43,10 +43,34 @@ impl CodeWriter {
         self.state.write(code, &mut self.bytes)
     }
 
-    pub fn write_all(&mut self, codes: &[u16]) {
+    /// [`Self::write`] of each, without its branches: codes of one width go four at a time.
+    pub fn write_all(&mut self, mut codes: &[u16]) {
         let mut state = self.state;
-        for &code in codes {
-            state.write(code, &mut self.bytes);
+        while !codes.is_empty() {
+            let widens_at = (1 << state.width).min(UNUSED_CODE);
+            let alike = codes.len().min(usize::from(widens_at - state.next_code)) / 4 * 4;
+            let (start, width) = (self.bytes.len(), state.width);
+            self.bytes.resize(start + alike * 2 + 16, 0);
+            let (out, mut at) = (&mut self.bytes[start..], 0);
+            let mut put = |bits: u64, count: u32| {
+                state.pending |= bits << state.pending_bits;
+                state.pending_bits += count;
+                out[at..at + 8].copy_from_slice(&state.pending.to_le_bytes());
+                at += state.pending_bits as usize / 8;
+                state.pending >>= state.pending_bits & !7;
+                state.pending_bits %= 8;
+            };
+            put(0, 0);
+            for four in codes[..alike].as_chunks::<4>().0 {
+                put(four.iter().rfold(0, |bits, &code| bits << width | u64::from(code)), width * 4);
+            }
+            self.bytes.truncate(start + at);
+            state.next_code += alike as u16;
+            let (edge, rest) = codes[alike..].split_at((codes.len() - alike).min(4));
+            for &code in edge {
+                state.write(code, &mut self.bytes);
+            }
+            codes = rest;
         }
         self.state = state;
     }

@@ -29,10 +29,18 @@ pub struct Area<'a> {
 
 #[derive(Clone, Copy)]
 pub struct Sampling {
-    /// Looks at every other pixel of every fourth row, which still finds a sprite of 2x4.
-    pub coarse: bool,
+    /// Looks at every other pixel of one row in this many, which finds any sprite 2 wide and so
+    /// tall. One looks at every pixel.
+    pub row_step: usize,
     /// A cell gives one of this many pixels. It is a power of two.
     pub spacing: usize,
+}
+
+impl Sampling {
+    /// How many pixels there are to each that is looked at.
+    pub fn unseen(row_step: usize) -> usize {
+        if row_step > 1 { row_step * 2 } else { 1 }
+    }
 }
 
 /// Reused from frame to frame, for its memory.
@@ -48,19 +56,19 @@ impl Histogram {
         &mut self,
         level: Level,
         area: Area<'_>,
-        Sampling { coarse, spacing }: Sampling,
+        Sampling { row_step, spacing }: Sampling,
         weight: impl Fn(usize) -> f32,
     ) -> Vec<Sample> {
         self.counts.clear();
         self.counts.resize(CELLS, 0);
         self.picks.clear();
         let spacing = spacing as u32;
-        dispatch!(level, simd => if coarse {
-            self.count::<_, 2, 4>(simd, area, spacing);
+        dispatch!(level, simd => if row_step > 1 {
+            self.count::<_, 2>(simd, area, row_step, spacing);
         } else {
-            self.count::<_, 1, 1>(simd, area, spacing);
+            self.count::<_, 1>(simd, area, 1, spacing);
         });
-        let unseen = if coarse { 8.0 } else { 1.0 };
+        let unseen = Sampling::unseen(row_step) as f32;
         let mut samples = Vec::with_capacity(self.picks.len());
         for picks in self.picks.chunks(LANES) {
             let pixels = run_at(picks, 0).map(|at| area.pixels[at as usize]);
@@ -81,15 +89,16 @@ impl Histogram {
     }
 
     #[inline(always)]
-    fn count<S: Simd, const ACROSS: usize, const DOWN: usize>(
+    fn count<S: Simd, const ACROSS: usize>(
         &mut self,
         simd: S,
         area: Area<'_>,
+        row_step: usize,
         spacing: u32,
     ) {
         let (counts, picks) = (&mut self.counts[..CELLS], &mut self.picks);
         let rows = area.pixels.chunks_exact(area.width).zip(area.counted.chunks_exact(area.width));
-        for (y, (pixels, counted)) in rows.enumerate().step_by(DOWN) {
+        for (y, (pixels, counted)) in rows.enumerate().step_by(row_step) {
             for x in (0..area.width).step_by(LANES) {
                 let counted = run_at(counted, x);
                 if counted == [0; LANES] {

@@ -32,7 +32,7 @@ fn sample(
     width: usize,
     spacing: usize,
 ) -> Vec<Sample> {
-    let sampling = Sampling { coarse: false, spacing };
+    let sampling = Sampling { row_step: 1, spacing };
     Histogram::default().sample(level, Area { pixels, counted, width }, sampling, |_| 1.0)
 }
 
