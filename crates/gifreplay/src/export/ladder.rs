@@ -9,6 +9,8 @@ use crate::{clip::Clip, coding::DEFAULT_QUALITY, error::Result, frame::Filter};
 
 /// The quality of the second rung, at which pixel art is tried to see what loss saves.
 pub const TRIAL_QUALITY: f32 = 60.0;
+/// Any scaling blurs, so a picture that would be nearly as large stays as it is.
+const WORTH_SCALING: f64 = 0.98;
 /// The longer side of the smallest picture.
 const SMALLEST_SIDE: f64 = 16.0;
 
@@ -82,7 +84,7 @@ impl Ladder {
         let mut clip = self.clip.with_fps(rung.fps)?;
         let side = |full: u32| ((f64::from(full) * rung.scale + 0.5) as u32).max(1);
         let size = (side(clip.width()), side(clip.height()));
-        if size != (clip.width(), clip.height()) {
+        if rung.scale < WORTH_SCALING {
             clip = clip.with_size(size.0, size.1)?;
             if self.content != Content::TrueColour {
                 clip = clip.with_filter(Filter::Nearest);
