@@ -4,12 +4,12 @@ use std::time::Duration;
 
 use criterion::Criterion;
 use gifreplay::{
-    Encoder, GifOptions, Image, Preset,
+    Encoder, GifOptions, Image, Preset, Recorder, WhenBusy,
     internals::{Inspector, Tries, compress},
 };
 use gifreplay_benches::{images, scenes::SIZE};
 
-const FRAMES: usize = 20;
+const FRAMES: usize = 100;
 /// The `gif` crate's recommended speed, which is NeuQuant's sampling factor.
 const NEUQUANT_SPEED: i32 = 10;
 
@@ -17,7 +17,8 @@ fn main() {
     let mut criterion = Criterion::default().sample_size(10).configure_from_args();
     let images = images(&demo_game::footage(SIZE.0, SIZE.1, 20.0).take(FRAMES).collect::<Vec<_>>());
     stages(&mut criterion, &images[0]);
-    exports(&mut criterion, &images);
+    exports(&mut criterion, &images[..20]);
+    sizing(&mut criterion, &images);
     criterion.final_summary();
 }
 
@@ -71,4 +72,17 @@ fn exports(criterion: &mut Criterion, images: &[Image]) {
         encoder.into_inner().unwrap()
     };
     criterion.bench_function("export/gif-crate", |b| b.iter(export));
+}
+
+fn sizing(criterion: &mut Criterion, images: &[Image]) {
+    let mut recorder = Recorder::builder().when_busy(WhenBusy::Wait).build().unwrap();
+    for (image, n) in images.iter().zip(0..) {
+        recorder.push(image.as_frame(), Duration::from_millis(50) * n).unwrap();
+    }
+    let (clip, plain) = (recorder.clip(), GifOptions::default);
+    let write = |options| clip.write_gif(std::io::sink(), options).unwrap().bytes();
+    let cap = write(plain()) * 3 / 4;
+    criterion.bench_function("sizing/plain", |b| b.iter(|| write(plain())));
+    criterion.bench_function("sizing/estimate", |b| b.iter(|| clip.estimate_bytes(&plain())));
+    criterion.bench_function("sizing/capped", |b| b.iter(|| write(plain().max_bytes(cap))));
 }
