@@ -35,18 +35,20 @@ pub struct Fit {
     aim: Aim,
     depth: f64,
     stage: Stage,
-    /// The estimate at depth zero.
-    plain: u64,
     estimates: usize,
     passes: usize,
+    /// The depth and size of the latest pass that did not fit.
+    too_large: Option<(f64, u64)>,
+    /// The share of the rung's frame rate that is kept, once the ladder alone has failed.
+    thinning: Option<f64>,
     /// The largest file so far that fits.
     best: Option<(Vec<u8>, Summary)>,
 }
 
 enum Stage {
     Estimating(Box<Estimate>),
-    /// Finding what loss saves on pixel art.
-    TryingLoss(Box<Estimate>),
+    /// Finding what loss saves on pixel art, whose estimate without it is known.
+    TryingLoss(Box<Estimate>, u64),
     Encoding(Box<Pass>, Capped),
 }
 
@@ -59,9 +61,10 @@ impl Fit {
             aim: Aim::new(0.0, 0.0),
             depth: 0.0,
             stage: Stage::Estimating(Box::new(estimate)),
-            plain: 0,
             estimates: 0,
             passes: 0,
+            too_large: None,
+            thinning: None,
             best: None,
             clip,
             options,
@@ -73,9 +76,6 @@ impl Fit {
         match &mut self.stage {
             Stage::Estimating(estimate) => {
                 if let Some(bytes) = estimate.step()? {
-                    if self.estimates == 0 {
-                        self.plain = bytes;
-                    }
                     if self.estimates == 0 && estimate.saw_few_colours() {
                         let quality = self
                             .options
@@ -83,18 +83,18 @@ impl Fit {
                             .map_or(TRIAL_QUALITY, f32::from)
                             .min(TRIAL_QUALITY);
                         let lossy = Estimate::new(&self.clip, &self.options, Some(quality))?;
-                        self.stage = Stage::TryingLoss(Box::new(lossy));
+                        self.stage = Stage::TryingLoss(Box::new(lossy), bytes);
                     } else {
                         self.estimated(bytes)?;
                     }
                 }
             }
-            Stage::TryingLoss(estimate) => {
+            &mut Stage::TryingLoss(ref mut estimate, plain) => {
                 if let Some(lossy) = estimate.step()? {
-                    let pays = (lossy as f64) < self.plain as f64 * WORTHWHILE_LOSS;
+                    let pays = (lossy as f64) < plain as f64 * WORTHWHILE_LOSS;
                     self.ladder.content =
                         if pays { Content::PixelArt } else { Content::BoldPixelArt };
-                    self.estimated(self.plain)?;
+                    self.estimated(plain)?;
                 }
             }
             Stage::Encoding(pass, file) => match pass.step(file)? {
@@ -140,6 +140,9 @@ impl Fit {
         if bytes <= self.cap && self.best.as_ref().is_none_or(|(_, best)| bytes > best.bytes) {
             self.best = Some((file, summary));
         }
+        if bytes > self.cap {
+            self.too_large = Some((self.depth, bytes));
+        }
         self.passes += 1;
         let (bottom, is_late) = (self.ladder.bottom(), self.passes >= PATIENCE);
         if self.best.is_some() && is_late {
@@ -148,15 +151,15 @@ impl Fit {
         if self.best.is_none() && self.depth >= bottom {
             return Err(Error::CannotFit { max_bytes: self.cap, smallest: bytes });
         }
-        if self.passes == PATIENCE / 2
+        if self.passes >= PATIENCE / 2
             && self.best.is_some()
-            && self.ladder.content == Content::PixelArt
+            && let Some((depth, over)) = self.too_large
         {
-            // Evenly spaced shades all merge at one quality, so the size leaps. The frame rate does not.
-            self.ladder.content = Content::BoldPixelArt;
-            self.aim = Aim::new(self.cap as f64 * AIM, self.ladder.bottom());
-            self.depth = self.aim.correct(0.0, self.plain.max(self.cap));
-            self.aim.restart();
+            // The size leaps past the cap here, as when evenly spaced shades all merge at once, or the
+            // first hint of scaling smooths grain away. Stay above the leap, and lose frames instead.
+            let (rate, bytes) = self.thinning.map_or((1.0, over), |rate| (rate, bytes));
+            self.thinning = Some(rate * self.cap as f64 * AIM / bytes as f64);
+            self.depth = depth;
             return self.start_pass().map(|()| None);
         }
         let next = self.aim.correct(self.depth, bytes);
@@ -167,6 +170,7 @@ impl Fit {
 
     fn start_pass(&mut self) -> Result<()> {
         let (clip, quality) = self.ladder.at(self.depth)?;
+        let clip = clip.with_fps(clip.fps() * self.thinning.unwrap_or(1.0))?;
         let pass = Pass::new(clip, &self.options, quality)?;
         self.stage = Stage::Encoding(Box::new(pass), Capped { bytes: Vec::new(), cap: self.cap });
         Ok(())

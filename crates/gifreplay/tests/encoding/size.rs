@@ -4,7 +4,7 @@ use gifreplay::{Clip, Error, GifOptions, Preset, SizeCap, Step, Summary};
 
 use crate::{
     player::{centiseconds, encode, play},
-    scenes::{WIDTH, bold_art, clip, draw, draw_sized, landscape, shaded_art},
+    scenes::{WIDTH, bold_art, clip, draw, draw_sized, landscape, random, shaded_art},
 };
 
 type Painter = fn(u32, u32, u32) -> [u8; 3];
@@ -50,6 +50,18 @@ fn a_cap_is_nearly_filled_and_the_duration_kept() {
             assert_eq!((summary.bytes(), centiseconds(&gif)), (gif.len() as u64, 300));
             assert_eq!(summary.width(), play(&gif)[0].width);
         }
+    }
+}
+
+#[test]
+fn a_cap_is_filled_though_scaling_smooths_grain_away_at_once() {
+    let grain =
+        |x, y, n| [0, 1, 2].map(|channel| (100 + random(x + channel * 999, y + n * 99) / 4) as u8);
+    let clip = clip(&draw(60, grain));
+    let plain = write(&clip, GifOptions::default()).unwrap().1.bytes();
+    for cap in [55, 51, 47, 43].map(|percent| plain * percent / 100) {
+        let bytes = write(&clip, GifOptions::default().max_bytes(cap)).unwrap().1.bytes();
+        assert!((cap * 9 / 10..=cap).contains(&bytes), "{bytes} for {cap}");
     }
 }
 
