@@ -32,6 +32,8 @@ for (const viewport of [
       const screen = await kitPage.context().newCDPSession(kitPage);
       await screen.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints: [from] });
       await screen.send("Input.dispatchTouchEvent", { type: "touchMove", touchPoints: [to] });
+      // The finger rests before it lifts: after a flick, Chromium takes the next tap as a brake.
+      await kitPage.waitForTimeout(300);
       await screen.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
       await expect(overlay.handle("Start")).toHaveAttribute("aria-valuenow", "2.00");
       (await overlay.saveAndDownload("tap")).expectScene(range(40, 80));
