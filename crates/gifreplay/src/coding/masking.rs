@@ -36,13 +36,18 @@ impl Tolerances {
         let blocks = dispatch!(level, _ => {
             let greys = block_greys(image, columns);
             let squares: Vec<f32> = greys.iter().map(|grey| grey * grey).collect();
-            let squares = blur(&blur(&squares, columns), columns);
+            // Each twice. One call in a loop keeps three copies of the blur out of the wasm download.
+            let mut planes = [squares, greys];
+            for round in 0..4 {
+                planes[round % 2] = blur(&planes[round % 2], columns);
+            }
+            let [squares, means] = planes;
             let tolerance = |(square, mean): (f32, f32)| {
                 let variance = (square - mean * mean).abs();
                 let hidden = (1.0 + variance * (1.0 / FLAT_VARIANCE)).sqrt().min(MOST_HIDDEN);
                 round(flat * hidden).clamp(1, MAX_REWARD)
             };
-            squares.into_iter().zip(blur(&blur(&greys, columns), columns)).map(tolerance).collect()
+            squares.into_iter().zip(means).map(tolerance).collect()
         });
         let least_life = (centiseconds / SLOW_FRAME).clamp(1, 1 << LASTING) as u8;
         Self { blocks, columns, later_frames: later_frames.max(1) as u8, least_life }
