@@ -1,4 +1,5 @@
 import { execFileSync } from "node:child_process";
+import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import path from "node:path";
 import { gunzipSync } from "node:zlib";
@@ -28,6 +29,8 @@ test("Node exits, after dispose or without it, with a worker or without", ({ pro
 });
 
 test("the download is at most 120 KB", async ({ project }) => {
+  const optimized = path.join(import.meta.dirname, "../../../../target/web/bindings/core.built");
+  test.skip(!process.env.CI && !existsSync(optimized), "it needs wasm-opt, which is not installed");
   expect(await downloadBytes(project)).toBeLessThanOrEqual(120_000);
 });
 
