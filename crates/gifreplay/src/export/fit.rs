@@ -134,7 +134,8 @@ impl Fit {
     /// Takes in a pass's result, and gives the file to write if the search is over.
     fn encoded(&mut self, file: Vec<u8>, summary: Summary) -> Result<Option<(Vec<u8>, Summary)>> {
         let bytes = summary.bytes;
-        if bytes <= self.cap && (self.depth == 0.0 || bytes as f64 >= self.cap as f64 * ENOUGH) {
+        let is_plain = self.depth == 0.0 && self.thinning.is_none();
+        if bytes <= self.cap && (is_plain || bytes as f64 >= self.cap as f64 * ENOUGH) {
             return Ok(Some((file, summary)));
         }
         if bytes <= self.cap && self.best.as_ref().is_none_or(|(_, best)| bytes > best.bytes) {
