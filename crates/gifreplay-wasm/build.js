@@ -58,6 +58,7 @@ function declare() {
     declaration: true,
     emitDeclarationOnly: true,
     noCheck: true,
+    stripInternal: true,
     strict: true,
     types: [],
     rootDir: path.join(here, "js"),

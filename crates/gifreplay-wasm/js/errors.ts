@@ -14,18 +14,23 @@ export class GifReplayError extends Error {
   }
 }
 
-/** An error as plain data, which is how it leaves the wasm and crosses between threads. */
+/**
+ * An error as plain data, which is how it leaves the wasm and crosses between threads.
+ * @internal
+ */
 export interface Failure {
   code: ErrorCode;
   message: string;
   smallestBytes?: number | undefined;
 }
 
+/** @internal */
 export function toFailure(thrown: unknown): Failure {
   const { code, message = String(thrown), smallestBytes } = Object(thrown) as Partial<Failure>;
   return { code: typeof code === "string" ? code : "failed", message, smallestBytes };
 }
 
+/** @internal */
 export function toError(thrown: unknown): GifReplayError {
   const { code, message, smallestBytes } = toFailure(thrown);
   return new GifReplayError(code, message, smallestBytes);

@@ -221,7 +221,7 @@ export interface Recorder {
   dispose(): Promise<void>;
 }
 
-/** The kinds of `GifReplayError`. */
+/** The kinds of `GifReplayError`. A later release may add some. */
 export type ErrorCode =
   /** An option or argument is unknown, mistyped or out of range. */
   | "invalid-option"

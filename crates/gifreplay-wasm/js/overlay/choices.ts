@@ -3,8 +3,7 @@
 import type { Editor } from "#editor";
 import type { Edits, Recorder, SizeCap } from "../types.js";
 import { element } from "./dom.js";
-import { fileSize, rounded } from "./strings.js";
-import type { OverlayStrings } from "./types.js";
+import { fileSize, rounded, type Strings } from "./strings.js";
 
 /** In the wasm's order. */
 const ROWS = ["size", "rate", "cap", "recording", "captureRate", "budget"] as const;
@@ -13,7 +12,7 @@ export type Row = (typeof ROWS)[number];
 export class Choices {
   constructor(
     private readonly editor: Editor,
-    private readonly strings: OverlayStrings,
+    private readonly strings: Strings,
   ) {}
 
   /** What the export rows say. A row's first option is the clip's own value, and no edit. */

@@ -4,8 +4,7 @@ import { download } from "../download.js";
 import { toFailure } from "../errors.js";
 import type { Gif } from "../types.js";
 import { button, element, icon, percent, setText } from "./dom.js";
-import { fileSize, rounded } from "./strings.js";
-import type { OverlayStrings } from "./types.js";
+import { fileSize, rounded, type Strings } from "./strings.js";
 
 interface Actions {
   save: () => void;
@@ -24,7 +23,7 @@ export class Footer {
   private readonly cancel: HTMLButtonElement;
 
   constructor(
-    private readonly strings: OverlayStrings,
+    private readonly strings: Strings,
     private readonly fileName: string,
     actions: Actions,
   ) {

@@ -9,8 +9,8 @@ import { containPointer, routeKeys } from "./input.js";
 import { addLauncher } from "./launcher.js";
 import { Panel } from "./panel.js";
 import { restoreSettings, storeSettings } from "./storage.js";
-import { ENGLISH } from "./strings.js";
-import type { Overlay, OverlayOptions, OverlayStrings } from "./types.js";
+import { ENGLISH, type Strings } from "./strings.js";
+import type { Overlay, OverlayOptions } from "./types.js";
 
 export type * from "./types.js";
 
@@ -65,7 +65,7 @@ class DialogOverlay implements Overlay {
   private readonly root = this.host.attachShadow({ mode: "open" });
   private readonly dialog = element("dialog");
   private readonly disposal = new AbortController();
-  private readonly strings: OverlayStrings;
+  private readonly strings: Strings;
   private readonly storageKey: string | null;
   /** What to undo on closing. It is there while the overlay is open. */
   private visit: { panel?: Panel; resumes: boolean; locked: Element | null } | undefined;

@@ -1,6 +1,8 @@
 import type { OverlayStrings } from "./types.js";
 
-export const ENGLISH: OverlayStrings = {
+export type Strings = Required<OverlayStrings>;
+
+export const ENGLISH: Strings = {
   title: "Instant replay",
   close: "Close",
   preview: "Preview",
@@ -38,7 +40,7 @@ export function rounded(value: number): string {
   return String(Math.round(value * 10) / 10);
 }
 
-export function fileSize(bytes: number, strings: OverlayStrings): string {
+export function fileSize(bytes: number, strings: Strings): string {
   return bytes < 999_000
     ? `${Math.ceil(bytes / 1e3)} ${strings.kilobytes}`
     : `${rounded(bytes / 1e6)} ${strings.megabytes}`;

@@ -4,8 +4,7 @@ import type { Editor } from "#editor";
 import { numbers } from "../numbers.js";
 import type { Clip } from "../types.js";
 import { button, element, icon, labelled, percent, setText } from "./dom.js";
-import { clock, rounded } from "./strings.js";
-import type { OverlayStrings } from "./types.js";
+import { clock, rounded, type Strings } from "./strings.js";
 
 /** How near a press must be to take a handle, in CSS pixels. */
 const REACH = { mouse: 16, touch: 28 };
@@ -26,7 +25,7 @@ export class Timeline {
   constructor(
     private readonly editor: Editor,
     private readonly clip: Clip,
-    private readonly strings: OverlayStrings,
+    private readonly strings: Strings,
   ) {
     const handle = (name: "start" | "end"): HTMLElement =>
       element("div", `handle ${name}`, {

@@ -6,11 +6,11 @@ import type { Clip, Edits, Gif, GifOptions } from "../types.js";
 import type { Choices } from "./choices.js";
 import { element } from "./dom.js";
 import { Footer } from "./footer.js";
+import type { Strings } from "./strings.js";
 import { paint, Timeline } from "./timeline.js";
-import type { OverlayStrings } from "./types.js";
 
 export interface TrimmerOptions {
-  strings: OverlayStrings;
+  strings: Strings;
   fileName: string;
   gif: GifOptions;
   onSave: ((gif: Gif) => void) | undefined;

@@ -1,37 +1,37 @@
 import type { Gif, GifOptions } from "../types.js";
 
-/** Every word that the overlay shows or speaks. */
+/** Every word that the overlay shows or speaks. One that is left out stays in English. */
 export interface OverlayStrings {
-  title: string;
-  close: string;
-  preview: string;
-  play: string;
-  pause: string;
-  start: string;
-  end: string;
-  size: string;
-  rate: string;
-  cap: string;
-  noCap: string;
-  settings: string;
-  recording: string;
-  on: string;
-  off: string;
-  captureRate: string;
-  budget: string;
-  estimate: string;
-  save: string;
-  saving: string;
-  cancel: string;
-  saved: string;
-  download: string;
-  share: string;
-  empty: string;
-  disabled: string;
-  seconds: string;
-  fps: string;
-  kilobytes: string;
-  megabytes: string;
+  title?: string;
+  close?: string;
+  preview?: string;
+  play?: string;
+  pause?: string;
+  start?: string;
+  end?: string;
+  size?: string;
+  rate?: string;
+  cap?: string;
+  noCap?: string;
+  settings?: string;
+  recording?: string;
+  on?: string;
+  off?: string;
+  captureRate?: string;
+  budget?: string;
+  estimate?: string;
+  save?: string;
+  saving?: string;
+  cancel?: string;
+  saved?: string;
+  download?: string;
+  share?: string;
+  empty?: string;
+  disabled?: string;
+  seconds?: string;
+  fps?: string;
+  kilobytes?: string;
+  megabytes?: string;
 }
 
 /** The options of `createOverlay`. */
@@ -51,7 +51,7 @@ export interface OverlayOptions {
   /** The `localStorage` key for the player's settings, or null for none. Default `"gifreplay"`. */
   storageKey?: string | null | undefined;
   /** Translations. */
-  strings?: Partial<OverlayStrings> | undefined;
+  strings?: OverlayStrings | undefined;
   /** The time to pause the game. */
   onOpen?: (() => void) | undefined;
   onClose?: (() => void) | undefined;
