@@ -14,6 +14,9 @@ mod shown {
             self
         }
 
+        #[doc(hidden)]
+        pub const HIDDEN: u8 = 3;
+
         pub(crate) fn inside(&self) {}
     }
 

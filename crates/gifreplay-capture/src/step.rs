@@ -29,10 +29,11 @@ pub struct FixedStep {
 
 impl FixedStep {
     /// The highest rate. Played at 60 fps, it is four times slower than life.
-    pub const MAX_FPS: f64 = 240.0;
+    const MAX_FPS: f64 = 240.0;
 
     /// A clock of 1 to 240 frames a second, with no pacing.
-    pub fn new(fps: f64) -> Result<Self> {
+    pub fn new(fps: impl Into<f64>) -> Result<Self> {
+        let fps = fps.into();
         if !(1.0..=Self::MAX_FPS).contains(&fps) {
             let reason = format!("{fps} is not from 1 to {}", Self::MAX_FPS);
             return Err(Error::invalid("fps", reason));

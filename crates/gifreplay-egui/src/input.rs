@@ -7,10 +7,6 @@ use gifreplay::{Editor, EditorInput, InstantReplay};
 
 use crate::view::StripArea;
 
-/// How far a stick goes to press, and how far back to let go. The gap stops it from chattering.
-const STICK_PRESS: f32 = 0.6;
-const STICK_RELEASE: f32 = 0.4;
-
 /// A gamepad's button, by its place. egui reads no gamepad, so the game
 /// [passes these on](crate::Overlay::gamepad_button).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,10 +38,11 @@ pub(crate) struct Input {
     pub quick_save_key: Option<Key>,
     /// Whether the player last used a gamepad, for the hint.
     pub used_gamepad: bool,
-    pressed: Vec<GamepadButton>,
-    held: Option<GamepadButton>,
+    /// `None` is the button that opens and closes the overlay.
+    pressed: Vec<Option<EditorInput>>,
+    held: Option<EditorInput>,
     /// The direction that the stick stands for.
-    stick: Option<GamepadButton>,
+    stick: Option<EditorInput>,
 }
 
 impl Input {
@@ -62,28 +59,28 @@ impl Input {
     }
 
     pub fn gamepad_button(&mut self, button: GamepadButton, is_down: bool) {
+        let meaning = button_meaning(button);
         if is_down {
-            self.pressed.push(button);
-            self.held = Some(button);
-        } else {
-            self.held.take_if(|held| *held == button);
+            self.press(meaning);
+        } else if self.held == meaning {
+            self.held = None;
         }
     }
 
     pub fn gamepad_stick(&mut self, x: f32, y: f32) {
-        use GamepadButton::{Down, Left, Right, Up};
-        let leans = [(Left, -x), (Right, x), (Up, y), (Down, -y)];
-        if leans.iter().any(|&(way, lean)| Some(way) == self.stick && lean > STICK_RELEASE) {
-            return;
+        let way = EditorInput::from_stick(x, y, self.stick);
+        let before = mem::replace(&mut self.stick, way);
+        if way != before {
+            self.held.take_if(|held| Some(*held) == before);
+            if way.is_some() {
+                self.press(way);
+            }
         }
-        if let Some(old) = self.stick {
-            self.gamepad_button(old, false);
-        }
-        let furthest = leans.into_iter().max_by(|a, b| a.1.total_cmp(&b.1));
-        self.stick = furthest.filter(|&(_, lean)| lean > STICK_PRESS).map(|(way, _)| way);
-        if let Some(new) = self.stick {
-            self.gamepad_button(new, true);
-        }
+    }
+
+    fn press(&mut self, meaning: Option<EditorInput>) {
+        self.pressed.push(meaning);
+        self.held = meaning;
     }
 
     /// Passes on this frame's input in the order that it came, and hides the keys that it has used
@@ -105,15 +102,15 @@ impl Input {
         });
         ctx.input_mut(|input| input.events = events);
 
-        for button in self.pressed.drain(..) {
+        for meaning in self.pressed.drain(..) {
             self.used_gamepad = true;
-            match button_meaning(button) {
-                Some(input) => send(replay, input),
+            match meaning {
+                Some(input) => replay.input(input),
                 None => replay.toggle(),
             }
         }
         if let Some(editor) = replay.editor_mut() {
-            editor.hold(self.held.and_then(button_meaning));
+            editor.hold(self.held);
         }
     }
 
@@ -133,7 +130,7 @@ impl Input {
             // A held Enter would otherwise start a save and cancel it.
             let acts_once = |input| matches!(input, EditorInput::Confirm | EditorInput::Back);
             match key_meaning(key, modifiers) {
-                Some(input) if !(repeat && acts_once(input)) => send(replay, input),
+                Some(input) if !(repeat && acts_once(input)) => replay.input(input),
                 _ => {}
             }
         } else if Some(key) == self.quick_save_key {
@@ -146,11 +143,6 @@ impl Input {
         self.used_gamepad = false;
         true
     }
-}
-
-fn send(replay: &mut InstantReplay, input: EditorInput) {
-    let request = replay.editor_mut().and_then(|editor| editor.input(input));
-    replay.handle(request);
 }
 
 fn key_meaning(key: Key, modifiers: Modifiers) -> Option<EditorInput> {

@@ -3,7 +3,7 @@
 use std::{fmt, mem, time::Duration};
 
 use egui::Key;
-use gifreplay::{EditorRequest, InstantReplay, ReplayEvent};
+use gifreplay::{EditorControl, InstantReplay, ReplayEvent};
 
 use crate::{
     GamepadButton,
@@ -104,11 +104,13 @@ impl Overlay {
     }
 
     fn click(&mut self, replay: &mut InstantReplay, click: Click) {
-        let request = replay.editor_mut().and_then(|editor| click.apply(editor));
-        // This frame has the overlay in it, so the recorder must stay paused until the next.
-        self.is_closing = request == Some(EditorRequest::Close);
         self.input.used_gamepad = false;
-        replay.handle(request.filter(|_| !self.is_closing));
+        match click {
+            // This frame has the overlay in it, so the recorder must stay paused until the next.
+            Click::Control(EditorControl::Close) => self.is_closing = true,
+            Click::Control(control) => replay.activate(control),
+            Click::Option(choice, index) => replay.choose(choice, index),
+        }
     }
 }
 

@@ -24,7 +24,7 @@ pub enum Error {
     #[non_exhaustive]
     Damaged { intact: Tape, reason: String },
 
-    /// The tape is past [`Tape::MAX_DURATION`] or [`Tape::MAX_MEMORY`].
+    /// The tape is past a week, or 256 MB of memory. A later release may raise either.
     #[error(
         "the tape is past the limit of {} hours and {} bytes of memory",
         Tape::MAX_DURATION.as_secs() / 3600,

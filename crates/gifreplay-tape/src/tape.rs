@@ -37,10 +37,10 @@ struct Frame {
 
 impl Tape {
     /// The longest tape: a week.
-    pub const MAX_DURATION: Duration = Duration::from_secs(7 * 24 * 3600);
+    pub(crate) const MAX_DURATION: Duration = Duration::from_secs(7 * 24 * 3600);
     /// The most memory that a tape's contents take, in bytes. At 60 fps with four controls
     /// moving in every frame, it lasts over six hours.
-    pub const MAX_MEMORY: u64 = 256_000_000;
+    pub(crate) const MAX_MEMORY: u64 = 256_000_000;
 
     /// A blank tape.
     pub fn new() -> Self {

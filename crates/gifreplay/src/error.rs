@@ -15,7 +15,7 @@ pub enum Error {
     #[non_exhaustive]
     ZeroDimension { width: u32, height: u32 },
 
-    /// A size is past [`MAX_SIDE`](crate::MAX_SIDE) or [`MAX_PIXELS`](crate::MAX_PIXELS).
+    /// A size is past the [limits](crate::check_size).
     #[error(
         "the size {width}x{height} is past the limit of {max_side} pixels a side and {max_pixels} in all"
     )]

@@ -81,7 +81,9 @@ pub fn members(block: &ItemImpl) -> impl Iterator<Item = String> {
                 trim_signature(&mut member.sig);
                 member.block.stmts.clear();
             }
-            ImplItem::Const(member) if is_public(&member.vis) => trim(&mut member.attrs),
+            ImplItem::Const(member) if is_public(&member.vis) && !is_hidden(&member.attrs) => {
+                trim(&mut member.attrs)
+            }
             ImplItem::Type(member) => trim(&mut member.attrs),
             _ => return None,
         }

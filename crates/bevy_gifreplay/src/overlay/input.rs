@@ -5,14 +5,10 @@ use bevy::{
     input::keyboard::{Key, KeyboardInput},
     prelude::*,
 };
-use gifreplay::{EditorInput, InstantReplay};
+use gifreplay::EditorInput;
 
 use super::UsesGamepad;
 use crate::replay::Shared;
-
-/// A stick counts as the D-pad past the first, until it is back inside the second.
-const STICK_PRESS: f32 = 0.6;
-const STICK_RELEASE: f32 = 0.4;
 
 #[derive(Resource, Clone, Debug)]
 pub(crate) struct Bindings {
@@ -64,8 +60,8 @@ pub(super) fn read_keyboard(
             replay.toggle();
         } else if Some(event.key_code) == bindings.quick_save_key {
             replay.quick_save();
-        } else {
-            send(&mut replay, input);
+        } else if let Some(input) = input {
+            replay.input(input);
         }
     }
 }
@@ -91,7 +87,7 @@ pub(super) fn read_gamepads(
         } else if completes(&bindings.quick_save_buttons) {
             replay.quick_save();
         } else {
-            pressed.iter().for_each(|&button| send(&mut replay, button_input(button)));
+            pressed.iter().copied().filter_map(button_input).for_each(|input| replay.input(input));
         }
         for &button in pressed.iter().filter(|_| was_open) {
             gamepad.digital_mut().clear_just_pressed(button);
@@ -99,20 +95,16 @@ pub(super) fn read_gamepads(
     }
 
     let before = *stick;
-    *stick = gamepads.iter().find_map(|gamepad| stick_input(gamepad.left_stick(), before));
-    if stick.is_some() && *stick != before {
+    let mut tilts = gamepads.iter().map(Gamepad::left_stick);
+    *stick = tilts.find_map(|tilt| EditorInput::from_stick(tilt.x, tilt.y, before));
+    if let Some(input) = stick.filter(|_| *stick != before) {
         uses_gamepad.0 = true;
-        send(&mut replay, *stick);
+        replay.input(input);
     }
     if let Some(editor) = replay.editor_mut() {
         let buttons = gamepads.iter().flat_map(Gamepad::get_pressed);
         editor.hold(buttons.filter_map(|&button| button_input(button)).next().or(*stick));
     }
-}
-
-fn send(replay: &mut InstantReplay, input: Option<EditorInput>) {
-    let request = replay.editor_mut().zip(input).and_then(|(editor, input)| editor.input(input));
-    replay.handle(request);
 }
 
 fn key_input(key: KeyCode, is_shifted: bool) -> Option<EditorInput> {
@@ -142,18 +134,4 @@ fn button_input(button: GamepadButton) -> Option<EditorInput> {
         GamepadButton::East => EditorInput::Back,
         _ => return None,
     })
-}
-
-/// A stick keeps its direction until it is let go, so that a thumb's wobble moves no focus.
-fn stick_input(tilt: Vec2, before: Option<EditorInput>) -> Option<EditorInput> {
-    let directions = [
-        (EditorInput::Left, -tilt.x),
-        (EditorInput::Right, tilt.x),
-        (EditorInput::Previous, tilt.y),
-        (EditorInput::Next, -tilt.y),
-    ];
-    let kept =
-        directions.iter().find(|&&(input, far)| Some(input) == before && far > STICK_RELEASE);
-    let farthest = directions.iter().max_by(|a, b| a.1.total_cmp(&b.1));
-    kept.or(farthest.filter(|(_, far)| *far > STICK_PRESS)).map(|&(input, _)| input)
 }

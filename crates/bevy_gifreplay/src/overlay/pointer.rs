@@ -7,7 +7,7 @@ use bevy::{
     prelude::*,
     window::{CursorGrabMode, CursorOptions, PrimaryWindow, WindowEvent},
 };
-use gifreplay::{Editor, EditorControl, EditorRequest, InstantReplay};
+use gifreplay::{EditorControl, InstantReplay};
 
 use super::{
     UsesGamepad,
@@ -91,30 +91,26 @@ impl Pointer {
             }
             Some(false) => {
                 editor.release();
-                let clicked = self.pressed.take().filter(|&pressed| Some(pressed) == target);
-                let request = clicked.and_then(|target| self.click(editor, target, now));
-                replay.handle(request);
+                if let Some(target) = self.pressed.take().filter(|&pressed| Some(pressed) == target)
+                {
+                    self.click(replay, target, now);
+                }
             }
         }
     }
 
-    fn click(
-        &mut self,
-        editor: &mut Editor,
-        target: Target,
-        now: Duration,
-    ) -> Option<EditorRequest> {
+    fn click(&mut self, replay: &mut InstantReplay, target: Target, now: Duration) {
         let is_slip = self.clicked_save_at.is_some_and(|then| now < then + DOUBLE_CLICK);
         match target {
-            Target::Filmstrip => None,
-            Target::Control(EditorControl::Cancel | EditorControl::Reveal) if is_slip => None,
+            Target::Filmstrip => {}
+            Target::Control(EditorControl::Cancel | EditorControl::Reveal) if is_slip => {}
             Target::Control(control) => {
                 self.clicked_save_at = (control == EditorControl::Save).then_some(now);
-                editor.activate(control)
+                replay.activate(control);
             }
             Target::Arrow(choice, step) => {
-                editor.set_focus(EditorControl::Choice(choice));
-                editor.choose(choice, editor.chosen(choice).saturating_add_signed(step))
+                let chosen = replay.editor().map_or(0, |editor| editor.chosen(choice));
+                replay.choose(choice, chosen.saturating_add_signed(step));
             }
         }
     }

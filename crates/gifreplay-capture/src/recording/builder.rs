@@ -24,8 +24,8 @@ pub struct RecordingBuilder {
 impl RecordingBuilder {
     /// Sets the rate at which the frames are played, from 0.001 to 1000. The default is 60, or a
     /// clip's own. Below the [`FixedStep`](crate::FixedStep)'s rate, it gives slow motion.
-    pub fn fps(self, fps: f64) -> Self {
-        Self { fps: Some(fps), ..self }
+    pub fn fps(self, fps: impl Into<f64>) -> Self {
+        Self { fps: Some(fps.into()), ..self }
     }
 
     /// Sets how many frames may wait. The default is 8, or 1 for a live sink.

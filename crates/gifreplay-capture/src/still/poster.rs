@@ -38,9 +38,9 @@ impl Default for Poster {
 
 impl Poster {
     /// The most tiles on a side.
-    pub const MAX_GRID: u32 = 64;
+    const MAX_GRID: u32 = 64;
 
-    /// A poster of `grid` by `grid` tiles.
+    /// A poster of `grid` by `grid` tiles, from 1 to 64.
     pub fn new(grid: u32) -> Result<Self> {
         if !(1..=Self::MAX_GRID).contains(&grid) {
             let reason = format!("{grid} is not from 1 to {}", Self::MAX_GRID);

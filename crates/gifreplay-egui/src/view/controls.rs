@@ -76,9 +76,10 @@ impl View<'_> {
         let is_enabled = self.is_enabled(control);
         let response = is_enabled.then(|| self.canvas.sense(self.ui, area, control));
         let is_hovered = response.as_ref().is_some_and(egui::Response::hovered);
-        // Cancel takes the place of Save, which a double click would hit twice.
+        // Other buttons take the place of Save, which a double click would hit as well.
         let is_slip = |response: &egui::Response| {
-            control == EditorControl::Cancel && response.double_clicked()
+            matches!(control, EditorControl::Cancel | EditorControl::Reveal)
+                && response.double_clicked()
         };
         if response.is_some_and(|response| response.clicked() && !is_slip(&response)) {
             self.click = Some(Click::Control(control));

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use egui::{Align2, Color32, CursorIcon, Pos2, Rect, pos2, vec2};
-use gifreplay::{EditorControl, InstantReplay, TrimHandle};
+use gifreplay::{EditorControl, TrimHandle};
 
 use super::{
     View, WHOLE,
@@ -81,7 +81,7 @@ impl View<'_> {
     }
 
     fn thumbnails(&self) {
-        let size = vec2(STRIP.width() / InstantReplay::THUMBNAILS as f32, STRIP.height());
+        let size = vec2(STRIP.width() / self.replay.thumbnail_count() as f32, STRIP.height());
         for (index, texture) in self.pictures.thumbnails.iter().enumerate() {
             let cell = Rect::from_min_size(STRIP.min + vec2(size.x * index as f32, 0.0), size);
             // The middle of the picture fills the cell.

@@ -6,7 +6,7 @@ mod filmstrip;
 mod toast;
 
 use egui::{Align2, Id, Order, Rect, Sense, Ui, Vec2, emath::TSTransform, pos2, vec2};
-use gifreplay::{Choice, Editor, EditorControl, EditorPhase, EditorRequest, InstantReplay, Label};
+use gifreplay::{Choice, Editor, EditorControl, EditorPhase, InstantReplay, Label};
 
 use self::canvas::{BACKDROP, BAD, Canvas, GOOD, MUTED, RADIUS, RAISED, TEXT, Type, WELL, area};
 pub(crate) use self::{filmstrip::StripArea, toast::toast};
@@ -33,18 +33,6 @@ const WHOLE: Rect = area(0.0, 0.0, 1.0, 1.0);
 pub(crate) enum Click {
     Control(EditorControl),
     Option(Choice, usize),
-}
-
-impl Click {
-    pub fn apply(self, editor: &mut Editor) -> Option<EditorRequest> {
-        match self {
-            Self::Control(control) => editor.activate(control),
-            Self::Option(choice, index) => {
-                editor.set_focus(EditorControl::Choice(choice));
-                editor.choose(choice, index)
-            }
-        }
-    }
 }
 
 /// One frame's drawing of the panel.
@@ -110,13 +98,9 @@ impl<'a> View<'a> {
             FIRST_SETTINGS_ROW,
             vec2(FIRST_SETTINGS_ROW.width() + GAP, 0.0),
         );
-        let reveal = if cfg!(target_family = "wasm") { Label::Download } else { Label::OpenFolder };
-        let (control, label) = match self.editor.phase() {
-            EditorPhase::Saving(_) => (EditorControl::Cancel, Label::Cancel),
-            EditorPhase::Saved => (EditorControl::Reveal, reveal),
-            _ => (EditorControl::Save, Label::Save),
-        };
-        self.button(MAIN_BUTTON, control, label);
+        if let Some((control, label)) = self.replay.main_button() {
+            self.button(MAIN_BUTTON, control, label);
+        }
         self.button(CLOSE_BUTTON, EditorControl::Close, Label::Close);
     }
 

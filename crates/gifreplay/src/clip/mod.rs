@@ -23,6 +23,7 @@ use crate::{
 ///
 /// Frames that a clip holds count against the recorder's budget until the clip is dropped.
 #[derive(Clone)]
+#[must_use = "an edit gives a new clip, and leaves the old one as it was"]
 pub struct Clip {
     /// In order of their starts. The first starts at zero.
     frames: Vec<TimedFrame>,
@@ -143,7 +144,6 @@ impl Clip {
     }
 
     /// Chooses how the clip scales. [`Filter::Nearest`] keeps the exact colours of pixel art.
-    #[must_use]
     pub fn with_filter(&self, filter: Filter) -> Self {
         let mut clip = self.clone();
         clip.geometry.filter = filter;

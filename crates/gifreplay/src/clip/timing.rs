@@ -13,14 +13,12 @@ const SLIVER: Duration = Duration::from_millis(1);
 
 impl Clip {
     /// The last `duration` of the clip, or all of a shorter one.
-    #[must_use]
     pub fn last(&self, duration: Duration) -> Self {
         self.range(self.duration.saturating_sub(duration)..)
     }
 
     /// The part of the clip within `range`, which may be empty. A frame that an end cuts through
     /// is kept for the time that it has left.
-    #[must_use]
     pub fn range(&self, range: impl RangeBounds<Duration>) -> Self {
         let time = |bound: Bound<&Duration>, open: Duration| match bound {
             Bound::Included(&time) | Bound::Excluded(&time) => time.min(self.duration),

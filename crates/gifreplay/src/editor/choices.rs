@@ -51,7 +51,7 @@ pub enum ChoiceValue {
     Bytes(u64),
 }
 
-/// What a player may change about the recording. The front end applies and stores it.
+/// What a player may change about the recording.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct PlayerSettings {

@@ -9,6 +9,9 @@ const REPEAT_INTERVAL: Duration = Duration::from_millis(40);
 /// After this many repeats a held handle takes long strides, to cross a long clip in seconds.
 const REPEATS_BEFORE_STRIDES: u32 = 20;
 const STRIDE_FRAMES: isize = 5;
+/// How far a stick goes to press, and how far back to let go. The gap stops it from chattering.
+const STICK_PRESS: f32 = 0.6;
+const STICK_RELEASE: f32 = 0.4;
 
 /// Something in the overlay that can have the focus.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -52,20 +55,34 @@ pub enum EditorInput {
     Back,
 }
 
+impl EditorInput {
+    /// The direction that a stick stands for, with `x` to the right and `y` up, from -1 to 1.
+    ///
+    /// `before` is the last answer. It holds until the stick is let go, so that a thumb's wobble
+    /// moves no focus.
+    pub fn from_stick(x: f32, y: f32, before: Option<Self>) -> Option<Self> {
+        let leans = [(Self::Left, -x), (Self::Right, x), (Self::Previous, y), (Self::Next, -y)];
+        if leans.iter().any(|&(way, lean)| Some(way) == before && lean > STICK_RELEASE) {
+            return before;
+        }
+        let pressed = leans.into_iter().filter(|&(_, lean)| lean > STICK_PRESS);
+        pressed.max_by(|a, b| a.1.total_cmp(&b.1)).map(|(way, _)| way)
+    }
+}
+
 /// Work that the editor asks of its front end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum EditorRequest {
-    /// Estimate [`Editor::selection`], and answer with [`Editor::set_estimate`].
+    /// Estimate the selection.
     Estimate,
-    /// Save [`Editor::selection`], and report with [`Editor::set_progress`] and
-    /// [`Editor::finish_save`].
+    /// Save the selection.
     Save,
     /// Stop the save.
     Cancel,
     /// Take the player to the saved GIF.
     Reveal,
-    /// Apply [`Editor::settings`] to the recorder, and store them.
+    /// Apply the settings to the recorder, and store them.
     ApplySettings,
     /// Close the overlay. A save may still be running: finish it or cancel it.
     Close,
@@ -81,7 +98,7 @@ pub(super) struct Held {
 impl Editor {
     /// The controls that can be used now, in focus order. Draw the others dimmed, or not at all.
     pub fn controls(&self) -> Vec<EditorControl> {
-        use EditorControl::{Cancel, Close, Handle, Play, Reveal, Save};
+        use EditorControl::{Cancel, Close, Handle, Play};
         if self.is_saving() {
             return vec![Play, Cancel, Close];
         }
@@ -90,11 +107,20 @@ impl Editor {
         if !self.trim.is_empty() {
             controls.extend([Play, Handle(TrimHandle::Start), Handle(TrimHandle::End)]);
             controls.extend(rows(Choice::EXPORT));
-            controls.push(if self.phase == EditorPhase::Saved { Reveal } else { Save });
+            controls.push(self.main_control());
         }
         controls.push(Close);
         controls.extend(rows(Choice::SETTINGS));
         controls
+    }
+
+    /// These three take turns in one place.
+    pub(crate) fn main_control(&self) -> EditorControl {
+        match self.phase {
+            EditorPhase::Editing | EditorPhase::Failed(_) => EditorControl::Save,
+            EditorPhase::Saving(_) => EditorControl::Cancel,
+            EditorPhase::Saved => EditorControl::Reveal,
+        }
     }
 
     /// The control that keys and buttons act on. It is always one of [`controls`](Self::controls).
@@ -112,6 +138,7 @@ impl Editor {
     }
 
     /// Clicks a control. A row goes on to its next option, and round again.
+    #[doc(hidden)]
     pub fn activate(&mut self, control: EditorControl) -> Option<EditorRequest> {
         if !self.controls().contains(&control) {
             return None;
@@ -140,7 +167,7 @@ impl Editor {
     }
 
     /// A key or a button goes down.
-    pub fn input(&mut self, input: EditorInput) -> Option<EditorRequest> {
+    pub(crate) fn input(&mut self, input: EditorInput) -> Option<EditorRequest> {
         use EditorInput::{Back, Confirm, Left, Next, NextMarker, Previous, PreviousMarker, Right};
         let forward = matches!(input, Next | Right | NextMarker);
         let step = if forward { 1 } else { -1 };
@@ -167,7 +194,7 @@ impl Editor {
     }
 
     /// Says which input is being held, on a device with no key repeat of its own.
-    /// [`tick`](Self::tick) then repeats `Left` or `Right` on a focused handle, faster over time.
+    /// `Left` or `Right` then repeats on a focused handle, faster over time.
     pub fn hold(&mut self, input: Option<EditorInput>) {
         if self.held.map(|held| held.input) != input {
             self.held = input.map(|input| Held { input, due_in: REPEAT_DELAY, repeats: 0 });

@@ -4,9 +4,9 @@ use std::{ops::Range, time::Duration};
 
 use crate::{GifOptions, SizeCap, clip::Clip, error::Result};
 
-/// The part of a clip to save, and how. Get it from [`Editor::selection`](super::Editor::selection).
+/// The part of a clip to save, and how.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Selection {
+pub(crate) struct Selection {
     pub(super) range: Range<Duration>,
     pub(super) width: Option<u32>,
     pub(super) fps: Option<f64>,
@@ -14,29 +14,9 @@ pub struct Selection {
 }
 
 impl Selection {
-    /// The time between the handles.
-    pub fn range(&self) -> Range<Duration> {
-        self.range.clone()
-    }
-
-    /// The width to scale to, unless it is the clip's own.
-    pub fn width(&self) -> Option<u32> {
-        self.width
-    }
-
-    /// The frame rate to lower to, unless it is the clip's own.
-    pub fn fps(&self) -> Option<f64> {
-        self.fps
-    }
-
-    /// The upload limit to stay under.
-    pub fn cap(&self) -> Option<SizeCap> {
-        self.cap
-    }
-
     /// The edited clip, and the game's options with the player's cap: ready to save or estimate.
     pub fn apply(&self, clip: &Clip, options: GifOptions) -> Result<(Clip, GifOptions)> {
-        let mut clip = clip.range(self.range());
+        let mut clip = clip.range(self.range.clone());
         // The window may have been smaller during this part.
         if let Some(width) = self.width.filter(|&width| width < clip.width()) {
             clip = clip.with_width(width)?;

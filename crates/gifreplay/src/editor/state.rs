@@ -24,34 +24,11 @@ pub enum EditorPhase {
     Failed(String),
 }
 
-/// The state of a trim overlay, for any UI toolkit and any input device.
+/// The state of an open trim overlay, for any UI toolkit and any input device.
 ///
-/// Each frame, a front end passes on its input, calls [`tick`](Self::tick), carries out any
-/// [`EditorRequest`], and draws what the getters say. The editor holds no pixels and starts no
-/// work. *Positions* run from 0 at the filmstrip's left to 1 at its right.
-///
-/// ```
-/// use gifreplay::{Editor, EditorControl, EditorRequest, GifOptions};
-/// # use gifreplay::{Frame, Recorder, WhenBusy};
-/// # use std::time::Duration;
-/// # let mut recorder = Recorder::builder().when_busy(WhenBusy::Wait).build()?;
-/// # for n in 0..40 {
-/// #     recorder.push(Frame::rgb(&[n; 48], 4, 4)?, Duration::from_millis(50) * n.into())?;
-/// # }
-///
-/// let clip = recorder.clip();
-/// let mut editor = Editor::new(&clip);
-/// editor.press(0.0, 0.02); // the pointer takes the left handle...
-/// editor.drag(0.5); // ...to the middle
-/// editor.release();
-/// if editor.activate(EditorControl::Save) == Some(EditorRequest::Save) {
-///     let (part, options) = editor.selection().apply(&clip, GifOptions::default())?;
-///     assert_eq!(part.duration(), clip.duration() / 2);
-///     let result = part.write_gif(Vec::new(), options);
-///     editor.finish_save(result.map(drop).map_err(|error| error.to_string()));
-/// }
-/// # Ok::<(), gifreplay::Error>(())
-/// ```
+/// `InstantReplay`, from the `instant-replay` feature, lends one. A front end draws what the getters
+/// say, and passes on what the pointer does to the filmstrip. *Positions* run from 0 at the
+/// filmstrip's left to 1 at its right.
 #[derive(Clone, Debug)]
 pub struct Editor {
     pub(super) trim: Trim,
@@ -72,6 +49,7 @@ enum Estimate {
 
 impl Editor {
     /// Opens on the whole of a clip, playing. An empty clip leaves only the settings to change.
+    #[doc(hidden)]
     pub fn new(clip: impl Into<ClipOutline>) -> Self {
         let outline = clip.into();
         Self {
@@ -87,6 +65,7 @@ impl Editor {
 
     /// Opens on the clip's last `duration`.
     #[must_use]
+    #[doc(hidden)]
     pub fn with_last(mut self, duration: Duration) -> Self {
         self.trim.set(TrimHandle::Start, self.duration().saturating_sub(duration));
         self.trim.release();
@@ -95,11 +74,13 @@ impl Editor {
 
     /// Shows these as the player's settings.
     #[must_use]
+    #[doc(hidden)]
     pub fn with_settings(self, settings: PlayerSettings) -> Self {
         Self { settings_rows: Row::for_settings(settings), ..self }
     }
 
     /// Advances the preview by real time, which runs on while the game is paused.
+    #[doc(hidden)]
     pub fn tick(&mut self, elapsed: Duration) -> Option<EditorRequest> {
         self.repeat_held(elapsed);
         self.trim.tick(elapsed);
@@ -128,6 +109,7 @@ impl Editor {
     }
 
     /// The index of the frame that the preview shows.
+    #[doc(hidden)]
     pub fn preview_frame(&self) -> usize {
         self.trim.outline.frame_at(self.trim.playhead)
     }
@@ -143,6 +125,7 @@ impl Editor {
     }
 
     /// The frame to show in each of `count` equal cells of the filmstrip.
+    #[doc(hidden)]
     pub fn filmstrip(&self, count: usize) -> impl Iterator<Item = usize> {
         let outline = &self.trim.outline;
         let cells = if self.trim.is_empty() { 0..0 } else { 0..count };
@@ -164,14 +147,14 @@ impl Editor {
         &self.phase
     }
 
-    /// The expected file size under the chosen cap, once the front end has supplied it.
+    /// The expected file size under the chosen cap, once it is known.
     pub fn estimate(&self) -> Option<u64> {
         let Estimate::Known(bytes) = self.estimate else { return None };
         Some(self.selection().cap.map_or(bytes, |cap| bytes.min(cap.bytes())))
     }
 
     /// What the player has asked for.
-    pub fn selection(&self) -> Selection {
+    pub(crate) fn selection(&self) -> Selection {
         let mut selection = Selection { range: self.range(), width: None, fps: None, cap: None };
         for row in self.export_rows.iter().filter(|row| row.chosen > 0) {
             match row.value() {
@@ -185,7 +168,7 @@ impl Editor {
     }
 
     /// The player's settings as they now stand.
-    pub fn settings(&self) -> PlayerSettings {
+    pub(crate) fn settings(&self) -> PlayerSettings {
         let mut settings = PlayerSettings::default();
         for row in &self.settings_rows {
             match row.value() {
@@ -224,16 +207,19 @@ impl Editor {
     }
 
     /// Moves a handle by whole frames, later or (if negative) earlier.
+    #[doc(hidden)]
     pub fn nudge(&mut self, handle: TrimHandle, frames: isize) {
         self.edit(|editor| editor.trim.nudge(handle, frames));
     }
 
     /// Moves a handle to the next marker on one side, or as far as it goes if there is none.
+    #[doc(hidden)]
     pub fn jump_to_marker(&mut self, handle: TrimHandle, forward: bool) {
         self.edit(|editor| editor.trim.jump(handle, forward));
     }
 
     /// Picks one of a row's [`options`](Self::options). An index past them is ignored.
+    #[doc(hidden)]
     pub fn choose(&mut self, choice: Choice, index: usize) -> Option<EditorRequest> {
         let before = self.chosen(choice);
         if index < self.options(choice).len() {
@@ -244,21 +230,21 @@ impl Editor {
     }
 
     /// Answers [`EditorRequest::Estimate`]. An answer for an earlier selection is ignored.
-    pub fn set_estimate(&mut self, selection: &Selection, bytes: u64) {
+    pub(crate) fn set_estimate(&mut self, selection: &Selection, bytes: u64) {
         if *selection == self.selection() {
             self.estimate = Estimate::Known(bytes);
         }
     }
 
     /// Reports how far the save is, from 0 to 1.
-    pub fn set_progress(&mut self, progress: f32) {
+    pub(crate) fn set_progress(&mut self, progress: f32) {
         if let EditorPhase::Saving(shown) = &mut self.phase {
             *shown = shown.max(progress).min(1.0);
         }
     }
 
     /// Reports the save's end, with the cause to show if it failed. Ignored after a cancel.
-    pub fn finish_save(&mut self, result: Result<(), String>) {
+    pub(crate) fn finish_save(&mut self, result: Result<(), String>) {
         if self.is_saving() {
             (self.phase, self.focus) = match result {
                 Ok(()) => (EditorPhase::Saved, EditorControl::Reveal),

@@ -180,3 +180,20 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_stick_keeps_its_direction_until_it_is_let_go() {
+    let mut way = None;
+    for (x, y, expected) in [
+        (0.5, 0.0, None),
+        (0.7, 0.65, Some(Input::Right)),
+        (0.5, 0.8, Some(Input::Right)),
+        (0.3, 0.8, Some(Input::Previous)),
+        (0.0, -1.0, Some(Input::Next)),
+        (-0.7, 0.0, Some(Input::Left)),
+        (f32::NAN, 0.0, None),
+    ] {
+        way = Input::from_stick(x, y, way);
+        assert_eq!(way, expected, "at {x}, {y}");
+    }
+}

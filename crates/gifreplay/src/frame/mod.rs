@@ -20,9 +20,11 @@ use crate::error::{Error, Result};
 /// The longest side of any frame or GIF, in pixels. GIF stores sizes in 16 bits.
 pub const MAX_SIDE: u32 = 65_535;
 /// The most pixels in any frame or GIF: four times an 8K screen.
-pub const MAX_PIXELS: u64 = 1 << 27;
+const MAX_PIXELS: u64 = 1 << 27;
 
 /// Checks a size against the limits, so that a caller can refuse it before allocating.
+///
+/// They are [`MAX_SIDE`], and 2²⁷ pixels in all, which a later release may raise.
 pub fn check_size(width: u32, height: u32) -> Result<()> {
     if width == 0 || height == 0 {
         return Err(Error::ZeroDimension { width, height });

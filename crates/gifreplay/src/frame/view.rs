@@ -36,6 +36,7 @@ impl PixelFormat {
 /// # Ok::<(), gifreplay::Error>(())
 /// ```
 #[derive(Clone, Copy)]
+#[must_use]
 pub struct Frame<'a> {
     pub(super) pixels: &'a [u8],
     pub(super) format: PixelFormat,
@@ -84,7 +85,6 @@ impl<'a> Frame<'a> {
     }
 
     /// Says that the first row in memory is the bottom of the picture, as OpenGL reads it.
-    #[must_use]
     pub fn bottom_up(self) -> Self {
         Self { bottom_up: true, ..self }
     }

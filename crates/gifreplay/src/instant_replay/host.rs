@@ -7,7 +7,7 @@ use std::{
 };
 
 use super::{
-    SavedReplay,
+    Label, SavedReplay,
     platform::{Done, Platform, Task, Work},
 };
 use crate::{
@@ -69,6 +69,10 @@ impl Platform for Hosted {
     fn reveal(&self, saved: &SavedReplay) -> Result<Task<()>> {
         deliver(&*self.0, saved)?;
         Ok(Box::new(Done))
+    }
+
+    fn reveal_label(&self) -> Label {
+        Label::Download
     }
 
     fn needs_polling(&self) -> bool {

@@ -8,9 +8,11 @@ use super::{
     saves::{Asker, Order},
 };
 use crate::{
-    Clip, ClipReader, Editor, EditorPhase, EditorRequest, Filter, Image, Selection, error::Result,
+    Choice, Clip, ClipReader, Editor, EditorControl, EditorInput, EditorPhase, EditorRequest,
+    Filter, Image, editor::Selection, error::Result,
 };
 
+const THUMBNAILS: usize = 10;
 const THUMBNAIL_WIDTH: u32 = 192;
 
 pub(super) struct Overlay {
@@ -26,7 +28,7 @@ pub(super) struct Overlay {
 
 impl Overlay {
     fn add_thumbnail(&mut self) -> Result<()> {
-        let next = self.editor.filmstrip(InstantReplay::THUMBNAILS).nth(self.thumbnails.len());
+        let next = self.editor.filmstrip(THUMBNAILS).nth(self.thumbnails.len());
         let Some(index) = next else { return Ok(()) };
         let frame = self.filmstrip.frame(index)?.as_frame();
         let width = frame.width().min(THUMBNAIL_WIDTH);
@@ -37,9 +39,6 @@ impl Overlay {
 }
 
 impl InstantReplay {
-    /// The filmstrip has this many equal cells.
-    pub const THUMBNAILS: usize = 10;
-
     /// Opens the overlay on a snapshot. Nothing is recorded until it closes.
     pub fn open(&mut self) {
         if self.is_open() {
@@ -84,7 +83,8 @@ impl InstantReplay {
         self.overlay.as_ref().map(|overlay| &overlay.editor)
     }
 
-    /// Takes the player's input. Pass what it returns to [`handle`](Self::handle).
+    /// Takes drags on the filmstrip, the focus and held buttons. For the rest of the player's input
+    /// there are [`input`](Self::input), [`activate`](Self::activate) and [`choose`](Self::choose).
     pub fn editor_mut(&mut self) -> Option<&mut Editor> {
         self.overlay.as_mut().map(|overlay| &mut overlay.editor)
     }
@@ -102,9 +102,26 @@ impl InstantReplay {
     }
 
     /// The filmstrip's pictures, from the left. Each update adds one, up to
-    /// [`THUMBNAILS`](Self::THUMBNAILS), so that opening does not stall.
+    /// [`thumbnail_count`](Self::thumbnail_count), so that opening does not stall.
     pub fn thumbnails(&self) -> &[Image] {
         self.overlay.as_ref().map_or(&[], |overlay| &overlay.thumbnails)
+    }
+
+    /// How many equal cells the filmstrip has.
+    pub fn thumbnail_count(&self) -> usize {
+        THUMBNAILS
+    }
+
+    /// What the overlay's main button does now, and what it says: save, then cancel, then take the
+    /// player to the GIF.
+    pub fn main_button(&self) -> Option<(EditorControl, Label)> {
+        let control = self.editor()?.main_control();
+        let label = match control {
+            EditorControl::Cancel => Label::Cancel,
+            EditorControl::Reveal => self.platform.reveal_label(),
+            _ => Label::Save,
+        };
+        Some((control, label))
     }
 
     /// Where the overlay's selection has been saved, if it has.
@@ -131,9 +148,29 @@ impl InstantReplay {
         })
     }
 
-    /// Carries out what the editor has asked for, if anything.
-    pub fn handle(&mut self, request: Option<EditorRequest>) {
-        let (Some(request), Some(overlay)) = (request, &mut self.overlay) else { return };
+    /// A key or a gamepad's button goes down. It does nothing while the overlay is closed.
+    pub fn input(&mut self, input: EditorInput) {
+        self.drive(|editor| editor.input(input));
+    }
+
+    /// Clicks a control, if it is one of [`Editor::controls`]. A row goes on to its next option,
+    /// and round again.
+    pub fn activate(&mut self, control: EditorControl) {
+        self.drive(|editor| editor.activate(control));
+    }
+
+    /// Focuses a row, and picks one of its [`Editor::options`]. An index past them picks nothing.
+    pub fn choose(&mut self, choice: Choice, index: usize) {
+        self.drive(|editor| {
+            editor.set_focus(EditorControl::Choice(choice));
+            editor.choose(choice, index)
+        });
+    }
+
+    /// Acts on the editor, if there is one, and carries out what it asks for.
+    fn drive(&mut self, act: impl FnOnce(&mut Editor) -> Option<EditorRequest>) {
+        let Some(overlay) = &mut self.overlay else { return };
+        let Some(request) = act(&mut overlay.editor) else { return };
         match request {
             EditorRequest::Estimate => overlay.wants_estimate = true,
             EditorRequest::Save => {
@@ -171,8 +208,7 @@ impl InstantReplay {
     }
 
     pub(super) fn update_overlay(&mut self, elapsed: Duration) -> Result<()> {
-        let request = self.editor_mut().and_then(|editor| editor.tick(elapsed));
-        self.handle(request);
+        self.drive(|editor| editor.tick(elapsed));
         let Some(overlay) = &mut self.overlay else { return Ok(()) };
         if let Some((Asker::Overlay, progress)) = self.saves.progress() {
             overlay.editor.set_progress(progress);

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::SavedReplay;
+use super::{Label, SavedReplay};
 use crate::{Clip, GifOptions, error::Result};
 
 /// Work that ends later. It is dropped once it has given its result.
@@ -45,6 +45,9 @@ pub(crate) trait Platform: Send + Sync {
     fn estimate(&self, clip: Clip, options: GifOptions) -> Result<Task<u64>>;
 
     fn reveal(&self, saved: &SavedReplay) -> Result<Task<()>>;
+
+    /// What the button for [`reveal`](Self::reveal) says.
+    fn reveal_label(&self) -> Label;
 
     /// Whether work advances only when it is polled.
     fn needs_polling(&self) -> bool;

@@ -76,6 +76,8 @@ pub struct Ticket(Moment);
 
 impl Recorder {
     /// The most that [compact mode](RecorderBuilder::compact) changes any channel, out of 255.
+    /// For tests and fuzzers: not part of the API.
+    #[doc(hidden)]
     pub const COMPACT_MAX_ERROR: u8 = crate::buffer::COMPACT_MAX_ERROR;
 
     /// A recorder of the last 30 s, at 20 fps and at most 640 pixels wide, within 150 MB.

@@ -93,6 +93,10 @@ fn what_a_game_keeps_can_cross_threads() {
     fn sent<T: Send>() {}
     shared::<(Clip, gifreplay::Error, Frame<'_>, GifOptions, Image, Recorder)>();
     sent::<(gifreplay::ClipReader, gifreplay::Encoder<Vec<u8>>, gifreplay::Export)>();
+    sent::<(gifreplay::ClipFrames, gifreplay::Estimate)>();
+    shared::<(gifreplay::RecorderBuilder, gifreplay::Stamp, gifreplay::Ticket)>();
     #[cfg(feature = "native")]
-    shared::<(gifreplay::PendingFile, gifreplay::Saving)>();
+    shared::<(gifreplay::PendingFile, gifreplay::Saved, gifreplay::Saving)>();
+    #[cfg(feature = "instant-replay")]
+    shared::<(gifreplay::InstantReplay, gifreplay::ReplayEvent, gifreplay::ReplayOptions)>();
 }

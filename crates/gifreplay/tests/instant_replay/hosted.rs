@@ -3,7 +3,7 @@ use std::{
     sync::{Arc, Mutex},
 };
 
-use gifreplay::{EditorPhase, PlayerSettings, ReplayHost};
+use gifreplay::{EditorPhase, Label, PlayerSettings, ReplayHost};
 
 use super::*;
 
@@ -56,6 +56,7 @@ fn a_host_gets_the_gif_unless_the_save_is_cancelled() {
 
     click(&mut replay, EditorControl::Save);
     while replay.work() {}
+    assert_eq!(replay.main_button(), Some((EditorControl::Reveal, Label::Download)));
     click(&mut replay, EditorControl::Reveal);
     let [first, again] = &browser.0.lock().unwrap().downloads[..] else { panic!("not two") };
     assert_eq!((&*first.0, decode(&first.1)), ("Comet-12_30.gif", ((20..40).collect(), 100)));

@@ -36,9 +36,8 @@ fn play(replay: &mut InstantReplay, frames: std::ops::Range<u8>) {
 }
 
 fn click(replay: &mut InstantReplay, control: EditorControl) {
-    let request = replay.editor_mut().unwrap().activate(control);
-    assert!(request.is_some(), "{control:?} cannot be used");
-    replay.handle(request);
+    assert!(replay.editor().unwrap().controls().contains(&control), "{control:?} cannot be used");
+    replay.activate(control);
 }
 
 /// Runs frames until `done`, and returns their events.

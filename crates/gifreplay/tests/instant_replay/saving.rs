@@ -1,4 +1,4 @@
-use gifreplay::{EditorPhase, GifOptions, Label, Strings, TrimHandle};
+use gifreplay::{Choice, EditorInput, EditorPhase, GifOptions, Label, Strings, TrimHandle};
 use tempfile::tempdir;
 
 use super::*;
@@ -11,9 +11,10 @@ fn the_overlay_saves_what_is_between_its_handles_and_is_not_recorded() {
     replay.open();
     play(&mut replay, 40..60);
     assert_eq!(replay.preview().map(|(index, image)| (index, image.rgba()[0])), Some((20, 20)));
-    replay.editor_mut().unwrap().nudge(TrimHandle::End, -10);
+    replay.editor_mut().unwrap().set_handle(TrimHandle::End, FRAME * 30);
     let events = run_until(&mut replay, |replay| {
-        replay.thumbnails().len() == 10 && replay.status().unwrap().text().starts_with("About")
+        replay.thumbnails().len() == replay.thumbnail_count()
+            && replay.status().unwrap().text().starts_with("About")
     });
     assert!(matches!(events[..], [ReplayEvent::Opened]));
     let reds: Vec<_> = replay.thumbnails().iter().map(|image| image.rgba()[0]).collect();
@@ -28,6 +29,25 @@ fn the_overlay_saves_what_is_between_its_handles_and_is_not_recorded() {
     click(&mut replay, EditorControl::Close);
     play(&mut replay, 60..70);
     assert_eq!(replay.recorder().clip().frame_count(), 50);
+}
+
+#[test]
+fn the_main_button_follows_the_save() {
+    let home = tempdir().unwrap();
+    let mut replay = InstantReplay::new(options(home.path())).unwrap();
+    play(&mut replay, 0..20);
+    replay.input(EditorInput::Confirm);
+    assert_eq!((replay.main_button(), replay.is_saving()), (None, false));
+    replay.open();
+    let save = Some((EditorControl::Save, Label::Save));
+    assert_eq!(replay.main_button(), save);
+    replay.input(EditorInput::Confirm);
+    assert_eq!(replay.main_button(), Some((EditorControl::Cancel, Label::Cancel)));
+    replay.finish();
+    assert_eq!(replay.main_button(), Some((EditorControl::Reveal, Label::OpenFolder)));
+    replay.choose(Choice::Rate, 1);
+    assert_eq!(replay.main_button(), save);
+    assert_eq!(replay.editor().unwrap().focus(), EditorControl::Choice(Choice::Rate));
 }
 
 #[test]

@@ -35,6 +35,14 @@ fn a_version_1_file_reads_the_same_however_it_was_saved() {
 }
 
 #[test]
+fn the_manuals_file_has_the_defaults() {
+    let manual = include_str!("../../../../docs/settings.md");
+    let file = manual.split("```").find_map(|block| block.strip_prefix("toml")).unwrap();
+    let (mut replay, ..) = start_with(file);
+    assert_eq!((replay.settings(), warnings(&mut replay)), (PlayerSettings::default(), vec![]));
+}
+
+#[test]
 fn a_missing_key_takes_the_games_value() {
     assert_eq!(start_with("fps = 30").0.settings(), PlayerSettings::new(true, 30.0, 150_000_000));
     assert_eq!(start_with("").0.settings(), PlayerSettings::default());
@@ -47,8 +55,7 @@ fn changes_in_the_overlay_apply_at_once_and_survive_a_restart() {
     play(&mut replay, 0..5);
     replay.open();
     for (choice, index) in [(Choice::Recording, 0), (Choice::CaptureRate, 1), (Choice::Budget, 0)] {
-        let request = replay.editor_mut().unwrap().choose(choice, index);
-        replay.handle(request);
+        replay.choose(choice, index);
     }
     replay.close();
     play(&mut replay, 5..10);

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use bevy::prelude::*;
-use gifreplay::{Clip, EditorControl, InstantReplay, TrimHandle};
+use gifreplay::{Clip, EditorControl, TrimHandle};
 
 use super::{
     View, between,
@@ -65,7 +65,7 @@ impl View<'_> {
     }
 
     fn thumbnails(&mut self) {
-        let width = STRIP.width() / InstantReplay::THUMBNAILS as f32;
+        let width = STRIP.width() / self.replay.thumbnail_count() as f32;
         for (index, picture) in self.pictures.thumbnails.iter().enumerate() {
             let left = STRIP.min.x + width * index as f32;
             let cell = between(STRIP, left, left + width - 1.0);

@@ -71,13 +71,9 @@ impl View<'_> {
         self.label(SETTINGS_HEADING, Label::Settings, Type::bold(15.0, MUTED, Flow::Left));
         self.rows(Choice::EXPORT, FIRST_EXPORT_ROW, Vec2::Y);
         self.rows(Choice::SETTINGS, FIRST_SETTINGS_ROW, Vec2::X);
-        let reveal = if cfg!(target_family = "wasm") { Label::Download } else { Label::OpenFolder };
-        let (control, label) = match self.editor.phase() {
-            EditorPhase::Saving(_) => (EditorControl::Cancel, Label::Cancel),
-            EditorPhase::Saved => (EditorControl::Reveal, reveal),
-            _ => (EditorControl::Save, Label::Save),
-        };
-        self.button(MAIN_BUTTON, control, label);
+        if let Some((control, label)) = self.replay.main_button() {
+            self.button(MAIN_BUTTON, control, label);
+        }
         self.button(CLOSE_BUTTON, EditorControl::Close, Label::Close);
         self.preview();
         self.filmstrip();

@@ -15,7 +15,7 @@ use etcetera::{BaseStrategy, base_strategy::choose_native_strategy};
 
 use super::{Destination, PendingFile};
 use crate::{
-    Clip, GifOptions, InstantReplay, ReplayOptions, SavedReplay,
+    Clip, GifOptions, InstantReplay, Label, ReplayOptions, SavedReplay,
     error::{Error, Result},
     instant_replay::{
         file_name::safe_name,
@@ -128,6 +128,10 @@ impl Platform for Desktop {
         tasks::spawn("file manager", move |_| {
             open::that(&folder).map_err(|source| Error::NoFileManager { source })
         })
+    }
+
+    fn reveal_label(&self) -> Label {
+        Label::OpenFolder
     }
 
     fn needs_polling(&self) -> bool {
