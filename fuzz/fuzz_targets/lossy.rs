@@ -23,6 +23,7 @@ fuzz_target!(|case: (u8, u8, scene::Scene)| {
     let mut images: Vec<Image> = scene.frames().into_iter().map(|(image, _)| image).collect();
     let Some(width) = images.first().map(Image::width) else { return };
     images.retain(|image| image.width() == width);
+    images.dedup();
 
     let preset = Preset::ALL[usize::from(preset) % Preset::ALL.len()];
     let quality = (1..=100).contains(&quality).then_some(f32::from(quality));

@@ -1,97 +1,97 @@
 //! Finds which pixels a frame changes, and for how long.
 
-use fearless_simd::{Level, Simd, dispatch, i8x32, i32x8, prelude::*, u8x32};
+use fearless_simd::{Level, Simd, dispatch, i8x32, i32x8, mask8x32, prelude::*, u8x32};
 
-use crate::{
-    frame::{Image, Pixel},
-    gif::blocks::Rect,
-};
+use super::Window;
+use crate::{frame::Pixel, gif::blocks::Rect};
+
+/// The leeway of a pixel that changes again at once. One that stays as far ahead as is known has 1.
+pub const FULL_LEEWAY: u8 = 8;
+/// The centiseconds that count as one frame of a pixel's life, when a frame is held.
+const SLOW_FRAME: u64 = 10;
+
+/// A bit for each pixel that differs between two frames, 32 to a word.
+pub fn differences(level: Level, before: &[Pixel], after: &[Pixel]) -> Vec<u32> {
+    let ((runs, rest), (old_runs, old_rest)) = (after.as_chunks::<32>(), before.as_chunks::<32>());
+    let mut bits = vec![0; runs.len() + 1];
+    dispatch!(level, simd => for ((bits, a), b) in bits.iter_mut().zip(runs).zip(old_runs) {
+        let (a, b) = (a.as_flattened(), b.as_flattened());
+        for at in (0..128).step_by(32) {
+            let a: i32x8<_> = u8x32::from_slice(simd, &a[at..][..32]).bitcast();
+            let b: i32x8<_> = u8x32::from_slice(simd, &b[at..][..32]).bitcast();
+            *bits |= (a.simd_eq(b).to_bitmask() as u32) << (at / 4);
+        }
+        *bits = !*bits;
+    });
+    bits[runs.len()] = rest.iter().zip(old_rest).rfold(0, |bits, (a, b)| bits << 1 | u32::from(a != b));
+    bits
+}
 
 pub struct Changes {
-    /// For each pixel, zero if it is as it was, or else the number of frames for which it then stays.
-    pub lives: Vec<u8>,
+    /// For each pixel, zero if it is as it was, or else how many eighths of the tolerance it gets. An
+    /// error that lasts is seen for longer, so that halves each time that the pixel's life doubles.
+    pub leeways: Vec<u8>,
     /// Holds every changed pixel.
     pub rect: Rect,
 }
 
 impl Changes {
-    /// With no `previous`, every pixel has changed. Lives count as far as `later` goes.
-    pub fn new(level: Level, previous: Option<&Image>, image: &Image, later: &[&Image]) -> Self {
-        let mut lives = vec![0; image.pixels.len()];
-        let previous = previous.map(|previous| &previous.pixels[..]);
-        let later: Vec<&[Pixel]> = later.iter().map(|image| &image.pixels[..]).collect();
-        dispatch!(level, simd => fill_lives(simd, previous, &image.pixels, &later, &mut lives));
-        let rect = bounds(&lives, image.width as usize);
-        Self { lives, rect }
+    /// Weighs what a window's frame changes.
+    pub fn weighed(level: Level, window: &Window) -> Self {
+        let later: Vec<&[u32]> = window.after.iter().map(|source| &source.changed[..]).collect();
+        // In a frame that shows for long, every pixel lasts.
+        let life = (window.centiseconds / SLOW_FRAME).clamp(1, FULL_LEEWAY.into()) as usize;
+        Self::new(level, window, window.before.is_none(), &later, leeway(life, later.len().max(1)))
     }
-}
 
-#[inline(always)]
-fn fill_lives<S: Simd>(
-    simd: S,
-    previous: Option<&[Pixel]>,
-    pixels: &[Pixel],
-    later: &[&[Pixel]],
-    lives: &mut [u8],
-) {
-    let (runs, rest) = lives.as_chunks_mut::<32>();
-    for (n, run) in runs.iter_mut().enumerate() {
-        let at = n * 32;
-        let mut lasting = match previous {
-            Some(previous) => !same(simd, &pixels[at..], &previous[at..]),
-            None => i8x32::splat(simd, -1),
-        };
-        let mut life = -lasting;
-        for later in later {
-            if lasting.simd_eq(0).all_true() {
-                break;
+    /// Gives each changed pixel the same leeway, or every pixel if the frame `covers_all`.
+    pub fn plain(level: Level, window: &Window, covers_all: bool) -> Self {
+        Self::new(level, window, covers_all, &[], FULL_LEEWAY)
+    }
+
+    fn new(level: Level, window: &Window, covers_all: bool, later: &[&[u32]], most: u8) -> Self {
+        let (image, changed) = (&window.frame.image, &window.frame.changed);
+        let mut leeways = vec![[0; 32]; image.pixels.len().div_ceil(32)];
+        dispatch!(level, simd => for (run, leeways) in leeways.iter_mut().enumerate() {
+            let mut staying = if covers_all { u32::MAX } else { changed[run] };
+            let mut lanes = spread(simd, staying) & most;
+            for (n, later_changed) in later.iter().enumerate() {
+                staying &= !later_changed[run];
+                lanes = lanes.min(spread(simd, !staying) | leeway(n + 2, later.len()));
             }
-            lasting &= same(simd, &pixels[at..], &later[at..]);
-            life -= lasting;
-        }
-        life.to_bytes().store_array(run);
-    }
-    for (at, life) in (runs.len() * 32..).zip(rest) {
-        *life = life_at(previous, pixels, later, at);
+            lanes.store_array(leeways);
+        });
+        let mut leeways = leeways.into_flattened();
+        leeways.truncate(image.pixels.len());
+        let rect = bounds(&leeways, image.width as usize);
+        Self { leeways, rect }
     }
 }
 
-pub(super) fn life_at(
-    previous: Option<&[Pixel]>,
-    pixels: &[Pixel],
-    later: &[&[Pixel]],
-    at: usize,
-) -> u8 {
-    if previous.is_some_and(|previous| previous[at] == pixels[at]) {
-        return 0;
-    }
-    1 + later.iter().take_while(|later| later[at] == pixels[at]).count() as u8
-}
-
-/// -1 for each of the first 32 pixels that is the same in both, and 0 for the others.
+/// For a pixel that stays for `life` frames, when `known` later ones can be seen.
 #[inline(always)]
-fn same<S: Simd>(simd: S, a: &[Pixel], b: &[Pixel]) -> i8x32<S> {
-    let (a, b) = (a[..32].as_flattened(), b[..32].as_flattened());
-    let mut equal = [i32x8::splat(simd, 0); 4];
-    for (n, equal) in equal.iter_mut().enumerate() {
-        let a: i32x8<S> = u8x32::from_slice(simd, &a[n * 32..][..32]).bitcast();
-        let b: i32x8<S> = u8x32::from_slice(simd, &b[n * 32..][..32]).bitcast();
-        *equal = a.simd_eq(b).to_vector();
-    }
-    equal[0].saturating_narrow(equal[1]).saturating_narrow(equal[2].saturating_narrow(equal[3]))
+fn leeway(life: usize, known: usize) -> u8 {
+    if life > known { 1 } else { FULL_LEEWAY >> life.ilog2() }
 }
 
-/// The rectangle around the lives that are not zero, or one pixel if there are none.
-fn bounds(lives: &[u8], width: usize) -> Rect {
-    let any = |lives: &[u8]| lives.iter().fold(0, |any, life| any | life) != 0;
-    let mut rows = lives.chunks_exact(width).enumerate().filter(|(_, row)| any(row));
+/// A lane of ones for each bit that is set, and of zeros for the others.
+#[inline(always)]
+fn spread<S: Simd>(simd: S, bits: u32) -> u8x32<S> {
+    let lanes: i8x32<S> = mask8x32::from_bitmask(simd, bits.into()).to_vector();
+    lanes.bitcast()
+}
+
+/// The rectangle around the leeways that are not zero, or one pixel if there are none.
+fn bounds(leeways: &[u8], width: usize) -> Rect {
+    let any = |leeways: &[u8]| leeways.iter().fold(0, |any, leeway| any | leeway) != 0;
+    let mut rows = leeways.chunks_exact(width).enumerate().filter(|(_, row)| any(row));
     let Some((top, first)) = rows.next() else {
         return Rect { left: 0, top: 0, width: 1, height: 1 };
     };
     let (mut left, mut right, mut bottom) = (width, 0, top);
     for (y, row) in [(top, first)].into_iter().chain(rows) {
-        left = row[..left].iter().position(|&life| life != 0).unwrap_or(left);
-        right += row[right..].iter().rposition(|&life| life != 0).map_or(0, |x| x + 1);
+        left = row[..left].iter().position(|&leeway| leeway != 0).unwrap_or(left);
+        right += row[right..].iter().rposition(|&leeway| leeway != 0).map_or(0, |x| x + 1);
         bottom = y + 1;
     }
     Rect { left, top, width: right - left, height: bottom - top }

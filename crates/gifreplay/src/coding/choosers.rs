@@ -5,12 +5,12 @@ use fearless_simd::dispatch;
 use super::{lossy::Plan, rows::Row};
 use crate::{
     gif::{Beam, Dictionary, Goals, Search, SearchLzw, Tries, compress},
-    palette::Table,
+    palette::{LANES, Table},
 };
 
 pub trait Chooser {
-    /// Compresses the row, and says which index each pixel got. `chosen` has eight bytes to spare.
-    fn choose(&mut self, row: &Row, chosen: &mut [u8]);
+    /// Compresses the row, and says which index each pixel got. `chosen` has a vector to spare.
+    fn choose(&mut self, row: &Row, chosen: &mut [[u8; LANES]]);
 
     fn finish(self) -> Vec<u8>;
 }
@@ -31,10 +31,10 @@ impl<'a> Nearest<'a> {
 }
 
 impl Chooser for Nearest<'_> {
-    fn choose(&mut self, row: &Row, chosen: &mut [u8]) {
+    fn choose(&mut self, row: &Row, chosen: &mut [[u8; LANES]]) {
         let Plan { level, palette, transparent, .. } = self.plan;
-        let chosen = &mut chosen[..row.width];
-        self.table.look_up(level, palette, row.addresses.as_flattened(), chosen);
+        self.table.look_up(level, palette, &row.addresses, chosen);
+        let chosen = &mut chosen.as_flattened_mut()[..row.width];
         if let Some(transparent) = transparent {
             let keep = row.keep_error.as_flattened().iter().zip(row.reward.as_flattened());
             dispatch!(level, _ => for (index, (error, reward)) in chosen.iter_mut().zip(keep) {
@@ -74,7 +74,7 @@ impl<'a> Searched<'a> {
 }
 
 impl Chooser for Searched<'_> {
-    fn choose(&mut self, row: &Row, chosen: &mut [u8]) {
+    fn choose(&mut self, row: &Row, chosen: &mut [[u8; LANES]]) {
         let Plan { level, palette, .. } = self.plan;
         let goals = Goals {
             xy: &row.xy.as_flattened()[..row.width],
@@ -82,7 +82,7 @@ impl Chooser for Searched<'_> {
             keep_error: row.keep_error.as_flattened(),
             reward: row.reward.as_flattened(),
         };
-        let addresses = row.addresses.as_flattened();
+        let (addresses, chosen) = (row.addresses.as_flattened(), chosen.as_flattened_mut());
         self.lzw.push(goals, chosen, |at| self.table.index(level, palette, addresses[at]));
     }
 

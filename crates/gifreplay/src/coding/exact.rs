@@ -18,17 +18,17 @@ const LONG_RUN: usize = 8;
 pub fn code(job: &Job, colours: &ColourSet, scratch: &mut Scratch) -> Picture {
     let image = &job.window.frame.image;
     let screen = job.exact_screen();
-    let Changes { lives, rect } = Changes::new(scratch.level, screen, image, &[]);
+    let Changes { leeways, rect } = Changes::plain(scratch.level, &job.window, screen.is_none());
 
     // Indices into `colours`, for the rectangle, with the changed pixels marked.
     let mut pixels = Vec::with_capacity(rect.width * rect.height);
     let mut needed = [false; 256];
-    for (row, lives) in rows(&image.pixels, image.width, rect).zip(rows(&lives, image.width, rect))
+    for (row, leeways) in rows(&image.pixels, image.width, rect).zip(rows(&leeways, image.width, rect))
     {
-        pixels.extend(row.iter().zip(lives).map(|(&pixel, &life): (&Pixel, _)| {
+        pixels.extend(row.iter().zip(leeways).map(|(&pixel, &leeway): (&Pixel, _)| {
             let index = colours.index(pixel).unwrap_or_default();
-            needed[usize::from(index)] |= life != 0;
-            [index, life]
+            needed[usize::from(index)] |= leeway != 0;
+            [index, leeway]
         }));
     }
 
@@ -36,8 +36,8 @@ pub fn code(job: &Job, colours: &ColourSet, scratch: &mut Scratch) -> Picture {
         Indices::global(job, colours, &needed).unwrap_or_else(|| Indices::local(colours, &needed));
     let transparent = table.spare.filter(|_| screen.is_some());
     let own = table.of_colour.map(|index| index.or(transparent).unwrap_or_default());
-    let changed = lives.iter().filter(|&&life| life != 0).count();
-    let is_sparse = changed * SPARSE < lives.len();
+    let changed = leeways.iter().filter(|&&leeway| leeway != 0).count();
+    let is_sparse = changed * SPARSE < leeways.len();
     let long_run = if is_sparse { 1 } else { LONG_RUN };
     for run_of_pixels in pixels.chunk_by_mut(|a, b| a[1] == b[1]) {
         // Transparency suits a long run of kept pixels. In a short one it only breaks up the pattern.

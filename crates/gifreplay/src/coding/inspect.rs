@@ -1,6 +1,6 @@
 //! Looks inside the coder, for tests, fuzzers and benchmarks.
 
-use std::sync::Arc;
+use std::{slice, sync::Arc};
 
 use fearless_simd::{Level, dispatch, prelude::*};
 
@@ -31,10 +31,10 @@ impl Inspector {
         Self(Scratch { level, ..Scratch::default() })
     }
 
-    /// Codes images of one size, of which there is at least one.
+    /// Codes images of one size, of which there is at least one. A repeat is left out.
     pub fn code(&mut self, images: &[Image], preset: Preset, quality: Option<f32>) -> Inspection {
         let tuning = Tuning::new(preset, quality, Quantizer::MedianCut);
-        let frames: Vec<_> = images.iter().cloned().map(Source::new).collect();
+        let frames = Source::sequence(images);
         let (mut chain, mut global) = (Chain::new(tuning), None);
         let (mut gif, mut screens) = (Vec::new(), Vec::new());
         for (index, frame) in frames.iter().enumerate() {
@@ -68,19 +68,29 @@ impl Inspector {
     /// Chooses a picture's palette, as `balanced` does.
     pub fn palette(&mut self, image: &Image) -> Palette {
         let tuning = Tuning::new(Preset::Balanced, None, Quantizer::MedianCut);
-        let window = Chain::new(tuning).window(Source::new(image.clone()), 0, [].iter());
+        let window = Chain::new(tuning).window(Source::sequence(slice::from_ref(image)).remove(0), 0, [].iter());
         lossy::first_palette(&window, &tuning, &mut self.0)
     }
 
     /// Looks each pixel up, in a table that starts empty.
     pub fn index(&mut self, palette: &Palette, image: &Image) -> Vec<u8> {
         let Scratch { level, table, .. } = &mut self.0;
-        let (mut addresses, mut indices) = (Vec::new(), vec![0; image.pixels.len()]);
+        let (mut addresses, mut indices) = (Vec::new(), vec![[0; LANES]; image.pixels.len().div_ceil(LANES)]);
         dispatch!(*level, simd => for at in (0..image.pixels.len()).step_by(LANES) {
-            addresses.extend(Table::addresses(Tones::of(simd, &run_at(&image.pixels, at))).to_array());
+            addresses.push(Table::addresses(Tones::of(simd, &run_at(&image.pixels, at))).to_array());
         });
         table.reset();
         table.look_up(*level, palette, &addresses, &mut indices);
-        indices
+        indices.as_flattened()[..image.pixels.len()].to_vec()
+    }
+}
+
+impl Source {
+    pub(super) fn sequence(images: &[Image]) -> Vec<Arc<Self>> {
+        let mut frames = Vec::new();
+        for image in images {
+            frames.extend(Self::new(image.clone(), frames.last()));
+        }
+        frames
     }
 }

@@ -4,7 +4,7 @@ use fearless_simd::Level;
 
 use super::{
     Job, Quantizer, Scratch, Tuning, Window,
-    changes::Changes,
+    changes::{Changes, FULL_LEEWAY},
     choosers::{Chooser, Nearest, Searched},
     masking::Tolerances,
     rows::Rows,
@@ -19,7 +19,7 @@ use crate::{
 /// What a frame changes, and how closely each pixel must be kept.
 pub struct Analysis<'a> {
     pub image: &'a Image,
-    pub lives: Vec<u8>,
+    pub leeways: Vec<u8>,
     pub rect: Rect,
     pub tolerances: Tolerances,
 }
@@ -110,34 +110,31 @@ fn choose_palette(level: Level, samples: &mut [Sample], tuning: &Tuning) -> Pale
 impl<'a> Analysis<'a> {
     fn new(level: Level, window: &'a Window, tuning: &Tuning) -> Self {
         let image = &window.frame.image;
-        let previous = window.before.as_ref().map(|source| &source.image);
-        let later: Vec<&Image> = window.after.iter().map(|source| &source.image).collect();
-        let Changes { lives, rect } = Changes::new(level, previous, image, &later);
-        let tolerances =
-            Tolerances::new(level, image, tuning.tolerance, later.len(), window.centiseconds);
-        Self { image, lives, rect, tolerances }
+        let Changes { leeways, rect } = Changes::weighed(level, window);
+        Self { image, leeways, rect, tolerances: Tolerances::new(level, image, tuning.tolerance) }
     }
 
     /// Colours of the changed pixels, each weighted by how little error it can bear. Never empty.
     fn sample(&self, tuning: &Tuning, scratch: &mut Scratch) -> Vec<Sample> {
         let width = self.image.width as usize;
         let span = self.rect.top * width..(self.rect.top + self.rect.height) * width;
-        let (pixels, lives) = (&self.image.pixels[span.clone()], &self.lives[span]);
+        let (pixels, leeways) = (&self.image.pixels[span.clone()], &self.leeways[span]);
         // A small change is sampled more closely, for the same effort as a whole frame.
-        let changed = lives.iter().step_by(31).filter(|&&life| life != 0).count() * 31;
+        let changed = leeways.iter().step_by(31).filter(|&&leeway| leeway != 0).count() * 31;
         let row_step = if changed > 60_000 { tuning.row_step } else { 1 };
         let seen = changed / Sampling::unseen(row_step);
         let spacing = (seen * tuning.spacing / 200_000).next_power_of_two();
         let weight = |at: usize| {
-            let tolerance = self.tolerances.at(at % width, self.rect.top + at / width, lives[at]);
-            1.0 / (tolerance * tuning.tolerance).sqrt()
+            let tolerance = self.tolerances.at(at % width, self.rect.top + at / width) as f32;
+            let leeway = f32::from(leeways[at].max(1)) / f32::from(FULL_LEEWAY);
+            1.0 / (tolerance * leeway * tuning.tolerance).sqrt()
         };
         let mut sample = |counted: &[u8], row_step| {
             let area = Area { pixels, counted, width };
             scratch.histogram.sample(scratch.level, area, Sampling { row_step, spacing }, weight)
         };
-        let samples = sample(lives, row_step);
+        let samples = sample(leeways, row_step);
         // A coarse look can step over every change, and a frame may have none.
-        if samples.is_empty() { sample(&vec![1; lives.len()], 1) } else { samples }
+        if samples.is_empty() { sample(&vec![1; leeways.len()], 1) } else { samples }
     }
 }

@@ -39,12 +39,23 @@ use crate::{
 /// A frame to encode, shared with the jobs of the frames around it.
 pub struct Source {
     pub image: Image,
+    /// See [`changes::differences`]. Found while the frame is still in cache, and used by several
+    /// jobs. It is empty for a first frame.
+    changed: Vec<u32>,
     colours: OnceLock<Option<ColourSet>>,
 }
 
 impl Source {
-    pub fn new(image: Image) -> Arc<Self> {
-        Arc::new(Self { image, colours: OnceLock::new() })
+    /// Gives the image back if it only repeats the frame `before`, which must be of its size.
+    pub fn new(image: Image, before: Option<&Arc<Self>>) -> Result<Arc<Self>, Image> {
+        let differences = |before: &Arc<Self>| {
+            changes::differences(Level::new(), &before.image.pixels, &image.pixels)
+        };
+        let changed = before.map(differences).unwrap_or_default();
+        if before.is_some() && changed.iter().all(|&bits| bits == 0) {
+            return Err(image);
+        }
+        Ok(Arc::new(Self { image, changed, colours: OnceLock::new() }))
     }
 
     pub fn has_few_colours(&self) -> bool {

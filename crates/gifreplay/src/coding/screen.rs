@@ -15,38 +15,36 @@ pub const BAND_ROWS: usize = 32;
 
 pub type ScreenIn = Receiver<Band>;
 pub type ScreenOut = Sender<Band>;
-/// Each axis of a row's tones, from some column on, padded to whole vectors.
-pub type ScreenRow<'a> = [&'a mut [[i16; LANES]]; 3];
 
 pub fn screen_channel() -> (ScreenOut, ScreenIn) {
     channel()
 }
 
-/// Some rows of the screen, as tones.
+/// Some rows of the screen, as packed tones.
 pub struct Band {
-    axes: [Vec<i16>; 3],
+    tones: Vec<i32>,
     width: usize,
 }
 
 impl Band {
     /// The band that shows exactly these pixels.
     pub fn of(level: Level, pixels: &[Pixel], width: usize) -> Self {
-        let mut axes = [(); 3].map(|()| vec![0; pixels.len() + LANES]);
+        let mut tones = vec![0; pixels.len() + LANES];
         dispatch!(level, simd => for at in (0..pixels.len()).step_by(LANES) {
-            for (axis, tones) in axes.iter_mut().zip(Tones::of(simd, &run_at(pixels, at)).0) {
-                tones.store_slice(&mut axis[at..][..LANES]);
-            }
+            Tones::of(simd, &run_at(pixels, at)).packed().store_slice(&mut tones[at..][..LANES]);
         });
-        Self { axes, width }
+        Self { tones, width }
     }
 
     #[cfg(any(test, feature = "internals"))]
     pub fn tones(&self) -> impl Iterator<Item = crate::palette::Tone> {
-        let [light, red, blue] = &self.axes;
-        (0..light.len() - LANES).map(|at| [light[at], red[at], blue[at], 0])
+        let axis = |packed: i32, shift: u32| (packed << shift >> 22) as i16;
+        let tones = self.tones[..self.tones.len() - LANES].iter();
+        tones.map(move |&tone| [axis(tone, 22), axis(tone, 0), axis(tone, 10), 0])
     }
 
-    pub fn row(&mut self, y: usize, left: usize) -> ScreenRow<'_> {
-        self.axes.each_mut().map(|axis| axis[y * self.width + left..].as_chunks_mut().0)
+    /// Row `y` from column `left` on. The last vector runs into the next row.
+    pub fn row(&mut self, y: usize, left: usize) -> &mut [[i32; LANES]] {
+        self.tones[y * self.width + left..].as_chunks_mut().0
     }
 }

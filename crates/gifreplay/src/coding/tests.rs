@@ -1,8 +1,10 @@
+use std::sync::Arc;
+
 use fearless_simd::Level;
 
 use super::{
-    Inspector, Preset,
-    changes::{Changes, life_at},
+    Chain, Inspector, Preset, Source, Tuning, Window,
+    changes::{Changes, differences},
 };
 use crate::{
     frame::{Frame, Image},
@@ -47,14 +49,31 @@ fn footage() -> Vec<Image> {
 #[test]
 fn vector_differencing_matches_the_plain_one() {
     let images = footage();
-    let later = [&images[2], &images[3], &images[4]];
-    let pixels = later.map(|image| &image.pixels[..]);
+    let frames = Source::sequence(&images[..5]);
+    let window = Chain::new(Tuning::new(Preset::Best, None, Default::default())).window(
+        Arc::clone(&frames[1]),
+        5,
+        frames[2..].iter(),
+    );
+    let window = Window { before: Some(Arc::clone(&frames[0])), ..window };
+    let is_new = |n: usize, at: usize| images[n].pixels[at] != images[n - 1].pixels[at];
+    let plain = |at| match (2..5).take_while(|&n| !is_new(n, at)).count() {
+        _ if !is_new(1, at) => 0,
+        later_frames => [8, 4, 4, 1][later_frames],
+    };
     for level in levels() {
-        let Changes { lives, rect } = Changes::new(level, Some(&images[0]), &images[1], &later);
-        let plain = |at| life_at(Some(&images[0].pixels), &images[1].pixels, &pixels, at);
-        assert!(lives.iter().copied().eq((0..lives.len()).map(plain)));
+        assert_eq!(differences(level, &images[0].pixels, &images[1].pixels), frames[1].changed);
+        let Changes { leeways, rect } = Changes::weighed(level, &window);
+        assert!(leeways.into_iter().eq((0..131 * 70).map(plain)));
         assert_eq!((rect.left, rect.top, rect.width, rect.height), (5, 3, 115, 65));
     }
+}
+
+#[test]
+fn a_change_in_the_very_last_pixel_is_no_repeat() {
+    let mut images = vec![footage().remove(0); 3];
+    images[2].pixels[131 * 70 - 1][0] ^= 1;
+    assert_eq!(Source::sequence(&images).len(), 2);
 }
 
 #[test]

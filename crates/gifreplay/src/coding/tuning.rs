@@ -102,9 +102,9 @@ impl Tuning {
     /// `quality` is from 1 to 100, and need not be whole.
     pub fn new(preset: Preset, quality: Option<f32>, quantizer: Quantizer) -> Self {
         let (lookahead, row_step, spacing, rounds, beam, leeway) = match preset {
-            Preset::Fast => (2, 4, 64, 0, None, 1.1),
-            Preset::Balanced => (4, 2, 32, 1, Some(Beam::Four), 0.97),
-            Preset::Best => (4, 1, 8, 6, Some(Beam::Sixteen), 0.8),
+            Preset::Fast => (2, 4, 128, 0, None, 1.1),
+            Preset::Balanced => (4, 2, 32, 1, Some(Beam::Four), 1.0),
+            Preset::Best => (4, 1, 8, 6, Some(Beam::Sixteen), 0.86),
         };
         let keeps_exact = quality.is_none_or(|quality| quality >= 100.0);
         let quality = quality.unwrap_or(DEFAULT_QUALITY);

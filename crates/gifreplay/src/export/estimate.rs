@@ -61,7 +61,7 @@ impl Estimate {
             few_colours: true,
             reader: clip.reader(),
         };
-        let opening = estimate.read(0)?;
+        let (opening, _) = estimate.read(0)?;
         let first_image = Probe::start(&mut estimate.workers, estimate.tuning, &opening, 0..1);
         Ok(Self { started: Some((first_image, 1.0)), ..estimate })
     }
@@ -83,26 +83,27 @@ impl Estimate {
     }
 
     fn start(&mut self, first: usize) -> Result<(Probe, f64)> {
-        let mut frames = self.read(first)?;
+        let (frames, images) = self.read(first)?;
         self.few_colours &= frames[0].has_few_colours();
-        let measured = if frames[0].is_exact(&self.tuning) { frames.len() - 1 } else { 1 };
+        let measured = if frames[0].is_exact(&self.tuning) { images.len() - 1 } else { 1 };
         let weight: f64 = self.weights[first..][..measured].iter().sum();
-        // A repeated frame costs nothing.
-        let images = frames[..=measured].chunk_by(|a, b| a.image == b.image).count();
-        frames.dedup_by(|a, b| a.image == b.image);
-        Ok((Probe::start(&mut self.workers, self.tuning, &frames, 1..images), self.share / weight))
+        let wanted = 1..images[measured];
+        Ok((Probe::start(&mut self.workers, self.tuning, &frames, wanted), self.share / weight))
     }
 
-    fn read(&mut self, first: usize) -> Result<Vec<Arc<Source>>> {
-        let end = (first + SAMPLE_LENGTH).min(self.reader.clip().frame_count());
-        let source = |index| {
+    /// A sample's frames without their repeats, which cost nothing, and how many of those there
+    /// were as each frame was read.
+    fn read(&mut self, first: usize) -> Result<(Vec<Arc<Source>>, Vec<usize>)> {
+        let (mut frames, mut images) = (Vec::new(), Vec::new());
+        for index in first..(first + SAMPLE_LENGTH).min(self.reader.clip().frame_count()) {
             let mut image = self.reader.frame(index)?.clone();
             if let Some(stamp) = &self.stamp {
                 stamp.apply(&mut image);
             }
-            Ok(Source::new(image))
-        };
-        (first..end).map(source).collect()
+            frames.extend(Source::new(image, frames.last()));
+            images.push(frames.len());
+        }
+        Ok((frames, images))
     }
 }
 

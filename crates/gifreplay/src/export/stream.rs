@@ -88,12 +88,14 @@ impl Stream {
         let Some(delay) = self.clock.advance(duration)? else { return Ok(()) };
         let image = self.picture_of(frame)?;
         self.summary.shown += 1;
-        match self.waiting.back_mut() {
-            Some((last, held)) if last.image.rgba() == image.rgba() => {
-                *held += delay;
-                self.spare = Some(image);
+        match Source::new(image, self.waiting.back().map(|(last, _)| last)) {
+            Ok(source) => self.waiting.push_back((source, delay)),
+            Err(repeat) => {
+                self.spare = Some(repeat);
+                if let Some((_, held)) = self.waiting.back_mut() {
+                    *held += delay;
+                }
             }
-            _ => self.waiting.push_back((Source::new(image), delay)),
         }
         if self.waiting.len() > self.chain.tuning.lookahead {
             self.start_next()?;

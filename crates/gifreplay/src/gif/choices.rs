@@ -3,7 +3,7 @@
 
 use super::{
     codes::CodeWriter,
-    trie::{Edges, Tries},
+    trie::{Edges, Place, Tries},
 };
 
 /// How many matching strings are followed at once.
@@ -27,14 +27,14 @@ type Path = [Match; MOST_GIVEN_UP + 1];
 /// Each pixel is its preferred index, then the other (or the same again). Every index must fit in
 /// `index_bits`, which is 2 to 8. Looking ahead saves a percent or two, in several times as long.
 pub fn compress_choices(
-    [main, overflow, _]: &mut Tries,
+    [main, overflow, ..]: &mut Tries,
     index_bits: u8,
     run_index: Option<u8>,
     mut pixels: &[[u8; 2]],
     looks_ahead: bool,
 ) -> Vec<u8> {
-    let mut strings =
-        Strings { main: main.cleared(run_index), overflow: overflow.cleared(run_index) };
+    let places = Place::all(run_index);
+    let mut strings = Strings { main: main.cleared(), overflow: overflow.cleared(), places };
     let mut codes = CodeWriter::new(index_bits);
     // The last string written, and the code that it will have with the next index added.
     let mut unfinished: Option<(u16, u16)> = None;
@@ -69,20 +69,23 @@ pub fn compress_choices(
 struct Strings<'a> {
     main: Edges<'a>,
     overflow: Edges<'a>,
+    places: [Place; 256],
 }
 
 impl Strings<'_> {
     #[inline(always)]
     fn child(&self, node: u16, index: u8) -> Option<u16> {
-        let child = self.main.child(node, index);
-        let is_displaced = child.is_none() & !self.main.has_room(node, index);
-        if is_displaced { self.overflow.child(node, index) } else { child }
+        let place = self.places[usize::from(index)];
+        let child = self.main.child(node, place);
+        let is_displaced = child.is_none() & !self.main.has_room(node, place);
+        if is_displaced { self.overflow.child(node, place) } else { child }
     }
 
     fn insert(&mut self, node: u16, index: u8, code: u16) {
+        let place = self.places[usize::from(index)];
         let edges =
-            if self.main.has_room(node, index) { &mut self.main } else { &mut self.overflow };
-        edges.insert(node, index, code);
+            if self.main.has_room(node, place) { &mut self.main } else { &mut self.overflow };
+        edges.insert(node, place, code);
     }
 
     /// Where to end a string that could have `length` pixels, so that the next one reaches furthest.

@@ -3,10 +3,13 @@
 use super::codes::{MAX_CODES, UNUSED_CODE};
 
 /// A colour as a point whose squared distances are errors. The fourth value is unused.
+/// Coordinates are from -512 to 511, and the second is at least -212.
 pub type Point = [i16; 4];
 
-/// Far from every colour, yet near enough that a squared distance fits.
-const NOWHERE: i16 = 12_000;
+/// Coordinates are kept shifted up by this much.
+pub(super) const SCALE_BITS: u32 = 6;
+/// As a second coordinate, it is at least 300 from every point.
+const NOWHERE: i16 = i16::MIN;
 /// Lane 0 is for the transparent index, whose colour differs from pixel to pixel.
 const COLOUR_LANES: u16 = 7;
 
@@ -21,18 +24,17 @@ pub(super) struct Children {
 }
 
 impl Children {
-    /// An empty lane leads to a code that has no children, so a search that takes it stays lost.
-    pub const NONE: Self = Self { xy: [[NOWHERE, 0]; 8], z_code: [[0, UNUSED_CODE as i16]; 8] };
+    pub const NONE: Self = Self { xy: [[0, NOWHERE]; 8], z_code: [[0, UNUSED_CODE as i16]; 8] };
 
     #[inline(always)]
     pub fn set(&mut self, lane: usize, [x, y, z, _]: Point, code: u16) {
-        self.xy[lane % 8] = [x, y];
-        self.z_code[lane % 8] = [z, code as i16];
+        self.xy[lane % 8] = [x << SCALE_BITS, y << SCALE_BITS];
+        self.z_code[lane % 8] = [z << SCALE_BITS, code as i16];
     }
 
     #[inline(always)]
     fn is_free(&self, lane: usize) -> bool {
-        self.xy[lane % 8][0] == NOWHERE
+        self.xy[lane % 8][1] == NOWHERE
     }
 }
 

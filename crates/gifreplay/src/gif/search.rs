@@ -7,28 +7,30 @@
 //! The beam has no branches and sorts nothing. A candidate is one number, its error above its code,
 //! and of the children of all the strings in the beam, the best in each SIMD lane survives.
 
-use fearless_simd::{Level, Simd, dispatch, i16x16, i32x8, prelude::*};
+use fearless_simd::{Level, Simd, dispatch, i16x16, prelude::*, u32x8};
 
 use super::{
-    codes::CodeWriter,
-    dictionary::{Children, Dictionary, Point},
+    codes::{CodeWriter, UNUSED_CODE},
+    dictionary::{Children, Dictionary, Point, SCALE_BITS},
 };
 
-const CODE_BITS: u32 = 12;
-const CODE_MASK: i32 = (1 << CODE_BITS) - 1;
-/// Errors stop here, which marks a string as no match.
-const HOPELESS: i32 = i32::MAX >> CODE_BITS;
+const CODE_BITS: u32 = 2 * SCALE_BITS;
+const CODE_MASK: u32 = (1 << CODE_BITS) - 1;
+/// Errors stop here, which marks a string as no match. A missing child's is at least this.
+const HOPELESS: i32 = 300 * 300;
+/// The key of every such string. Its code has no children, so a search that takes it stays lost.
+const LOST: u32 = (HOPELESS as u32) << CODE_BITS | UNUSED_CODE as u32;
 /// The largest reward that leaves a hopeless string hopeless.
-pub const MAX_REWARD: i32 = HOPELESS / 4;
+pub const MAX_REWARD: i32 = HOPELESS * 2 / 3 - 1;
 
 /// What each of some pixels should look like, and how much that matters.
 #[derive(Clone, Copy)]
 pub struct Goals<'a> {
-    /// The wanted point's first coordinate in the low half, and its second in the high.
+    /// The wanted [`Point`]'s first coordinate in the low half, and its second in the high.
     pub xy: &'a [i32],
-    /// Its third coordinate in the low half. The high half is 0 to 3: how often an error here is doubled.
+    /// Its third coordinate in the low half.
     pub z: &'a [i32],
-    /// The squared error of the transparent index here, already doubled.
+    /// The squared error of the transparent index here.
     pub keep_error: &'a [i32],
     /// The squared error at which covering this pixel with a longer string gains nothing.
     pub reward: &'a [i32],
@@ -46,9 +48,7 @@ impl Goals<'_> {
     fn error(&self, at: usize, point: Option<Point>) -> i32 {
         let Some([x, y, z, _]) = point else { return self.keep_error[at] };
         let wanted = [self.xy[at], self.xy[at] >> 16, self.z[at]].map(|half| half as i16);
-        let error: i32 =
-            [x, y, z].into_iter().zip(wanted).map(|(a, b)| i32::from(a - b).pow(2)).sum();
-        error << (self.z[at] >> 16)
+        [x, y, z].into_iter().zip(wanted).map(|(a, b)| i32::from(a - b).pow(2)).sum()
     }
 }
 
@@ -138,7 +138,7 @@ impl<'a> SearchLzw<'a> {
     ) {
         let (goals, mut at) = (goals.evened(), 0);
         if let Some(code) = self.open {
-            let mut beam = [i32::MAX; WIDTH];
+            let mut beam = [LOST; WIDTH];
             beam[0] = code.into();
             let (code, length) = self.extend(simd, beam, code.into(), goals, 0);
             if length > 0 {
@@ -149,11 +149,10 @@ impl<'a> SearchLzw<'a> {
         while at < goals.xy.len() {
             let starts = &self.starts[usize::from(nearest(at))];
             let step = Step::new(simd, goals, at, 0);
-            let second =
-                if WIDTH > 8 { step.keys(&starts[1], 0) } else { i32x8::splat(simd, i32::MAX) };
-            let (beam, mut least) = survivors::<S, WIDTH>([step.keys(&starts[0], 0), second]);
-            if least >> CODE_BITS == HOPELESS {
-                least = i32::from(starts[0].z_code[1][1]);
+            let keys = [step.keys(&starts[0], 0), step.keys(&starts[1], 0)];
+            let (beam, mut least) = step.survivors::<WIDTH>(keys);
+            if least == LOST {
+                least = starts[0].z_code[1][1] as u32;
             }
             let written = self.open.map(|last| (last, self.codes.write(last)));
             if let Some((_, None)) = written {
@@ -185,23 +184,23 @@ impl<'a> SearchLzw<'a> {
     fn extend<S: Simd, const WIDTH: usize>(
         &self,
         simd: S,
-        mut beam: [i32; WIDTH],
-        mut least: i32,
+        mut beam: [u32; WIDTH],
+        mut least: u32,
         goals: Goals<'_>,
         from: usize,
     ) -> (u16, usize) {
         let (mut best, mut end, mut deficit) = (least, from, 0);
         for at in from..goals.xy.len() {
-            let step = Step::new(simd, goals, at, least >> CODE_BITS);
-            let mut keys = [i32x8::splat(simd, i32::MAX); 2];
+            let step = Step::new(simd, goals, at, least);
+            let mut keys = [u32x8::splat(simd, u32::MAX); 2];
             for (n, &string) in beam.iter().enumerate() {
                 let side = if WIDTH > 8 { (n + n / 8) % 2 } else { 0 };
-                let children = self.dictionary.children(string as u32);
+                let children = self.dictionary.children(string);
                 keys[side] = keys[side].min(step.keys(children, string));
             }
-            (beam, least) = survivors(keys);
-            deficit += (least >> CODE_BITS) - goals.reward[at];
-            if deficit > goals.reward[at] {
+            (beam, least) = step.survivors(keys);
+            deficit += (least >> CODE_BITS) as i32 - goals.reward[at];
+            if deficit > goals.reward[at] >> 1 {
                 break;
             }
             let gains = deficit <= 0;
@@ -217,50 +216,52 @@ impl<'a> SearchLzw<'a> {
 struct Step<S: Simd> {
     xy: i16x16<S>,
     z: i16x16<S>,
-    doublings: u32,
-    /// What each lane's error gains: the transparent lane has no colour to measure.
-    extra: i32x8<S>,
+    /// What each lane's key gains: the transparent lane has no colour to measure.
+    extra: u32x8<S>,
 }
 
 impl<S: Simd> Step<S> {
-    /// Errors count from `least`, that of the best string so far, so that they stay small.
+    /// Errors count from that of `least`, the best key so far, so that they stay small.
     #[inline(always)]
-    fn new(simd: S, goals: Goals<'_>, at: usize, least: i32) -> Self {
-        let colours = i32x8::load_array(simd, [0, -1, -1, -1, -1, -1, -1, -1]);
+    fn new(simd: S, goals: Goals<'_>, at: usize, least: u32) -> Self {
+        let colours = !u32x8::load_array(simd, [u32::MAX, 0, 0, 0, 0, 0, 0, 0]);
+        let keep_error = (goals.keep_error[at].min(HOPELESS) as u32) << CODE_BITS;
         Self {
-            xy: (colours & goals.xy[at]).bitcast(),
-            z: ((colours & 0xFFFF) & goals.z[at]).bitcast(),
-            doublings: (goals.z[at] >> 16) as u32 % 4,
-            extra: (!colours & goals.keep_error[at]) - least,
+            xy: (colours & goals.xy[at] as u32).bitcast::<i16x16<S>>() << SCALE_BITS,
+            z: ((colours & 0xFFFF) & goals.z[at] as u32).bitcast::<i16x16<S>>() << SCALE_BITS,
+            extra: (!colours & keep_error) - (least & !CODE_MASK),
         }
     }
 
-    /// The keys of the children of the string whose key is `parent`.
+    /// The keys of the children of the string whose key is `parent`, short of [`Self::extra`].
+    ///
+    /// Points are scaled so that a square lands above the code, and the multiplication that squares
+    /// the third coordinate takes the code in with it. A difference that saturates is hopeless.
     #[inline(always)]
-    fn keys(&self, children: &Children, parent: i32) -> i32x8<S> {
+    fn keys(&self, children: &Children, parent: u32) -> u32x8<S> {
         let simd = self.extra.simd;
-        let z_code: i32x8<S> = i16x16::from_slice(simd, children.z_code.as_flattened()).bitcast();
-        let xy = i16x16::from_slice(simd, children.xy.as_flattened()) - self.xy;
-        let z = (z_code & 0xFFFF).bitcast::<i16x16<S>>() - self.z;
-        let so_far = self.extra + (i32x8::splat(simd, parent) >> CODE_BITS);
-        let error =
-            ((xy.pairwise_dot_product(xy) + z.pairwise_dot_product(z)) << self.doublings) + so_far;
-        (error.min(HOPELESS) << CODE_BITS) | (z_code >> 16)
+        let xy = i16x16::from_slice(simd, children.xy.as_flattened()).saturating_sub(self.xy);
+        let z_code = i16x16::from_slice(simd, children.z_code.as_flattened()).saturating_sub(self.z);
+        let z_one: i16x16<S> = ((z_code.bitcast::<u32x8<S>>() & 0xFFFF) | (1 << 16)).bitcast();
+        xy.pairwise_dot_product(xy).bitcast::<u32x8<S>>()
+            + (parent & !CODE_MASK)
+            + z_code.pairwise_dot_product(z_one).bitcast::<u32x8<S>>()
     }
-}
 
-/// The strings that go on, and the best of them.
-#[inline(always)]
-fn survivors<S: Simd, const WIDTH: usize>([first, second]: [i32x8<S>; 2]) -> ([i32; WIDTH], i32) {
-    let mut beam = [0; WIDTH];
-    if WIDTH > 8 {
-        first.store_slice(&mut beam[..8]);
-        second.store_slice(&mut beam[8..]);
-        (beam, first.min(second).reduce_min())
-    } else {
-        let (low, high) = first.split();
-        let four = low.min(high);
-        four.store_slice(&mut beam);
-        (beam, four.reduce_min())
+    /// The strings that go on, and the best of them. A narrow beam uses only the first `keys`.
+    #[inline(always)]
+    fn survivors<const WIDTH: usize>(&self, [first, second]: [u32x8<S>; 2]) -> ([u32; WIDTH], u32) {
+        let (first, mut beam) = ((first + self.extra).min(LOST), [0; WIDTH]);
+        if WIDTH > 8 {
+            let second = (second + self.extra).min(LOST);
+            first.store_slice(&mut beam[..8]);
+            second.store_slice(&mut beam[8..]);
+            (beam, first.min(second).reduce_min())
+        } else {
+            let (low, high) = first.split();
+            let four = low.min(high);
+            four.store_slice(&mut beam);
+            (beam, four.reduce_min())
+        }
     }
 }

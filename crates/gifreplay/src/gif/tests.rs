@@ -52,6 +52,18 @@ fn a_busy_image_survives_being_split() {
 }
 
 #[test]
+fn a_trie_forgets_everything_however_often_it_is_cleared() {
+    let (mut tries, noise) = (Tries::default(), noise(900));
+    // Past the 255 clears after which generations repeat. Only the first image has all its strings.
+    let first = compress(&mut tries, 8, None, &noise);
+    for round in 1..600 {
+        let indices = if round % 255 == 0 { &noise[..] } else { &noise[..2] };
+        let lzw = compress(&mut tries, 8, None, indices);
+        assert!(decode(&lzw, 8) == indices && (round % 255 != 0 || lzw == first));
+    }
+}
+
+#[test]
 fn a_long_run_takes_few_codes() {
     // Each code is a pixel longer than the last, so 500,500 pixels are a thousand of them.
     let plain = compress(&mut Tries::default(), 8, Some(7), &[7; 500_500]);
@@ -87,14 +99,14 @@ proptest! {
     ) {
         // Greys four apart, and the last index transparent.
         let last = ((1u16 << bits) - 1) as u8;
-        let colours: Vec<_> = (0..last).map(|index| [i16::from(index) * 4, 0, 0, 0]).collect();
+        let colours: Vec<_> = (0..last).map(|index| [i16::from(index) * 4 - 510, 0, 0, 0]).collect();
         let neighbours: Vec<[u8; 14]> =
             (0..last).map(|index| std::array::from_fn(|n| ((usize::from(index) + n) % colours.len()) as u8)).collect();
         let search = Search { level: Level::new(), colours: &colours, neighbours: &neighbours, transparent: Some(last), index_bits: bits, beam };
         let mut dictionary = Dictionary::default();
         let (mut lzw, mut reported) = (SearchLzw::new(&mut dictionary, &search), Vec::<u8>::new());
         for row in wanted.chunks(width) {
-            let xy: Vec<i32> = row.iter().map(|&index| i32::from(index) * 4).collect();
+            let xy: Vec<i32> = row.iter().map(|&index| (i32::from(index) * 4 - 510) & 0xFFFF).collect();
             let keep_error: Vec<i32> = row.iter().map(|&index| i32::from(last - index).pow(2) * 16).collect();
             let goals = Goals { xy: &xy, z: &vec![0; width], keep_error: &keep_error, reward: &vec![reward; width] };
             let mut chosen = vec![0; width + 7];

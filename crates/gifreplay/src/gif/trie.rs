@@ -2,85 +2,120 @@
 
 use std::hint::select_unpredictable;
 
-use super::codes::{MAX_CODES, UNUSED_CODE};
+use super::codes::MAX_CODES;
 
-/// Sixteen groups of sixteen indices, and one for the index that makes runs.
-const SLOTS: usize = 17 * MAX_CODES;
-const EMPTY: u16 = u16::MAX;
+/// Each group has a slot for every node. The last group is for the index that makes runs.
+const GROUPS: usize = 5;
+const USED_SLOTS: usize = GROUPS * MAX_CODES;
+/// Any 16 bits name a slot, which spares each step a mask or a check.
+const SLOTS: usize = 1 << 16;
+/// An entry is an index in the top byte, a generation in the next, and a code in the low half.
+const GENERATION: u32 = 1 << 16;
+/// Its generation is older than any that is used.
+const EMPTY: u32 = u32::MAX;
 
-/// An edge is a 12-bit node and an 8-bit index. Sixteen of those bits pick its slot, which holds the
-/// other four beside the child's code. So a step is one load from a table that stays in cache.
+/// An edge is a 12-bit node and an 8-bit index, which together pick its slot. The slot holds the index
+/// beside the child's code, so a step is one load from a table that stays in cache.
 ///
-/// About one edge in forty takes another's slot, and the strings that are lost are merely never used.
+/// About one edge in ten takes another's slot, and the strings that are lost are merely never used.
 /// That would cut long runs short, so one index has slots of its own.
 #[derive(Default)]
-pub struct Trie(Vec<u16>);
+pub struct Trie {
+    slots: Vec<u32>,
+    /// Clearing counts this down rather than touching the slots. It is shifted as in an entry.
+    generation: u32,
+}
+
+/// How many parts of a busy image are compressed side by side.
+pub(super) const PARTS: usize = 4;
 
 /// The memory that the lossless coders work in.
-pub type Tries = [Trie; 3];
+pub type Tries = [Trie; PARTS];
+
+/// An index in the top byte, above its slot for node 0.
+#[derive(Clone, Copy)]
+pub(super) struct Place(u32);
+
+impl Place {
+    /// Each index's place.
+    pub fn all(run_index: Option<u8>) -> [Self; 256] {
+        std::array::from_fn(|index| {
+            let group =
+                if run_index == Some(index as u8) { GROUPS - 1 } else { index % (GROUPS - 1) };
+            Self((index << 24 | (group * MAX_CODES + index * 0x9E5 % MAX_CODES)) as u32)
+        })
+    }
+
+    #[inline(always)]
+    fn slot(self, node: u32) -> usize {
+        (self.0 ^ node) as usize % SLOTS
+    }
+}
 
 /// A [`Trie`] in use.
 pub(super) struct Edges<'a> {
-    slots: &'a mut [u16; SLOTS],
-    /// For each index, its slot for node 0 above its tag.
-    places: [u32; 256],
+    slots: &'a mut [u32; SLOTS],
+    generation: &'a mut u32,
 }
 
 impl Trie {
-    pub(super) fn cleared(&mut self, run_index: Option<u8>) -> Edges<'_> {
-        self.0.clear();
-        self.0.resize(SLOTS, EMPTY);
-        let places = std::array::from_fn(|index| {
-            let group = if run_index == Some(index as u8) { 16 } else { index % 16 };
-            ((group * MAX_CODES + index * 0x9E5 % MAX_CODES) << 4 | index >> 4) as u32
-        });
-        Edges {
-            slots: self.0.first_chunk_mut().expect("it has just been given that length"),
-            places,
+    pub(super) fn cleared(&mut self) -> Edges<'_> {
+        if self.slots.is_empty() {
+            self.slots = vec![0; SLOTS];
         }
+        let slots = self.slots.first_chunk_mut().expect("it has just been given that length");
+        let mut edges = Edges { slots, generation: &mut self.generation };
+        edges.clear();
+        edges
     }
 }
 
 impl Edges<'_> {
-    /// The code of string `node` plus `index`.
+    /// The code of string `node` plus the index at `place`.
     #[inline(always)]
-    pub fn child(&self, node: u16, index: u8) -> Option<u16> {
-        let (slot, tag) = self.place(node, index);
-        let code = self.slots[slot] ^ tag;
-        (code < UNUSED_CODE).then_some(code)
+    pub fn child(&self, node: u16, place: Place) -> Option<u16> {
+        u16::try_from(self.slots[place.slot(node.into())] ^ place.0 ^ *self.generation).ok()
     }
 
     /// Whether the edge's slot is free, rather than holding it or another.
     #[inline(always)]
-    pub fn has_room(&self, node: u16, index: u8) -> bool {
-        self.slots[self.place(node, index).0] == EMPTY
+    pub fn has_room(&self, node: u16, place: Place) -> bool {
+        self.slots[place.slot(node.into())] & (0xFF * GENERATION) != *self.generation
     }
 
     #[inline(always)]
-    pub fn insert(&mut self, node: u16, index: u8, code: u16) {
-        let (slot, tag) = self.place(node, index);
-        self.slots[slot] = code | tag;
+    pub fn insert(&mut self, node: u16, place: Place, code: u16) {
+        self.slots[place.slot(node.into())] = self.dated(code) ^ place.0;
     }
 
-    /// Follows an edge, or else adds it as `code` and starts again from `index`. Returns the node
-    /// reached and whether the edge is new. It does not branch: on real footage it is a coin toss.
+    /// `code` with the generation above it. Every code in use is less than the next one, and every
+    /// entry of an older generation or another index is more.
+    pub fn dated(&self, code: u16) -> u32 {
+        *self.generation | u32::from(code)
+    }
+
+    /// Follows an edge, or else adds it as the [`Self::dated`] `next_code` and starts again from
+    /// `index`. Returns the node reached, of which the low half counts, and whether the edge is
+    /// new. It does not branch: on real footage it is a coin toss.
     #[inline(always)]
-    pub fn follow_or_insert(&mut self, node: u16, index: u8, code: u16) -> (u16, bool) {
-        let (slot, tag) = self.place(node, index);
-        let entry = &mut self.slots[slot];
-        let child = *entry ^ tag;
-        let is_new = child >= UNUSED_CODE;
-        *entry = select_unpredictable(is_new, code, child) | tag;
+    pub fn follow_or_insert(
+        &mut self,
+        node: u32,
+        (index, place): (u8, Place),
+        next_code: u32,
+    ) -> (u32, bool) {
+        let entry = &mut self.slots[place.slot(node)];
+        let child = *entry ^ place.0;
+        let is_new = child >= next_code;
+        *entry = select_unpredictable(is_new, next_code, child) ^ place.0;
         (select_unpredictable(is_new, index.into(), child), is_new)
     }
 
     pub fn clear(&mut self) {
-        self.slots.fill(EMPTY);
-    }
-
-    #[inline(always)]
-    fn place(&self, node: u16, index: u8) -> (usize, u16) {
-        let place = self.places[usize::from(index)];
-        (((place >> 4) ^ u32::from(node)) as usize, (place << 12) as u16)
+        if *self.generation == 0 {
+            self.slots[..USED_SLOTS].fill(EMPTY);
+            *self.generation = 0xFF * GENERATION;
+        }
+        *self.generation -= GENERATION;
     }
 }

@@ -47,10 +47,27 @@ fn vector_tones_match_plain_ones_and_survive_packing() {
         let tones = run.map(tone);
         assert_eq!(dispatch!(level, simd => Tones::of(simd, run).to_array()), tones);
         let packed = tones.map(pack);
+        assert_eq!(dispatch!(level, simd => Tones::of(simd, run).packed().to_array()), packed);
         assert_eq!(
             dispatch!(level, simd => Tones::unpack(i32x16::load_array(simd, packed)).to_array()),
             tones
         );
+    }
+}
+
+#[test]
+fn tones_stay_in_their_range_and_greys_are_even() {
+    let steps = || (0..=255).step_by(5);
+    for pixel in steps().flat_map(|r| steps().flat_map(move |g| steps().map(move |b| [r, g, b, 255]))) {
+        let [light, red, blue, _] = tone(pixel);
+        assert!(light.abs() <= 511, "{pixel:?}");
+        assert!((-150..=230).contains(&red) && (-280..=340).contains(&blue), "{pixel:?}");
+        // The search must find every colour hopeless for a still pixel, whose goal is this corner.
+        assert!(distance(tone(pixel), [511; 4]) > 300 * 300, "{pixel:?}");
+    }
+    for grey in 0..=255 {
+        let [light, red, blue, _] = tone([grey; 4]);
+        assert!((light - (i16::from(grey) * 4 - 510)).abs() <= 1 && (red, blue) == (0, 0));
     }
 }
 
@@ -72,16 +89,16 @@ fn the_table_gives_the_colour_nearest_to_the_middle_of_each_part() {
     // The dark palette has many colours in each cell.
     let dark =
         Palette::new(palette(255).colours().iter().map(|colour| colour.map(|c| c / 8)).collect());
+    let mut table = Table::default();
     for (palette, divisor) in [(palette(255), 1), (dark, 8)] {
         for level in levels() {
-            let mut table = Table::default();
             table.reset();
             for run in pixels(800).as_chunks::<LANES>().0 {
                 let run = run.map(|pixel| pixel.map(|value| value / divisor));
                 let addresses =
                     dispatch!(level, simd => Table::addresses(Tones::of(simd, &run)).to_array());
                 let mut indices = [0; LANES];
-                table.look_up(level, &palette, &addresses, &mut indices);
+                table.look_up(level, &palette, &[addresses], std::slice::from_mut(&mut indices));
                 let middle = |pixel| tone(pixel).map(|value| (value & !7) + 4);
                 assert_eq!(indices, run.map(|pixel| plain_nearest(&palette, middle(pixel))));
             }
