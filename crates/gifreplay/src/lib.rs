@@ -64,7 +64,7 @@ pub use recorder::*;
 pub mod internals {
     pub use crate::buffer::*;
     pub use crate::coding::Inspector;
-    pub use crate::gif::{Tries, compress, compress_choices};
+    pub use crate::gif::{Room, Tries, compress, compress_choices};
     pub use crate::overlay::template::Template;
     pub use crate::palette::tone;
 }

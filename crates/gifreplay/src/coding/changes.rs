@@ -23,7 +23,8 @@ pub fn differences(level: Level, before: &[Pixel], after: &[Pixel]) -> Vec<u32> 
         }
         *bits = !*bits;
     });
-    bits[runs.len()] = rest.iter().zip(old_rest).rfold(0, |bits, (a, b)| bits << 1 | u32::from(a != b));
+    bits[runs.len()] =
+        rest.iter().zip(old_rest).rfold(0, |bits, (a, b)| bits << 1 | u32::from(a != b));
     bits
 }
 

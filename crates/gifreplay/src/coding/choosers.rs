@@ -4,7 +4,7 @@ use fearless_simd::dispatch;
 
 use super::{lossy::Plan, rows::Row};
 use crate::{
-    gif::{Beam, Dictionary, Goals, Search, SearchLzw, Tries, compress},
+    gif::{Beam, Dictionary, Goals, Room, Search, SearchLzw, Tries, compress},
     palette::{LANES, Table},
 };
 
@@ -47,7 +47,13 @@ impl Chooser for Nearest<'_> {
     }
 
     fn finish(self) -> Vec<u8> {
-        compress(self.tries, self.plan.index_bits, self.plan.transparent, &self.indices)
+        compress(
+            self.tries,
+            Room::Tight,
+            self.plan.index_bits,
+            self.plan.transparent,
+            &self.indices,
+        )
     }
 }
 

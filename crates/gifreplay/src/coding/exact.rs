@@ -4,6 +4,7 @@ use super::{Job, Scratch, changes::Changes};
 use crate::{
     frame::Pixel,
     gif::{
+        Room,
         blocks::{Picture, Rect, index_bits},
         compress, compress_choices,
     },
@@ -23,7 +24,8 @@ pub fn code(job: &Job, colours: &ColourSet, scratch: &mut Scratch) -> Picture {
     // Indices into `colours`, for the rectangle, with the changed pixels marked.
     let mut pixels = Vec::with_capacity(rect.width * rect.height);
     let mut needed = [false; 256];
-    for (row, leeways) in rows(&image.pixels, image.width, rect).zip(rows(&leeways, image.width, rect))
+    for (row, leeways) in
+        rows(&image.pixels, image.width, rect).zip(rows(&leeways, image.width, rect))
     {
         pixels.extend(row.iter().zip(leeways).map(|(&pixel, &leeway): (&Pixel, _)| {
             let index = colours.index(pixel).unwrap_or_default();
@@ -54,7 +56,7 @@ pub fn code(job: &Job, colours: &ColourSet, scratch: &mut Scratch) -> Picture {
         compress_choices(&mut scratch.tries, table.index_bits, transparent, &pixels, looks_ahead)
     } else {
         let preferred: Vec<u8> = pixels.iter().map(|pixel| pixel[0]).collect();
-        compress(&mut scratch.tries, table.index_bits, transparent, &preferred)
+        compress(&mut scratch.tries, Room::Ample, table.index_bits, transparent, &preferred)
     };
     Picture { rect, table: table.local, transparent, index_bits: table.index_bits, lzw }
 }

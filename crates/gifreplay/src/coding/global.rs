@@ -3,6 +3,7 @@
 use super::{Scratch, Source, Tuning, Window, lossy};
 use crate::{
     gif::{
+        Room,
         blocks::{Picture, Rect, index_bits},
         compress,
     },
@@ -47,7 +48,7 @@ impl GlobalTable {
             table: None,
             transparent: Some(0),
             index_bits: self.index_bits,
-            lzw: compress(&mut scratch.tries, self.index_bits, None, &[0]),
+            lzw: compress(&mut scratch.tries, Room::Tight, self.index_bits, None, &[0]),
         }
     }
 

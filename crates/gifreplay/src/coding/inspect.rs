@@ -68,14 +68,19 @@ impl Inspector {
     /// Chooses a picture's palette, as `balanced` does.
     pub fn palette(&mut self, image: &Image) -> Palette {
         let tuning = Tuning::new(Preset::Balanced, None, Quantizer::MedianCut);
-        let window = Chain::new(tuning).window(Source::sequence(slice::from_ref(image)).remove(0), 0, [].iter());
+        let window = Chain::new(tuning).window(
+            Source::sequence(slice::from_ref(image)).remove(0),
+            0,
+            [].iter(),
+        );
         lossy::first_palette(&window, &tuning, &mut self.0)
     }
 
     /// Looks each pixel up, in a table that starts empty.
     pub fn index(&mut self, palette: &Palette, image: &Image) -> Vec<u8> {
         let Scratch { level, table, .. } = &mut self.0;
-        let (mut addresses, mut indices) = (Vec::new(), vec![[0; LANES]; image.pixels.len().div_ceil(LANES)]);
+        let (mut addresses, mut indices) =
+            (Vec::new(), vec![[0; LANES]; image.pixels.len().div_ceil(LANES)]);
         dispatch!(*level, simd => for at in (0..image.pixels.len()).step_by(LANES) {
             addresses.push(Table::addresses(Tones::of(simd, &run_at(&image.pixels, at))).to_array());
         });

@@ -52,7 +52,8 @@ impl<'a> Rows<'a> {
         });
         let width = plan.frame.rect.width;
         let runs = width.div_ceil(LANES);
-        let [xy, z, keep_error, reward, addresses, tolerances] = [(); 6].map(|()| vec![[0; LANES]; runs]);
+        let [xy, z, keep_error, reward, addresses, tolerances] =
+            [(); 6].map(|()| vec![[0; LANES]; runs]);
         Self {
             plan,
             diffusion,
@@ -106,7 +107,9 @@ impl<'a> Rows<'a> {
             let leeway = low.combine(high).cast_signed();
             let (moves, still) = (leeway.simd_gt(0), i32x16::splat(simd, STILL));
             let tolerance = i32x16::load_array_ref(simd, &tolerances[run]);
-            moves.select((tolerance * leeway) >> FULL_LEEWAY.ilog2(), tolerance).store_array(&mut reward[run]);
+            moves
+                .select((tolerance * leeway) >> FULL_LEEWAY.ilog2(), tolerance)
+                .store_array(&mut reward[run]);
 
             let goal_xy = diffused(simd, &xy[run], &self.errors[0][run * LANES..], self.diffusion);
             let goal_xy = goal_xy.max(-511).min(511);

@@ -80,6 +80,8 @@ pub struct Tuning {
     pub keeps_exact: bool,
     /// How many later frames show which pixels will last. At least two.
     pub lookahead: usize,
+    /// Scales the tolerances, so that a quality looks alike in each preset.
+    pub boldness: f32,
     /// The squared error that a pixel of a flat, moving area may have to save bytes.
     pub tolerance: f32,
     pub quantizer: Quantizer,
@@ -101,21 +103,17 @@ pub struct Tuning {
 impl Tuning {
     /// `quality` is from 1 to 100, and need not be whole.
     pub fn new(preset: Preset, quality: Option<f32>, quantizer: Quantizer) -> Self {
-        let (lookahead, row_step, spacing, rounds, beam, leeway) = match preset {
+        let (lookahead, row_step, spacing, rounds, beam, boldness) = match preset {
             Preset::Fast => (2, 4, 128, 0, None, 1.1),
             Preset::Balanced => (4, 2, 32, 1, Some(Beam::Four), 1.0),
             Preset::Best => (4, 1, 8, 6, Some(Beam::Sixteen), 0.86),
         };
-        let keeps_exact = quality.is_none_or(|quality| quality >= 100.0);
-        let quality = quality.unwrap_or(DEFAULT_QUALITY);
-        let tolerance = tolerance(quality) * leeway;
-        Self {
-            keeps_exact,
+        let mut tuning = Self {
+            keeps_exact: quality.is_none_or(|quality| quality >= 100.0),
             lookahead,
-            tolerance,
-            few_colour_tolerance: ((tolerance + FEW_COLOUR_EXTRA * leeway)
-                * (10.0 - quality / 10.0).min(1.0))
-            .max(0.1),
+            boldness,
+            tolerance: 0.0,
+            few_colour_tolerance: 0.0,
             quantizer,
             row_step,
             spacing,
@@ -123,7 +121,17 @@ impl Tuning {
             cut: MedianCut { max_colours: MAX_COLOURS, colour_cost: COLOUR_COST, rounds },
             beam,
             diffusion: DIFFUSION,
-        }
+        };
+        tuning.set_quality(quality);
+        tuning
+    }
+
+    /// It leaves [`Self::keeps_exact`] alone: a job relies on the one before having had the same.
+    pub fn set_quality(&mut self, quality: Option<f32>) {
+        let quality = quality.unwrap_or(DEFAULT_QUALITY);
+        self.tolerance = tolerance(quality) * self.boldness;
+        let few_colours = self.tolerance + FEW_COLOUR_EXTRA * self.boldness;
+        self.few_colour_tolerance = (few_colours * (10.0 - quality / 10.0).min(1.0)).max(0.1);
     }
 
     pub(super) fn suited_to(self, frame: &Source) -> Self {

@@ -90,7 +90,7 @@ impl<W: Write> Encoder<W> {
     /// Writes the rest of the file, and gives the writer back. Without this, the file is incomplete.
     pub fn finish(mut self) -> Result<(W, Summary)> {
         let summary = match self.state {
-            State::Streaming(stream) => stream.finish(&mut self.writer)?,
+            State::Streaming(mut stream) => stream.finish(&mut self.writer)?,
             State::Collecting(collected) => {
                 let Collected { options, frames, end, .. } = *collected;
                 let fps = frames.len() as f64 / end.as_secs_f64().max(0.001);

@@ -126,7 +126,7 @@ fn choose_samples(clip: &Clip, weights: &[f64], share: f64) -> Vec<usize> {
 
 /// How much changes between each frame and the next. The square root allows for the packer's being
 /// far better than a GIF at some things, such as scrolling.
-fn weights(clip: &Clip) -> Vec<f64> {
+pub(super) fn weights(clip: &Clip) -> Vec<f64> {
     let changes = (1..clip.frame_count()).map(|n| clip.packed(n).change_since(clip.packed(n - 1)));
     // A key frame is taken to change as much as the frame before.
     let mut last = changes.clone().flatten().next().unwrap_or(0);

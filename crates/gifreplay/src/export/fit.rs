@@ -1,13 +1,18 @@
 //! Fits a clip under a size cap.
 //!
-//! Estimates find the depth on the [`Ladder`] that should fill the cap, and a real pass checks it. If
-//! that misses, its true size corrects the aim, so a second pass nearly always hits.
+//! Estimates find the depth on the [`Ladder`] that should fill the cap, and a [`Course`] steers the pass
+//! from there. If that misses, its true size corrects the aim for another.
 
-use std::io::{self, Write};
+use std::{
+    io::{self, Write},
+    mem,
+};
 
 use super::{
     Estimate, GifOptions, Step, Summary,
     aim::Aim,
+    course::Course,
+    estimate::weights,
     ladder::{Content, Ladder, TRIAL_QUALITY},
     pass::Pass,
 };
@@ -23,6 +28,8 @@ const ENOUGH: f64 = 0.9;
 const MIGHT_FIT: f64 = 1.08;
 /// Pixel art gives up exactness if a middling quality brings it below this share of its size.
 const WORTHWHILE_LOSS: f64 = 0.85;
+/// An estimate this near the aim is near enough to steer from.
+const STEERABLE: f64 = 0.15;
 const MOST_ESTIMATES: usize = 4;
 /// After this many passes, any file that fits will do. Sizes jump when a clip has few frames or pixels.
 const PATIENCE: usize = 6;
@@ -34,13 +41,11 @@ pub struct Fit {
     ladder: Ladder,
     aim: Aim,
     depth: f64,
+    /// For the next pass's course.
+    weights: Vec<f64>,
     stage: Stage,
     estimates: usize,
     passes: usize,
-    /// The depth and size of the latest pass that did not fit.
-    too_large: Option<(f64, u64)>,
-    /// The share of the rung's frame rate that is kept, once the ladder alone has failed.
-    thinning: Option<f64>,
     /// The largest file so far that fits.
     best: Option<(Vec<u8>, Summary)>,
 }
@@ -49,7 +54,7 @@ enum Stage {
     Estimating(Box<Estimate>),
     /// Finding what loss saves on pixel art, whose estimate without it is known.
     TryingLoss(Box<Estimate>, u64),
-    Encoding(Box<Pass>, Capped),
+    Encoding(Box<Pass>, Box<Course>, Capped),
 }
 
 impl Fit {
@@ -60,11 +65,10 @@ impl Fit {
             ladder: Ladder::new(clip.clone(), &options),
             aim: Aim::new(0.0, 0.0),
             depth: 0.0,
+            weights: weights(&clip),
             stage: Stage::Estimating(Box::new(estimate)),
             estimates: 0,
             passes: 0,
-            too_large: None,
-            thinning: None,
             best: None,
             clip,
             options,
@@ -97,11 +101,16 @@ impl Fit {
                     self.estimated(plain)?;
                 }
             }
-            Stage::Encoding(pass, file) => match pass.step(file)? {
-                Step::Working(done) => return Ok(self.progress(done)),
+            Stage::Encoding(pass, course, file) => match pass.step(file)? {
+                Step::Working(done) => {
+                    course.steer(pass, file)?;
+                    return Ok(self.progress(done));
+                }
                 Step::Done(summary) => {
-                    let file = std::mem::take(&mut file.bytes);
-                    if let Some((file, summary)) = self.encoded(file, summary)? {
+                    let file = mem::take(&mut file.bytes);
+                    let unsteered;
+                    (unsteered, self.weights) = course.finish(summary.bytes);
+                    if let Some((file, summary)) = self.encoded(file, summary, unsteered)? {
                         out.write_all(&file)?;
                         out.flush()?;
                         return Ok(Step::Done(summary));
@@ -119,10 +128,13 @@ impl Fit {
         }
         self.estimates += 1;
         let next = self.aim.correct(self.depth, bytes);
-        let tried = std::mem::replace(&mut self.depth, next);
+        let tried = mem::replace(&mut self.depth, next);
         if tried == 0.0 && share <= MIGHT_FIT {
             self.depth = 0.0;
-        } else if self.estimates < MOST_ESTIMATES && (share - AIM).abs() > 0.05 && next != tried {
+        } else if self.estimates < MOST_ESTIMATES
+            && (share - AIM).abs() > STEERABLE
+            && next != tried
+        {
             let (clip, quality) = self.ladder.at(next)?;
             self.stage = Stage::Estimating(Box::new(Estimate::new(&clip, &self.options, quality)?));
             return Ok(());
@@ -132,17 +144,18 @@ impl Fit {
     }
 
     /// Takes in a pass's result, and gives the file to write if the search is over.
-    fn encoded(&mut self, file: Vec<u8>, summary: Summary) -> Result<Option<(Vec<u8>, Summary)>> {
+    fn encoded(
+        &mut self,
+        file: Vec<u8>,
+        summary: Summary,
+        unsteered: u64,
+    ) -> Result<Option<(Vec<u8>, Summary)>> {
         let bytes = summary.bytes;
-        let is_plain = self.depth == 0.0 && self.thinning.is_none();
-        if bytes <= self.cap && (is_plain || bytes as f64 >= self.cap as f64 * ENOUGH) {
+        if bytes <= self.cap && (self.depth == 0.0 || bytes as f64 >= self.cap as f64 * ENOUGH) {
             return Ok(Some((file, summary)));
         }
         if bytes <= self.cap && self.best.as_ref().is_none_or(|(_, best)| bytes > best.bytes) {
             self.best = Some((file, summary));
-        }
-        if bytes > self.cap {
-            self.too_large = Some((self.depth, bytes));
         }
         self.passes += 1;
         let (bottom, is_late) = (self.ladder.bottom(), self.passes >= PATIENCE);
@@ -152,18 +165,7 @@ impl Fit {
         if self.best.is_none() && self.depth >= bottom {
             return Err(Error::CannotFit { max_bytes: self.cap, smallest: bytes });
         }
-        if self.passes >= PATIENCE / 2
-            && self.best.is_some()
-            && let Some((depth, over)) = self.too_large
-        {
-            // The size leaps past the cap here, as when evenly spaced shades all merge at once, or the
-            // first hint of scaling smooths grain away. Stay above the leap, and lose frames instead.
-            let (rate, bytes) = self.thinning.map_or((1.0, over), |rate| (rate, bytes));
-            self.thinning = Some(rate * self.cap as f64 * AIM / bytes as f64);
-            self.depth = depth;
-            return self.start_pass().map(|()| None);
-        }
-        let next = self.aim.correct(self.depth, bytes);
+        let next = self.aim.correct(self.depth, unsteered);
         // Still too large after so many passes: stride down, so that the search ends.
         self.depth = if is_late { next.max(self.depth * 2.0 + 0.1).min(bottom) } else { next };
         self.start_pass().map(|()| None)
@@ -171,9 +173,16 @@ impl Fit {
 
     fn start_pass(&mut self) -> Result<()> {
         let (clip, quality) = self.ladder.at(self.depth)?;
-        let clip = clip.with_fps(clip.fps() * self.thinning.unwrap_or(1.0))?;
         let pass = Pass::new(clip, &self.options, quality)?;
-        self.stage = Stage::Encoding(Box::new(pass), Capped { bytes: Vec::new(), cap: self.cap });
+        // The top must be the plain export, and the bottom the smallest size, whatever the cap.
+        let steers = self.depth > 0.0 && self.depth < self.ladder.bottom();
+        let wanted = steers.then_some(self.cap as f64 * AIM);
+        let course = Course::new(&self.ladder, self.depth, wanted, mem::take(&mut self.weights));
+        self.stage = Stage::Encoding(
+            Box::new(pass),
+            Box::new(course),
+            Capped { bytes: Vec::new(), cap: self.cap },
+        );
         Ok(())
     }
 

@@ -4,8 +4,15 @@
 //! smaller picture, until motion breaks up. Between rungs everything changes smoothly, so that some
 //! depth meets any cap closely.
 
+use std::time::Duration;
+
 use super::GifOptions;
-use crate::{clip::Clip, coding::DEFAULT_QUALITY, error::Result, frame::Filter};
+use crate::{
+    clip::Clip,
+    coding::{DEFAULT_QUALITY, Preset},
+    error::Result,
+    frame::Filter,
+};
 
 /// The quality of the second rung, at which pixel art is tried to see what loss saves.
 pub const TRIAL_QUALITY: f32 = 60.0;
@@ -13,6 +20,9 @@ pub const TRIAL_QUALITY: f32 = 60.0;
 const WORTH_SCALING: f64 = 0.98;
 /// The longer side of the smallest picture.
 const SMALLEST_SIDE: f64 = 16.0;
+/// A file's size goes as these powers of the frame rate and of the scale.
+const PER_FPS: f64 = 0.9;
+const PER_SCALE: f64 = 1.8;
 
 #[derive(Clone, Copy)]
 struct Rung {
@@ -41,15 +51,29 @@ pub enum Content {
     BoldPixelArt,
 }
 
+#[derive(Clone)]
 pub struct Ladder {
     pub content: Content,
     clip: Clip,
     quality: Option<f32>,
+    preset: Preset,
+    smallest_scale: f64,
 }
 
 impl Ladder {
     pub fn new(clip: Clip, options: &GifOptions) -> Self {
-        Self { content: Content::TrueColour, clip, quality: options.quality.map(f32::from) }
+        let longer_side = f64::from(clip.width().max(clip.height()));
+        Self {
+            content: Content::TrueColour,
+            clip,
+            quality: options.quality.map(f32::from),
+            preset: options.preset,
+            smallest_scale: (SMALLEST_SIDE / longer_side).min(1.0),
+        }
+    }
+
+    pub fn clip(&self) -> &Clip {
+        &self.clip
     }
 
     /// The clip at a rate that gives at most `max_frames`.
@@ -73,25 +97,41 @@ impl Ladder {
         if depth <= 0.0 {
             return Ok((self.clip.clone(), self.quality));
         }
+        let (rung, (clip, quality)) = (self.rung(depth), self.rest_at(depth, Duration::ZERO)?);
+        if rung.scale >= WORTH_SCALING {
+            return Ok((clip, quality));
+        }
+        let side = |full: u32| ((f64::from(full) * rung.scale + 0.5) as u32).max(1);
+        let clip = clip.with_size(side(clip.width()), side(clip.height()))?;
+        let is_art = self.content != Content::TrueColour;
+        Ok((if is_art { clip.with_filter(Filter::Nearest) } else { clip }, quality))
+    }
+
+    /// The frames from `start` on at the rate of `depth`, but not at its size, and its quality.
+    pub fn rest_at(&self, depth: f64, start: Duration) -> Result<(Clip, Option<f32>)> {
+        let rung = self.rung(depth.max(0.0));
+        let keeps_quality = self.content == Content::BoldPixelArt;
+        let quality = if keeps_quality { self.quality } else { Some(rung.quality as f32) };
+        Ok((self.clip.range(start..).with_fps(rung.fps)?, quality))
+    }
+
+    /// A ladder that gives up only quality and frame rate, and the depth on it that has those of `depth`.
+    pub fn without_scaling(&self, depth: f64) -> (Self, f64) {
+        let depth = depth - ln(1.0 / self.rung(depth).scale) * PER_SCALE;
+        (Self { smallest_scale: 1.0, ..self.clone() }, depth)
+    }
+
+    fn rung(&self, depth: f64) -> Rung {
         let (mut left, mut rung) = (depth, self.top());
+        let is_bottom = depth >= self.bottom();
         for (upper, lower, length) in self.spans() {
-            rung = upper.towards(lower, if depth < self.bottom() { left / length } else { 1.0 });
+            rung = upper.towards(lower, if is_bottom { 1.0 } else { left / length });
             left -= length;
-            if left < 0.0 && depth < self.bottom() {
+            if left < 0.0 && !is_bottom {
                 break;
             }
         }
-        let mut clip = self.clip.with_fps(rung.fps)?;
-        let side = |full: u32| ((f64::from(full) * rung.scale + 0.5) as u32).max(1);
-        let size = (side(clip.width()), side(clip.height()));
-        if rung.scale < WORTH_SCALING {
-            clip = clip.with_size(size.0, size.1)?;
-            if self.content != Content::TrueColour {
-                clip = clip.with_filter(Filter::Nearest);
-            }
-        }
-        let keeps_quality = self.content == Content::BoldPixelArt;
-        Ok((clip, if keeps_quality { self.quality } else { Some(rung.quality as f32) }))
+        rung
     }
 
     fn top(&self) -> Rung {
@@ -105,9 +145,8 @@ impl Ladder {
 
     /// Each rung, the next, and the depth between them.
     fn spans(&self) -> impl Iterator<Item = (Rung, Rung, f64)> {
-        let longer_side = f64::from(self.clip.width().max(self.clip.height()));
-        let smallest = (SMALLEST_SIDE / longer_side).min(1.0);
         let per_quality = match self.content {
+            Content::TrueColour if self.preset == Preset::Fast => 0.005,
             Content::TrueColour => 0.014,
             Content::PixelArt => 0.009,
             Content::BoldPixelArt => 0.0,
@@ -116,11 +155,11 @@ impl Ladder {
             let lower = Rung {
                 quality: limit.quality.min(upper.quality),
                 fps: limit.fps.min(upper.fps),
-                scale: limit.scale.max(smallest),
+                scale: limit.scale.max(self.smallest_scale),
             };
             let length = (upper.quality - lower.quality) * per_quality
-                + ln(upper.fps / lower.fps) * 0.9
-                + ln(upper.scale / lower.scale) * 1.8;
+                + ln(upper.fps / lower.fps) * PER_FPS
+                + ln(upper.scale / lower.scale) * PER_SCALE;
             Some((std::mem::replace(upper, lower), lower, length))
         });
         spans.filter(|&(_, _, length)| length > 0.0)
@@ -148,6 +187,6 @@ pub fn ln(value: f64) -> f64 {
 }
 
 /// The inverse of [`ln`].
-fn exp(value: f64) -> f64 {
+pub fn exp(value: f64) -> f64 {
     (0..8).fold(1.0 + value / 256.0, |power, _| power * power)
 }

@@ -2,6 +2,7 @@
 
 mod aim;
 mod comment;
+mod course;
 mod encoder;
 mod estimate;
 mod fit;

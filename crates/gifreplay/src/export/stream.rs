@@ -34,6 +34,9 @@ pub struct Stream {
     chain: Chain,
     /// Whether pixel art stays exact where loss would not pay. A size cap decides that for itself.
     may_stay_exact: bool,
+    quality: Option<f32>,
+    /// The sum of each image's quality times its delay.
+    quality_time: u64,
     looping: Loop,
     comment: Comment,
     watermark: Option<Watermark>,
@@ -60,6 +63,8 @@ impl Stream {
         Ok(Self {
             chain: Chain::new(Tuning::new(options.preset, quality, options.quantizer)),
             may_stay_exact: is_callers,
+            quality,
+            quality_time: 0,
             looping: options.looping,
             comment: Comment::new(options)?,
             watermark: options.watermark.clone(),
@@ -72,10 +77,7 @@ impl Stream {
             workers: Workers::new(options.threads)?,
             spare: None,
             bytes: Vec::new(),
-            summary: Summary {
-                quality: quality.map(|quality| quality as u8),
-                ..Summary::default()
-            },
+            summary: Summary::default(),
         })
     }
 
@@ -103,7 +105,7 @@ impl Stream {
         self.write_until(self.workers.depth(), out)
     }
 
-    pub fn finish(mut self, out: &mut dyn Write) -> Result<Summary> {
+    pub fn finish(&mut self, out: &mut dyn Write) -> Result<Summary> {
         if self.waiting.is_empty() {
             return Err(Error::EmptyClip);
         }
@@ -122,7 +124,24 @@ impl Stream {
         self.bytes.push(blocks::TRAILER);
         self.write_bytes(out)?;
         out.flush()?;
-        Ok(self.summary)
+        let mean_quality = (self.quality_time / self.summary.centiseconds.max(1)) as u8;
+        Ok(Summary { quality: self.quality.and(Some(mean_quality)), ..self.summary })
+    }
+
+    pub fn time_coded(&self) -> Duration {
+        Duration::from_millis(self.summary.centiseconds * 10)
+    }
+
+    /// The size of the file up to [`Self::time_coded`].
+    pub fn bytes_so_far(&mut self, out: &mut dyn Write) -> Result<u64> {
+        self.write_until(0, out)?;
+        Ok(self.summary.bytes + self.bytes.len() as u64)
+    }
+
+    /// For the images not yet started.
+    pub fn set_quality(&mut self, quality: Option<f32>) {
+        self.quality = quality;
+        self.chain.tuning.set_quality(quality);
     }
 
     /// The frame as the GIF shows it: at the first frame's size, and with the watermark.
@@ -171,6 +190,7 @@ impl Stream {
         self.coding.push_back(Started { coded, delay, before });
         self.summary.frames += timing::split(delay).len();
         self.summary.centiseconds += delay;
+        self.quality_time += self.quality.unwrap_or_default() as u64 * delay;
         Ok(())
     }
 

@@ -46,7 +46,7 @@ impl Summary {
         self.shown as f64 * 100.0 / self.centiseconds.max(1) as f64
     }
 
-    /// The quality that the caller set or a size cap chose, or `None` for the default.
+    /// The quality that the caller set or the mean that a size cap chose, or `None` for the default.
     pub fn quality(&self) -> Option<u8> {
         self.quality
     }

@@ -3,7 +3,7 @@
 
 use super::{
     codes::CodeWriter,
-    trie::{Edges, Place, Tries},
+    trie::{Edges, Place, Room, Tries},
 };
 
 /// How many matching strings are followed at once.
@@ -33,7 +33,7 @@ pub fn compress_choices(
     mut pixels: &[[u8; 2]],
     looks_ahead: bool,
 ) -> Vec<u8> {
-    let places = Place::all(run_index);
+    let places = Place::all(Room::Ample, run_index);
     let mut strings = Strings { main: main.cleared(), overflow: overflow.cleared(), places };
     let mut codes = CodeWriter::new(index_bits);
     // The last string written, and the code that it will have with the next index added.

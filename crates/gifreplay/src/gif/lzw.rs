@@ -2,7 +2,7 @@
 
 use super::{
     codes::{CodeWriter, UNUSED_CODE},
-    trie::{Edges, PARTS, Place, Trie, Tries},
+    trie::{Edges, PARTS, Place, Room, Trie, Tries},
 };
 
 const BATCH: usize = 256;
@@ -15,6 +15,7 @@ const WORTH_SPLITTING: usize = 30_000;
 /// Each step through the trie waits for the last, so a busy image goes as several parts side by side.
 pub fn compress(
     tries: &mut Tries,
+    room: Room,
     index_bits: u8,
     run_index: Option<u8>,
     indices: &[u8],
@@ -22,7 +23,7 @@ pub fn compress(
     let mut codes = CodeWriter::new(index_bits);
     let breaks =
         || indices.iter().zip(&indices[1..]).step_by(61).filter(|(a, b)| a != b).count() * 61;
-    let places = Place::all(run_index);
+    let places = Place::all(room, run_index);
     if indices.len() < WORTH_SPLITTING || breaks() < WORTH_SPLITTING {
         if let Some(whole) = Part::new(&mut tries[0], &codes, indices) {
             codes.write_all(&whole.finish(&places));
@@ -30,8 +31,11 @@ pub fn compress(
         return codes.finish();
     }
     let slices = indices.chunks(indices.len().div_ceil(PARTS));
-    let mut parts: Vec<_> =
-        tries.iter_mut().zip(slices).filter_map(|(trie, slice)| Part::new(trie, &codes, slice)).collect();
+    let mut parts: Vec<_> = tries
+        .iter_mut()
+        .zip(slices)
+        .filter_map(|(trie, slice)| Part::new(trie, &codes, slice))
+        .collect();
     if let Some(parts) = parts.first_chunk_mut::<PARTS>() {
         while advance(parts, &places) {}
     }

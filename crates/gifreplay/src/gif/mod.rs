@@ -12,7 +12,7 @@ pub use choices::compress_choices;
 pub use dictionary::Dictionary;
 pub use lzw::compress;
 pub use search::{Beam, Goals, MAX_REWARD, Search, SearchLzw};
-pub use trie::Tries;
+pub use trie::{Room, Tries};
 
 #[cfg(test)]
 mod tests;

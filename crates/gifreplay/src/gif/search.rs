@@ -241,7 +241,8 @@ impl<S: Simd> Step<S> {
     fn keys(&self, children: &Children, parent: u32) -> u32x8<S> {
         let simd = self.extra.simd;
         let xy = i16x16::from_slice(simd, children.xy.as_flattened()).saturating_sub(self.xy);
-        let z_code = i16x16::from_slice(simd, children.z_code.as_flattened()).saturating_sub(self.z);
+        let z_code =
+            i16x16::from_slice(simd, children.z_code.as_flattened()).saturating_sub(self.z);
         let z_one: i16x16<S> = ((z_code.bitcast::<u32x8<S>>() & 0xFFFF) | (1 << 16)).bitcast();
         xy.pairwise_dot_product(xy).bitcast::<u32x8<S>>()
             + (parent & !CODE_MASK)

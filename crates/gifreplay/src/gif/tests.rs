@@ -29,7 +29,7 @@ fn indices() -> impl Strategy<Value = (u8, Vec<u8>)> {
 
 #[test]
 fn a_missing_end_code_is_noticed() {
-    let lzw = compress(&mut Tries::default(), 8, None, &noise(50));
+    let lzw = compress(&mut Tries::default(), Room::Tight, 8, None, &noise(50));
     let cut =
         Decoder::new(BitOrder::Lsb, 8).into_vec(&mut Vec::new()).decode_all(&lzw[..lzw.len() - 1]);
     assert!(cut.status.is_err());
@@ -39,7 +39,10 @@ fn a_missing_end_code_is_noticed() {
 fn the_dictionary_may_fill_at_any_pixel() {
     let (mut tries, noise) = (Tries::default(), noise(4100));
     for length in (1..600).chain(3800..4100) {
-        assert_eq!(decode(&compress(&mut tries, 8, None, &noise[..length]), 8), noise[..length]);
+        assert_eq!(
+            decode(&compress(&mut tries, Room::Tight, 8, None, &noise[..length]), 8),
+            noise[..length]
+        );
     }
 }
 
@@ -47,7 +50,10 @@ fn the_dictionary_may_fill_at_any_pixel() {
 fn a_busy_image_survives_being_split() {
     for (length, bits) in [(100_000, 8), (100_001, 5), (100_002, 2)] {
         let indices: Vec<u8> = noise(length).iter().map(|index| index >> (8 - bits)).collect();
-        assert!(decode(&compress(&mut Tries::default(), bits, Some(0), &indices), bits) == indices);
+        assert!(
+            decode(&compress(&mut Tries::default(), Room::Tight, bits, Some(0), &indices), bits)
+                == indices
+        );
     }
 }
 
@@ -55,10 +61,10 @@ fn a_busy_image_survives_being_split() {
 fn a_trie_forgets_everything_however_often_it_is_cleared() {
     let (mut tries, noise) = (Tries::default(), noise(900));
     // Past the 255 clears after which generations repeat. Only the first image has all its strings.
-    let first = compress(&mut tries, 8, None, &noise);
+    let first = compress(&mut tries, Room::Tight, 8, None, &noise);
     for round in 1..600 {
         let indices = if round % 255 == 0 { &noise[..] } else { &noise[..2] };
-        let lzw = compress(&mut tries, 8, None, indices);
+        let lzw = compress(&mut tries, Room::Tight, 8, None, indices);
         assert!(decode(&lzw, 8) == indices && (round % 255 != 0 || lzw == first));
     }
 }
@@ -66,7 +72,7 @@ fn a_trie_forgets_everything_however_often_it_is_cleared() {
 #[test]
 fn a_long_run_takes_few_codes() {
     // Each code is a pixel longer than the last, so 500,500 pixels are a thousand of them.
-    let plain = compress(&mut Tries::default(), 8, Some(7), &[7; 500_500]);
+    let plain = compress(&mut Tries::default(), Room::Tight, 8, Some(7), &[7; 500_500]);
     let chosen = compress_choices(&mut Tries::default(), 8, Some(7), &vec![[7, 3]; 500_500], true);
     assert!(plain.len() < 1300 && chosen == plain);
 }
@@ -75,8 +81,8 @@ proptest! {
     #![proptest_config(ProptestConfig { cases: 64, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
 
     #[test]
-    fn any_indices_decode_to_themselves((bits, indices) in indices(), run_index: Option<u8>) {
-        let lzw = compress(&mut Tries::default(), bits, run_index, &indices);
+    fn any_indices_decode_to_themselves((bits, indices) in indices(), run_index: Option<u8>, room in prop_oneof![Just(Room::Tight), Just(Room::Ample)]) {
+        let lzw = compress(&mut Tries::default(), room, bits, run_index, &indices);
         prop_assert!(decode(&lzw, bits) == indices);
     }
 

@@ -4,26 +4,38 @@ use std::hint::select_unpredictable;
 
 use super::codes::MAX_CODES;
 
-/// Each group has a slot for every node. The last group is for the index that makes runs.
-const GROUPS: usize = 5;
-const USED_SLOTS: usize = GROUPS * MAX_CODES;
 /// Any 16 bits name a slot, which spares each step a mask or a check.
 const SLOTS: usize = 1 << 16;
 /// An entry is an index in the top byte, a generation in the next, and a code in the low half.
 const GENERATION: u32 = 1 << 16;
-/// Its generation is older than any that is used.
+/// No entry is made in this generation.
+const OLDEST: u32 = 0xFF * GENERATION;
 const EMPTY: u32 = u32::MAX;
 
 /// An edge is a 12-bit node and an 8-bit index, which together pick its slot. The slot holds the index
 /// beside the child's code, so a step is one load from a table that stays in cache.
 ///
-/// About one edge in ten takes another's slot, and the strings that are lost are merely never used.
+/// Now and then an edge takes another's slot, and the strings that are lost are merely never used.
 /// That would cut long runs short, so one index has slots of its own.
-#[derive(Default)]
 pub struct Trie {
     slots: Vec<u32>,
     /// Clearing counts this down rather than touching the slots. It is shifted as in an entry.
     generation: u32,
+}
+
+impl Default for Trie {
+    fn default() -> Self {
+        Self { slots: Vec::new(), generation: OLDEST }
+    }
+}
+
+/// How much of a trie to use, in groups that have a slot for every node.
+#[derive(Clone, Copy, Debug)]
+pub enum Room {
+    /// It loses one edge in ten, which costs photographs 2%, but it is quicker to reach.
+    Tight = 5,
+    /// It loses one in forty. Pixel art repeats its long strings, and misses them more.
+    Ample = 16,
 }
 
 /// How many parts of a busy image are compressed side by side.
@@ -38,10 +50,10 @@ pub(super) struct Place(u32);
 
 impl Place {
     /// Each index's place.
-    pub fn all(run_index: Option<u8>) -> [Self; 256] {
+    pub fn all(room: Room, run_index: Option<u8>) -> [Self; 256] {
+        let last = room as usize - 1;
         std::array::from_fn(|index| {
-            let group =
-                if run_index == Some(index as u8) { GROUPS - 1 } else { index % (GROUPS - 1) };
+            let group = if run_index == Some(index as u8) { last } else { index % last };
             Self((index << 24 | (group * MAX_CODES + index * 0x9E5 % MAX_CODES)) as u32)
         })
     }
@@ -60,9 +72,7 @@ pub(super) struct Edges<'a> {
 
 impl Trie {
     pub(super) fn cleared(&mut self) -> Edges<'_> {
-        if self.slots.is_empty() {
-            self.slots = vec![0; SLOTS];
-        }
+        self.slots.resize(SLOTS, EMPTY);
         let slots = self.slots.first_chunk_mut().expect("it has just been given that length");
         let mut edges = Edges { slots, generation: &mut self.generation };
         edges.clear();
@@ -80,7 +90,7 @@ impl Edges<'_> {
     /// Whether the edge's slot is free, rather than holding it or another.
     #[inline(always)]
     pub fn has_room(&self, node: u16, place: Place) -> bool {
-        self.slots[place.slot(node.into())] & (0xFF * GENERATION) != *self.generation
+        self.slots[place.slot(node.into())] & OLDEST != *self.generation
     }
 
     #[inline(always)]
@@ -113,8 +123,8 @@ impl Edges<'_> {
 
     pub fn clear(&mut self) {
         if *self.generation == 0 {
-            self.slots[..USED_SLOTS].fill(EMPTY);
-            *self.generation = 0xFF * GENERATION;
+            self.slots.fill(EMPTY);
+            *self.generation = OLDEST;
         }
         *self.generation -= GENERATION;
     }

@@ -35,7 +35,8 @@ const WANTED_FACTOR: i16 = 16;
 impl Palette {
     pub fn new(colours: Vec<[u8; 3]>) -> Self {
         let tones: Vec<Tone> = colours.iter().map(|&[r, g, b]| tone([r, g, b, 255])).collect();
-        let unused = Group { light_red: [[0; 2]; LANES], blue: [[0; 2]; LANES], base: [i32::MAX; LANES] };
+        let unused =
+            Group { light_red: [[0; 2]; LANES], blue: [[0; 2]; LANES], base: [i32::MAX; LANES] };
         let mut groups = vec![unused; tones.len().div_ceil(LANES)];
         for (index, &tone) in tones.iter().enumerate() {
             let (group, lane) = (&mut groups[index / LANES], index % LANES);

@@ -6,7 +6,10 @@
 
 use fearless_simd::{Level, Simd, dispatch, i32x16, prelude::*, u8x16, u8x64};
 
-use super::{LANES, Palette, Tone, Tones, halves, nearest::{Keys, distance}};
+use super::{
+    LANES, Palette, Tone, Tones, halves,
+    nearest::{Keys, distance},
+};
 
 const CELLS: usize = 1 << 15;
 const PARTS: usize = 64;
@@ -118,7 +121,8 @@ fn resolve<S: Simd>(simd: S, palette: &Palette, centre: Tone, keys: &mut Keys) -
 
     // A part's key is the centre's, less 2 x 256 x (its offset · the colour's), plus a constant.
     let offsets = PART_CENTRES.map(|offset| offset * 512);
-    let along = halves(i32x16::from_fn(simd, |lane| offsets[lane % 4] & 0xFFFF | offsets[lane / 4] << 16));
+    let along =
+        halves(i32x16::from_fn(simd, |lane| offsets[lane % 4] & 0xFFFF | offsets[lane / 4] << 16));
     let mut best = [i32x16::splat(simd, i32::MAX); 4];
     for (word, mut bits) in near.into_iter().enumerate() {
         while bits != 0 {

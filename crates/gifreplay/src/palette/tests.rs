@@ -58,7 +58,9 @@ fn vector_tones_match_plain_ones_and_survive_packing() {
 #[test]
 fn tones_stay_in_their_range_and_greys_are_even() {
     let steps = || (0..=255).step_by(5);
-    for pixel in steps().flat_map(|r| steps().flat_map(move |g| steps().map(move |b| [r, g, b, 255]))) {
+    for pixel in
+        steps().flat_map(|r| steps().flat_map(move |g| steps().map(move |b| [r, g, b, 255])))
+    {
         let [light, red, blue, _] = tone(pixel);
         assert!(light.abs() <= 511, "{pixel:?}");
         assert!((-150..=230).contains(&red) && (-280..=340).contains(&blue), "{pixel:?}");

@@ -34,7 +34,8 @@ const ROOT_STEP: [f32; 2] = [1.501_314_4, 0.500_438_2];
 /// The tone of one pixel. A difference of two roots is taken as the difference over twice a root.
 pub fn tone([r, g, b, _]: Pixel) -> Tone {
     let [r, g, b] = [r, g, b].map(|value| f32::from(value) + BLACK_LEVEL).map(|v| v * v);
-    let over_root = |value: f32| f32::from_bits((ROOT_GUESS - (value.to_bits() as i32 >> 1)) as u32);
+    let over_root =
+        |value: f32| f32::from_bits((ROOT_GUESS - (value.to_bits() as i32 >> 1)) as u32);
     let light = r * LIGHT[0] + g * LIGHT[1] + b * LIGHT[2];
     let short = (r - g) * (SHORT[0] / 2.0) + (b - g) * (SHORT[2] / 2.0);
     let guess = over_root(light);
