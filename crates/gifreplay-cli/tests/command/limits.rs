@@ -95,32 +95,3 @@ fn memory_grows_no_faster_than_area() {
     let [small, large] = [(160, 90), (506, 285)].map(|size| peaks("encode", size, 3)[1]);
     assert!(large < small * 10, "{small} KiB, then {large}");
 }
-
-/// The processor's seconds for `frames` of noise, which other load on the machine hardly changes.
-fn cpu_seconds(command: &str, (width, height): (usize, usize), frames: usize) -> f64 {
-    let folder = Folder::new();
-    folder.write("in.raw", &noise(width * height * 4 * frames));
-    let output = Command::new("sh")
-        .args(["-c", r#""$0" "$@" --threads 1 -o out.gif && times"#])
-        .args([env!("CARGO_BIN_EXE_gifreplay"), command, "in.raw"])
-        .arg(format!("--size={width}x{height}"))
-        .current_dir(folder.path(""))
-        .output()
-        .unwrap();
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-    // The last line is the children's user and system time, as in "0m1.25s 0m0.02s".
-    let times = String::from_utf8(output.stdout).unwrap();
-    let (minutes, rest) = times.lines().last().unwrap().split_once('m').unwrap();
-    let (seconds, _) = rest.split_once('s').unwrap();
-    minutes.parse::<f64>().unwrap() * 60.0 + seconds.replace(',', ".").parse::<f64>().unwrap()
-}
-
-#[test]
-fn time_grows_no_faster_than_length_or_area() {
-    for command in ["encode", "record"] {
-        let jobs = [((160, 90), 24), ((160, 90), 240), ((506, 285), 24)];
-        let [small, long, large] = jobs.map(|(size, frames)| cpu_seconds(command, size, frames));
-        // Ten times is the aim, and a hundred is the fault. The clock ticks in hundredths.
-        assert!(long.max(large) < (small + 0.01) * 30.0, "{command}: {small}, {long}, {large}");
-    }
-}

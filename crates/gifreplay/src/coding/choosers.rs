@@ -12,7 +12,7 @@ pub trait Chooser {
     /// Compresses the row, and says which index each pixel got. `chosen` has a vector to spare.
     fn choose(&mut self, row: &Row, chosen: &mut [[u8; LANES]]);
 
-    fn finish(self) -> Vec<u8>;
+    fn finish(self: Box<Self>) -> Vec<u8>;
 }
 
 /// Each pixel stays as it is if that is near enough, or else takes its nearest colour.
@@ -46,7 +46,7 @@ impl Chooser for Nearest<'_> {
         self.indices.extend_from_slice(chosen);
     }
 
-    fn finish(self) -> Vec<u8> {
+    fn finish(self: Box<Self>) -> Vec<u8> {
         compress(
             self.tries,
             Room::Tight,
@@ -92,7 +92,7 @@ impl Chooser for Searched<'_> {
         self.lzw.push(goals, chosen, |at| self.table.index(level, palette, addresses[at]));
     }
 
-    fn finish(self) -> Vec<u8> {
+    fn finish(self: Box<Self>) -> Vec<u8> {
         self.lzw.finish()
     }
 }

@@ -54,15 +54,16 @@ pub fn code(job: &Job, scratch: &mut Scratch) -> Option<Picture> {
     let plan = Plan { level, frame: &frame, palette, transparent, index_bits };
     scratch.table.reset();
     let Scratch { table, tries, dictionary, .. } = scratch;
-    let lzw = match job.tuning.beam {
-        None => code_bands(job, plan, Nearest::new(plan, table, tries)),
-        Some(beam) => code_bands(job, plan, Searched::new(plan, beam, table, dictionary)),
-    }?;
+    let chooser: Box<dyn Chooser> = match job.tuning.beam {
+        None => Box::new(Nearest::new(plan, table, tries)),
+        Some(beam) => Box::new(Searched::new(plan, beam, table, dictionary)),
+    };
+    let lzw = code_bands(job, plan, chooser)?;
     let table = local.map(|palette| palette.colours().to_vec());
     Some(Picture { rect: frame.rect, table, transparent, index_bits, lzw })
 }
 
-fn code_bands(job: &Job, plan: Plan<'_>, mut chooser: impl Chooser) -> Option<Vec<u8>> {
+fn code_bands(job: &Job, plan: Plan<'_>, mut chooser: Box<dyn Chooser + '_>) -> Option<Vec<u8>> {
     let (mut rows, rect) = (Rows::new(plan, job.tuning.diffusion), plan.frame.rect);
     let image = &job.window.frame.image;
     let width = image.width as usize;
@@ -77,7 +78,7 @@ fn code_bands(job: &Job, plan: Plan<'_>, mut chooser: impl Chooser) -> Option<Ve
             None => job.screen_in.recv().ok()?,
         };
         for y in top.max(rect.top)..bottom.min(rect.top + rect.height) {
-            rows.code(y, band.row(y - top, rect.left), &mut chooser);
+            rows.code(y, band.row(y - top, rect.left), &mut *chooser);
         }
         // Nobody listens after the last frame, or before an exact one.
         job.screen_out.send(band).ok();

@@ -67,7 +67,7 @@ impl<'a> Rows<'a> {
 
     /// Codes row `y` of the frame's rectangle. `screen` is that row as a viewer sees it: before the
     /// call in the previous frame, and after it in this one.
-    pub fn code(&mut self, y: usize, screen: &mut [[i32; LANES]], chooser: &mut impl Chooser) {
+    pub fn code(&mut self, y: usize, screen: &mut [[i32; LANES]], chooser: &mut dyn Chooser) {
         let Plan { level, frame, .. } = self.plan;
         if y == frame.rect.top || y.is_multiple_of(BLOCK) {
             let row = &mut self.tolerances.as_flattened_mut()[..frame.rect.width];

@@ -3,12 +3,12 @@
 //! A lossy frame depends on the one before, but each of its rows only on the same row. So a job can
 //! follow one band behind the previous job, and many frames are coded at once with nothing lost.
 
-use fearless_simd::{Level, dispatch, prelude::*};
+use fearless_simd::{Level, dispatch};
 
 use crate::{
     channel::{Receiver, Sender, channel},
     frame::Pixel,
-    palette::{LANES, Tones, run_at},
+    palette::{LANES, pack, tone},
 };
 
 pub const BAND_ROWS: usize = 32;
@@ -30,8 +30,8 @@ impl Band {
     /// The band that shows exactly these pixels.
     pub fn of(level: Level, pixels: &[Pixel], width: usize) -> Self {
         let mut tones = vec![0; pixels.len() + LANES];
-        dispatch!(level, simd => for at in (0..pixels.len()).step_by(LANES) {
-            Tones::of(simd, &run_at(pixels, at)).packed().store_slice(&mut tones[at..][..LANES]);
+        dispatch!(level, _ => for (packed, &pixel) in tones.iter_mut().zip(pixels) {
+            *packed = pack(tone(pixel));
         });
         Self { tones, width }
     }

@@ -105,7 +105,7 @@ impl Tuning {
     pub fn new(preset: Preset, quality: Option<f32>, quantizer: Quantizer) -> Self {
         let (lookahead, row_step, spacing, rounds, beam, boldness) = match preset {
             Preset::Fast => (2, 4, 128, 0, None, 1.1),
-            Preset::Balanced => (4, 2, 32, 1, Some(Beam::Four), 1.0),
+            Preset::Balanced => (4, 2, 128, 1, Some(Beam::Four), 1.0),
             Preset::Best => (4, 1, 8, 6, Some(Beam::Sixteen), 0.86),
         };
         let mut tuning = Self {

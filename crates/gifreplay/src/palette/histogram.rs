@@ -5,7 +5,7 @@
 
 use fearless_simd::{Level, Simd, dispatch, i32x16, prelude::*, u8x64};
 
-use super::tone::{LANES, Tone, Tones, run_at};
+use super::tone::{LANES, Tone, run_at, tone};
 use crate::frame::Pixel;
 
 const CELLS: usize = 1 << 15;
@@ -63,39 +63,22 @@ impl Histogram {
         self.counts.resize(CELLS, 0);
         self.picks.clear();
         let spacing = spacing as u32;
-        dispatch!(level, simd => if row_step > 1 {
-            self.count::<_, 2>(simd, area, row_step, spacing);
-        } else {
-            self.count::<_, 1>(simd, area, 1, spacing);
-        });
+        dispatch!(level, simd => self.count(simd, area, row_step, spacing));
         let unseen = Sampling::unseen(row_step) as f32;
-        let mut samples = Vec::with_capacity(self.picks.len());
-        for picks in self.picks.chunks(LANES) {
-            let pixels = run_at(picks, 0).map(|at| area.pixels[at as usize]);
-            let tones = dispatch!(level, simd => Tones::of(simd, &pixels).to_array());
-            samples.extend(picks.iter().zip(pixels).zip(tones).map(|((&at, pixel), tone)| {
-                let count = self.counts[cell(pixel)];
-                // A crowded cell counts for less than its pixels, so that rare colours get their share.
-                let cell_weight = count as f32 * (USUAL_COUNT / count as f32).sqrt().sqrt();
-                let picked = (count + spacing - 1) >> spacing.trailing_zeros();
-                Sample {
-                    tone,
-                    pixel,
-                    weight: cell_weight / picked as f32 * unseen * weight(at as usize),
-                }
-            }));
-        }
-        samples
+        let sample = |&at: &u32| {
+            let pixel = area.pixels[at as usize];
+            let count = self.counts[cell(pixel)];
+            // A crowded cell counts for less than its pixels, so that rare colours get their share.
+            let cell_weight = count as f32 * (USUAL_COUNT / count as f32).sqrt().sqrt();
+            let picked = (count + spacing - 1) >> spacing.trailing_zeros();
+            let weight = cell_weight / picked as f32 * unseen * weight(at as usize);
+            Sample { tone: tone(pixel), pixel, weight }
+        };
+        self.picks.iter().map(sample).collect()
     }
 
     #[inline(always)]
-    fn count<S: Simd, const ACROSS: usize>(
-        &mut self,
-        simd: S,
-        area: Area<'_>,
-        row_step: usize,
-        spacing: u32,
-    ) {
+    fn count<S: Simd>(&mut self, simd: S, area: Area<'_>, row_step: usize, spacing: u32) {
         let (counts, picks) = (&mut self.counts[..CELLS], &mut self.picks);
         let rows = area.pixels.chunks_exact(area.width).zip(area.counted.chunks_exact(area.width));
         for (y, (pixels, counted)) in rows.enumerate().step_by(row_step) {
@@ -110,11 +93,13 @@ impl Histogram {
                     ((words >> 3) & 0x1F) | ((words >> 6) & 0x3E0) | ((words >> 9) & 0x7C00);
                 // Branch-free, since no predictor can tell which pixel is a cell's n-th.
                 let (cells, mut picked, mut found) = (cells.to_array(), [0; LANES], 0);
-                for lane in (0..LANES).step_by(ACROSS) {
-                    let count = &mut counts[cells[lane] as usize % CELLS];
-                    picked[found % LANES] = (y * area.width + x + lane) as u32;
-                    found += usize::from((counted[lane] != 0) & (*count & (spacing - 1) == 0));
-                    *count += u32::from(counted[lane] != 0);
+                for first in 0..if row_step > 1 { 1 } else { 2 } {
+                    for lane in (0..LANES / 2).map(|pair| pair * 2 + first % 2) {
+                        let count = &mut counts[cells[lane] as usize % CELLS];
+                        picked[found % LANES] = (y * area.width + x + lane) as u32;
+                        found += usize::from((counted[lane] != 0) & (*count & (spacing - 1) == 0));
+                        *count += u32::from(counted[lane] != 0);
+                    }
                 }
                 let length = picks.len() + found;
                 picks.extend(picked);

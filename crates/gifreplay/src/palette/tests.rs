@@ -47,7 +47,6 @@ fn vector_tones_match_plain_ones_and_survive_packing() {
         let tones = run.map(tone);
         assert_eq!(dispatch!(level, simd => Tones::of(simd, run).to_array()), tones);
         let packed = tones.map(pack);
-        assert_eq!(dispatch!(level, simd => Tones::of(simd, run).packed().to_array()), packed);
         assert_eq!(
             dispatch!(level, simd => Tones::unpack(i32x16::load_array(simd, packed)).to_array()),
             tones
@@ -114,7 +113,10 @@ fn the_histogram_takes_every_nth_counted_pixel_of_each_cell() {
         pixels(37 * 50).iter().map(|&[r, g, b, a]| [r / 8, g / 8, b / 8, a]).collect();
     let counted: Vec<u8> = (0..pixels.len()).map(|at| (at / 20 % 3) as u8).collect();
     let (mut seen, mut expected) = (Vec::new(), Vec::new());
-    for (&pixel, _) in pixels.iter().zip(&counted).filter(|(_, counted)| **counted != 0) {
+    // Of each sixteen in a row, the even pixels go first.
+    let mut order: Vec<usize> = (0..pixels.len()).filter(|&at| counted[at] != 0).collect();
+    order.sort_by_key(|at| (at / 37, at % 37 / LANES, at % 37 % 2));
+    for pixel in order.into_iter().map(|at| pixels[at]) {
         let cell = pixel.map(|value| value >> 3);
         if seen.iter().filter(|&&other| other == cell).count() % 4 == 0 {
             expected.push((pixel, tone(pixel)));

@@ -32,6 +32,7 @@ const ROOT_GUESS: i32 = 0x5F37_642F;
 const ROOT_STEP: [f32; 2] = [1.501_314_4, 0.500_438_2];
 
 /// The tone of one pixel. A difference of two roots is taken as the difference over twice a root.
+#[inline(always)]
 pub fn tone([r, g, b, _]: Pixel) -> Tone {
     let [r, g, b] = [r, g, b].map(|value| f32::from(value) + BLACK_LEVEL).map(|v| v * v);
     let over_root =
@@ -56,6 +57,7 @@ pub fn round(value: f32) -> i32 {
 }
 
 /// A tone in ten bits an axis. Bits 10 and 11 are clear, so it is never -1.
+#[inline(always)]
 pub fn pack(tone: Tone) -> i32 {
     let [light, red, blue, _] = tone.map(|value| i32::from(value) & 0x3FF);
     red << 22 | blue << 12 | light
@@ -91,12 +93,6 @@ impl<S: Simd> Tones<S> {
         Self { xy, z: z.bitcast() }
     }
 
-    /// [`pack`] of each.
-    #[inline(always)]
-    pub fn packed(self) -> i32x16<S> {
-        ((self.xy >> 16) << 22) | ((self.z & 0x3FF) << 12) | (self.xy & 0x3FF)
-    }
-
     /// Undoes [`pack`].
     #[inline(always)]
     pub fn unpack(packed: i32x16<S>) -> Self {
@@ -105,7 +101,7 @@ impl<S: Simd> Tones<S> {
     }
 
     /// The tones one by one.
-    #[inline(always)]
+    #[cfg(test)]
     pub fn to_array(self) -> [Tone; LANES] {
         let (xy, z) = (self.xy.to_array(), self.z.to_array());
         std::array::from_fn(|lane| [xy[lane] as i16, (xy[lane] >> 16) as i16, z[lane] as i16, 0])
