@@ -1,10 +1,10 @@
 //! The encoder's stages and whole exports, each beside its usual rival, on the demo game.
 
-use std::time::Duration;
+use std::{io::sink, time::Duration};
 
 use criterion::Criterion;
 use gifreplay::{
-    Encoder, GifOptions, Image, Preset, Recorder, WhenBusy,
+    Encoder, Frame, GifOptions, Image, Preset, Recorder, WhenBusy,
     internals::{Inspector, Room, Tries, compress},
 };
 use gifreplay_benches::{images, scenes::SIZE};
@@ -19,6 +19,7 @@ fn main() {
     stages(&mut criterion, &images[0]);
     exports(&mut criterion, &images[..20]);
     sizing(&mut criterion, &images);
+    growth(&mut criterion);
     criterion.final_summary();
 }
 
@@ -81,9 +82,26 @@ fn sizing(criterion: &mut Criterion, images: &[Image]) {
         recorder.push(image.as_frame(), Duration::from_millis(50) * n).unwrap();
     }
     let (clip, plain) = (recorder.clip(), GifOptions::default);
-    let write = |options| clip.write_gif(std::io::sink(), options).unwrap().bytes();
+    let write = |options| clip.write_gif(sink(), options).unwrap().bytes();
     let cap = write(plain()) * 3 / 4;
     criterion.bench_function("sizing/plain", |b| b.iter(|| write(plain())));
     criterion.bench_function("sizing/estimate", |b| b.iter(|| clip.estimate_bytes(&plain())));
     criterion.bench_function("sizing/capped", |b| b.iter(|| write(plain().max_bytes(cap))));
+}
+
+/// A job, then ten times its length, and ten times its area.
+fn growth(criterion: &mut Criterion) {
+    let jobs = [("usual", SIZE, 10), ("long", SIZE, 100), ("large", (2024, 1138), 10)];
+    for (name, (width, height), frames) in jobs {
+        let frames: Vec<_> = demo_game::footage(width, height, 20.0).take(frames).collect();
+        let export = || {
+            let mut encoder = Encoder::new(sink(), GifOptions::default().threads(1)).unwrap();
+            for rgba in &frames {
+                let frame = Frame::rgba(rgba, width, height).unwrap();
+                encoder.push(frame, Duration::from_millis(50)).unwrap();
+            }
+            encoder.finish().unwrap()
+        };
+        criterion.bench_function(&format!("growth/{name}"), |b| b.iter(export));
+    }
 }

@@ -33,7 +33,9 @@ impl Inspector {
 
     /// Codes images of one size, of which there is at least one. A repeat is left out.
     pub fn code(&mut self, images: &[Image], preset: Preset, quality: Option<f32>) -> Inspection {
-        let tuning = Tuning::new(preset, quality, Quantizer::MedianCut);
+        // So that small pictures go every way that large ones do.
+        let busy = images[0].pixels.len() * 2 / 5;
+        let tuning = Tuning { busy, ..Tuning::new(preset, quality, Quantizer::MedianCut) };
         let frames = Source::sequence(images);
         let (mut chain, mut global) = (Chain::new(tuning), None);
         let (mut gif, mut screens) = (Vec::new(), Vec::new());
@@ -55,9 +57,11 @@ impl Inspector {
             let next_job = std::mem::replace(&mut job.screen_out, tap);
             blocks::write_picture(&mut gif, &job.run(&mut self.0).expect("jobs run in order"), 5);
             let mut screen = Vec::new();
-            while let Ok(band) = bands.recv() {
-                screen.extend(band.tones());
-                next_job.send(band).ok();
+            for (bands, next_job) in bands.iter().zip(&next_job) {
+                while let Ok(band) = bands.recv() {
+                    screen.extend(band.tones());
+                    next_job.send(band).ok();
+                }
             }
             screens.push(screen);
         }

@@ -8,12 +8,12 @@ use super::{
     choosers::{Chooser, Nearest, Searched},
     masking::Tolerances,
     rows::Rows,
-    screen::{BAND_ROWS, Band},
+    screen::Screen,
 };
 use crate::{
     frame::Image,
     gif::blocks::{Picture, Rect, index_bits},
-    palette::{Area, MAX_COLOURS, Palette, Sample, Sampling, median_cut},
+    palette::{Area, MAX_COLOURS, Palette, Sample, Sampling, Table, median_cut},
 };
 
 /// What a frame changes, and how closely each pixel must be kept.
@@ -21,6 +21,8 @@ pub struct Analysis<'a> {
     pub image: &'a Image,
     pub leeways: Vec<u8>,
     pub rect: Rect,
+    /// About how many pixels have changed.
+    pub changed: usize,
     pub tolerances: Tolerances,
 }
 
@@ -52,38 +54,51 @@ pub fn code(job: &Job, scratch: &mut Scratch) -> Option<Picture> {
     };
     let transparent = (!is_first).then_some(palette.colours().len() as u8);
     let plan = Plan { level, frame: &frame, palette, transparent, index_bits };
-    scratch.table.reset();
-    let Scratch { table, tries, dictionary, .. } = scratch;
-    let chooser: Box<dyn Chooser> = match job.tuning.beam {
-        None => Box::new(Nearest::new(plan, table, tries)),
-        Some(beam) => Box::new(Searched::new(plan, beam, table, dictionary)),
+    let Scratch { table, tries, dictionaries, .. } = scratch;
+    table.reset();
+    let is_split = job.tuning.beam.is_some() && frame.changed >= job.tuning.busy;
+    let parts = 1 + usize::from(is_split);
+    let mut chooser: Box<dyn Chooser> = match job.tuning.beam {
+        None => Box::new(Nearest::new(plan, tries)),
+        Some(beam) => Box::new(Searched::new(plan, beam, dictionaries)),
     };
-    let lzw = code_bands(job, plan, chooser)?;
-    let table = local.map(|palette| palette.colours().to_vec());
-    Some(Picture { rect: frame.rect, table, transparent, index_bits, lzw })
+    let mut rows: Vec<_> = (0..parts).map(|_| Rows::new(plan, job.tuning.diffusion)).collect();
+    code_rows(job, plan, &mut rows, table, &mut *chooser)?;
+    let table = local.as_ref().map(|palette| palette.colours().to_vec());
+    Some(Picture { rect: frame.rect, table, transparent, index_bits, lzw: chooser.finish() })
 }
 
-fn code_bands(job: &Job, plan: Plan<'_>, mut chooser: Box<dyn Chooser + '_>) -> Option<Vec<u8>> {
-    let (mut rows, rect) = (Rows::new(plan, job.tuning.diffusion), plan.frame.rect);
-    let image = &job.window.frame.image;
-    let width = image.width as usize;
+/// One part goes down the whole frame. Two go down its halves, side by side.
+fn code_rows(
+    job: &Job,
+    plan: Plan<'_>,
+    parts: &mut [Rows<'_>],
+    table: &mut Table,
+    chooser: &mut dyn Chooser,
+) -> Option<()> {
+    let (image, rect) = (&job.window.frame.image, plan.frame.rect);
     // The first frame covers everything, so any picture will do as the screen before it.
     let known = if job.window.before.is_none() { Some(image) } else { job.exact_screen() };
-    for top in (0..image.height as usize).step_by(BAND_ROWS) {
-        let bottom = (top + BAND_ROWS).min(image.height as usize);
-        let mut band = match known {
-            Some(screen) => {
-                Band::of(plan.level, &screen.pixels[top * width..bottom * width], width)
+    let mut screen = Screen::new(plan.level, image, known, &job.screen_in, &job.screen_out);
+    let height = image.height as usize;
+    let length = height.div_ceil(parts.len());
+    for first in 0..length {
+        let rows = (first..height).step_by(length);
+        for (y, part) in rows.clone().zip(&mut *parts) {
+            screen.arrive_at(y)?;
+            if (rect.top..rect.top + rect.height).contains(&y) {
+                part.set_goals(y, screen.row(y, rect.left), table);
             }
-            None => job.screen_in.recv().ok()?,
-        };
-        for y in top.max(rect.top)..bottom.min(rect.top + rect.height) {
-            rows.code(y, band.row(y - top, rect.left), &mut *chooser);
         }
-        // Nobody listens after the last frame, or before an exact one.
-        job.screen_out.send(band).ok();
+        chooser.choose(parts);
+        for (y, part) in rows.zip(&mut *parts) {
+            if part.row.width > 0 {
+                part.settle(screen.row(y, rect.left));
+            }
+            screen.leave(y);
+        }
     }
-    Some(chooser.finish())
+    Some(())
 }
 
 /// A palette of the frame's own, unless the global one is so nearly as good that a table would not pay.
@@ -112,7 +127,14 @@ impl<'a> Analysis<'a> {
     fn new(level: Level, window: &'a Window, tuning: &Tuning) -> Self {
         let image = &window.frame.image;
         let Changes { leeways, rect } = Changes::weighed(level, window);
-        Self { image, leeways, rect, tolerances: Tolerances::new(level, image, tuning.tolerance) }
+        let changed = leeways.iter().step_by(31).filter(|&&leeway| leeway != 0).count() * 31;
+        Self {
+            image,
+            leeways,
+            rect,
+            changed,
+            tolerances: Tolerances::new(level, image, tuning.tolerance),
+        }
     }
 
     /// Colours of the changed pixels, each weighted by how little error it can bear. Never empty.
@@ -121,9 +143,8 @@ impl<'a> Analysis<'a> {
         let span = self.rect.top * width..(self.rect.top + self.rect.height) * width;
         let (pixels, leeways) = (&self.image.pixels[span.clone()], &self.leeways[span]);
         // A small change is sampled more closely, for the same effort as a whole frame.
-        let changed = leeways.iter().step_by(31).filter(|&&leeway| leeway != 0).count() * 31;
-        let row_step = if changed > 60_000 { tuning.row_step } else { 1 };
-        let seen = changed / Sampling::unseen(row_step);
+        let row_step = if self.changed >= tuning.busy { tuning.row_step } else { 1 };
+        let seen = self.changed / Sampling::unseen(row_step);
         let spacing = (seen * tuning.spacing / 200_000).next_power_of_two();
         let weight = |at: usize| {
             let tolerance = self.tolerances.at(at % width, self.rect.top + at / width) as f32;

@@ -91,7 +91,7 @@ pub struct Scratch {
     histogram: Histogram,
     table: Table,
     tries: Tries,
-    dictionary: Dictionary,
+    dictionaries: [Dictionary; 2],
 }
 
 impl Default for Scratch {
@@ -101,7 +101,7 @@ impl Default for Scratch {
             histogram: Histogram::default(),
             table: Table::default(),
             tries: Default::default(),
-            dictionary: Dictionary::default(),
+            dictionaries: Default::default(),
         }
     }
 }

@@ -5,7 +5,7 @@
 
 use fearless_simd::{Simd, dispatch, i16x32, i32x16, prelude::*, u8x16};
 
-use super::{changes::FULL_LEEWAY, choosers::Chooser, lossy::Plan, masking::BLOCK};
+use super::{changes::FULL_LEEWAY, lossy::Plan, masking::BLOCK};
 use crate::{
     frame::Pixel,
     palette::{LANES, Table, Tones, halves, pack, run_at},
@@ -24,13 +24,14 @@ type Plane<T = i32> = Vec<[T; LANES]>;
 
 /// The goals of one row. See [`crate::gif::Goals`].
 pub struct Row {
+    /// Zero unless the row is waiting for its indices.
     pub width: usize,
     pub xy: Plane,
     pub z: Plane,
     pub keep_error: Plane,
     pub reward: Plane,
-    /// Where each wanted tone is in the lookup table.
-    pub addresses: Plane,
+    pub nearest: Plane<u8>,
+    pub chosen: Plane<u8>,
 }
 
 pub struct Rows<'a> {
@@ -38,11 +39,12 @@ pub struct Rows<'a> {
     diffusion: [i16; 2],
     /// Each index's packed tone.
     tones: [i32; 256],
-    row: Row,
+    pub row: Row,
     tolerances: Plane,
+    /// Where each goal is in the lookup table.
+    addresses: Plane,
     /// The last row's errors, laid out as [`Tones`] are, with one more at each end.
     errors: [Vec<i32>; 2],
-    chosen: Plane<u8>,
 }
 
 impl<'a> Rows<'a> {
@@ -50,40 +52,47 @@ impl<'a> Rows<'a> {
         let tones = std::array::from_fn(|index| {
             plan.palette.tones().get(index).map_or(KEEPS, |&tone| pack(tone))
         });
-        let width = plan.frame.rect.width;
-        let runs = width.div_ceil(LANES);
+        let runs = plan.frame.rect.width.div_ceil(LANES);
         let [xy, z, keep_error, reward, addresses, tolerances] =
             [(); 6].map(|()| vec![[0; LANES]; runs]);
+        let [nearest, chosen] = [(); 2].map(|()| vec![[0; LANES]; runs]);
         Self {
             plan,
             diffusion,
             tones,
-            row: Row { width, xy, z, keep_error, reward, addresses },
+            row: Row { width: 0, xy, z, keep_error, reward, nearest, chosen },
+            addresses,
             tolerances,
             errors: [(); 2].map(|()| vec![0; runs * LANES + 2]),
-            chosen: vec![[0; LANES]; runs + 1],
         }
     }
 
-    /// Codes row `y` of the frame's rectangle. `screen` is that row as a viewer sees it: before the
-    /// call in the previous frame, and after it in this one.
-    pub fn code(&mut self, y: usize, screen: &mut [[i32; LANES]], chooser: &mut dyn Chooser) {
-        let Plan { level, frame, .. } = self.plan;
-        if y == frame.rect.top || y.is_multiple_of(BLOCK) {
+    /// Sets the goals of row `y` of the frame's rectangle. `screen` is that row as a viewer sees it
+    /// in the previous frame.
+    pub fn set_goals(&mut self, y: usize, screen: &[[i32; LANES]], table: &mut Table) {
+        let Plan { level, frame, palette, .. } = self.plan;
+        self.row.width = frame.rect.width;
+        // No tolerance is zero, except before the first row.
+        if self.tolerances[0][0] == 0 || y.is_multiple_of(BLOCK) {
             let row = &mut self.tolerances.as_flattened_mut()[..frame.rect.width];
             frame.tolerances.fill_row(frame.rect.left, y, row);
         }
         let start = y * frame.image.width as usize + frame.rect.left;
         let pixels = &frame.image.pixels[start..][..frame.rect.width];
         let leeways = &frame.leeways[start..][..frame.rect.width];
-        dispatch!(level, simd => self.set_goals(simd, pixels, leeways, screen));
-        chooser.choose(&self.row, &mut self.chosen);
-        dispatch!(level, simd => self.settle(simd, screen));
+        dispatch!(level, simd => self.fill_goals(simd, pixels, leeways, screen));
+        table.look_up(level, palette, &self.addresses, &mut self.row.nearest);
+    }
+
+    /// Puts the chosen colours on the screen, and keeps their errors for the next row.
+    pub fn settle(&mut self, screen: &mut [[i32; LANES]]) {
+        self.row.width = 0;
+        dispatch!(self.plan.level, simd => self.paint(simd, screen));
     }
 
     /// Two short loops run faster than one long one: the processor can overlap their rounds.
     #[inline(always)]
-    fn set_goals<S: Simd>(
+    fn fill_goals<S: Simd>(
         &mut self,
         simd: S,
         pixels: &[Pixel],
@@ -99,7 +108,7 @@ impl<'a> Rows<'a> {
                 tones.z.store_array(&mut z[run]);
             }
         }
-        let (keep_error, addresses) = (&mut row.keep_error[..runs], &mut row.addresses[..runs]);
+        let (keep_error, addresses) = (&mut row.keep_error[..runs], &mut self.addresses[..runs]);
         let (reward, tolerances) = (&mut row.reward[..runs], &self.tolerances[..runs]);
         for (run, screen) in screen[..runs].iter().enumerate() {
             let (low, high) = u8x16::load_array(simd, run_at(leeways, run * LANES)).widen();
@@ -130,14 +139,14 @@ impl<'a> Rows<'a> {
         }
     }
 
-    /// Puts the chosen colours on the screen, and keeps their errors for the next row.
     #[inline(always)]
-    fn settle<S: Simd>(&mut self, simd: S, screen: &mut [[i32; LANES]]) {
+    fn paint<S: Simd>(&mut self, simd: S, screen: &mut [[i32; LANES]]) {
         let goals = self.row.xy.iter().zip(&self.row.z);
         let [errors_xy, errors_z] =
             self.errors.each_mut().map(|errors| errors[1..].as_chunks_mut::<LANES>().0);
         let errors = errors_xy.iter_mut().zip(errors_z);
-        for ((((xy, z), chosen), screen), errors) in goals.zip(&self.chosen).zip(screen).zip(errors)
+        for ((((xy, z), chosen), screen), errors) in
+            goals.zip(&self.row.chosen).zip(screen).zip(errors)
         {
             let (xy, z) = (i32x16::load_array_ref(simd, xy), i32x16::load_array_ref(simd, z));
             // The lanes past the rectangle's edge are still, so they keep the screen as it is.

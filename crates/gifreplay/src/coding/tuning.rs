@@ -88,6 +88,9 @@ pub struct Tuning {
     /// The same for pixel art. Its exact form is small already, so only bolder changes pay. It falls to
     /// nothing as quality nears 100, which lets a size cap approach the exact size.
     pub few_colour_tolerance: f32,
+    /// A frame that changes this many pixels can be sampled lightly, and searched as two parts: it fills
+    /// several dictionaries anyway.
+    pub busy: usize,
     /// See [`crate::palette::Sampling`]. The spacing is for a frame that changes everywhere.
     pub row_step: usize,
     pub spacing: usize,
@@ -105,7 +108,7 @@ impl Tuning {
     pub fn new(preset: Preset, quality: Option<f32>, quantizer: Quantizer) -> Self {
         let (lookahead, row_step, spacing, rounds, beam, boldness) = match preset {
             Preset::Fast => (2, 4, 128, 0, None, 1.1),
-            Preset::Balanced => (4, 2, 128, 1, Some(Beam::Four), 1.0),
+            Preset::Balanced => (4, 2, 64, 1, Some(Beam::Four), 1.0),
             Preset::Best => (4, 1, 8, 6, Some(Beam::Sixteen), 0.86),
         };
         let mut tuning = Self {
@@ -115,6 +118,7 @@ impl Tuning {
             tolerance: 0.0,
             few_colour_tolerance: 0.0,
             quantizer,
+            busy: 60_000,
             row_step,
             spacing,
             always_looks_ahead: preset == Preset::Best,

@@ -5,6 +5,8 @@ use std::{fmt, str::FromStr};
 use crate::error::Error;
 
 /// A site's limit on GIFs, for [`GifOptions::size_cap`](crate::GifOptions::size_cap).
+///
+/// The figures follow the sites, so a later release may change them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum SizeCap {

@@ -1,106 +1,136 @@
 //! The LZW dictionary as a trie of colours, for a coder that will take any index that looks right.
 
-use super::codes::{MAX_CODES, UNUSED_CODE};
+use std::hint::select_unpredictable;
+
+use super::codes::MAX_CODES;
 
 /// A colour as a point whose squared distances are errors. The fourth value is unused.
-/// Coordinates are from -512 to 511, and the second is at least -212.
+/// Coordinates are from -512 to 511, and the second is at least -210.
 pub type Point = [i16; 4];
 
 /// Coordinates are kept shifted up by this much.
 pub(super) const SCALE_BITS: u32 = 6;
-/// As a second coordinate, it is at least 300 from every point.
+/// As a second coordinate, it is more than 300 from every point.
 const NOWHERE: i16 = i16::MIN;
-/// Lane 0 is for the transparent index, whose colour differs from pixel to pixel.
-const COLOUR_LANES: u16 = 7;
+/// How many indices [`Strings::spell`] writes at once.
+pub(super) const CHUNK: usize = 8;
+/// Orders in which a node fills its colours' lanes, from the low digit. Starting each node at another
+/// lane spreads the search's candidates over all of them.
+const LANE_ORDERS: [u32; 8] = [
+    0x526_3741, 0x637_4152, 0x741_5263, 0x152_6374, 0x263_7415, 0x374_1526, 0x415_2637, 0x152_6374,
+];
 
 /// Up to eight children of a node, in one cache line, laid out so that one pass measures them all.
+/// Lane 0 is for the transparent index, whose colour differs from pixel to pixel.
 #[derive(Clone, Copy)]
 #[repr(align(64))]
 pub(super) struct Children {
     /// Each child's first two coordinates.
     pub xy: [[i16; 2]; 8],
-    /// Each child's third coordinate, and its code.
+    /// Each child's third coordinate, and its code less the node's.
     pub z_code: [[i16; 2]; 8],
 }
 
 impl Children {
-    pub const NONE: Self = Self { xy: [[0, NOWHERE]; 8], z_code: [[0, UNUSED_CODE as i16]; 8] };
+    pub const NONE: Self = Self { xy: [[0, NOWHERE]; 8], z_code: [[0; 2]; 8] };
 
+    /// `point` is shifted by [`SCALE_BITS`], and zero in lane 0.
     #[inline(always)]
-    pub fn set(&mut self, lane: usize, [x, y, z, _]: Point, code: u16) {
-        self.xy[lane % 8] = [x << SCALE_BITS, y << SCALE_BITS];
-        self.z_code[lane % 8] = [z << SCALE_BITS, code as i16];
-    }
-
-    #[inline(always)]
-    fn is_free(&self, lane: usize) -> bool {
-        self.xy[lane % 8][1] == NOWHERE
+    pub fn set(&mut self, lane: usize, [x, y, z, _]: Point, code_step: u16) {
+        self.xy[lane % 8] = [x, y];
+        self.z_code[lane % 8] = [z, code_step as i16];
     }
 }
 
 #[derive(Clone, Copy, Default)]
 struct Node {
-    /// The string's last eight indices, with the last in the top byte.
-    tail: u64,
-    /// The code of the string without its last index.
-    parent: u16,
-    /// How many of its children are colours.
-    colours: u16,
+    /// The string's last 1 to [`CHUNK`] indices, the first in the low byte.
+    chunk: u64,
+    length: u8,
+    /// The code of the string before those, which is of whole chunks.
+    base: u16,
+    /// What is left of one of the [`LANE_ORDERS`].
+    free_lanes: u32,
+    has_transparent: bool,
 }
 
-/// A node keeps seven colours. Later ones get their codes, as a decoder expects, but are not found.
+/// The memory for [`Strings`].
 #[derive(Default)]
 pub struct Dictionary {
     children: Vec<Children>,
     nodes: Vec<Node>,
 }
 
+/// A node keeps seven colours. Later ones get their codes, as a decoder expects, but are not found.
+pub(super) struct Strings<'a> {
+    children: &'a mut [Children; MAX_CODES],
+    nodes: &'a mut [Node; MAX_CODES],
+}
+
 impl Dictionary {
-    /// Leaves only the strings of one index. Call it before anything else.
-    pub(super) fn clear(&mut self) {
+    pub(super) fn cleared(&mut self) -> Strings<'_> {
         self.children.resize(MAX_CODES, Children::NONE);
         self.nodes.resize(MAX_CODES, Node::default());
+        let (children, nodes) = (self.children.first_chunk_mut())
+            .zip(self.nodes.first_chunk_mut())
+            .expect("it has just been given that length");
+        let mut strings = Strings { children, nodes };
+        strings.clear();
+        strings
+    }
+}
+
+impl Strings<'_> {
+    /// Leaves only the strings of one index.
+    pub fn clear(&mut self) {
         self.children[..256].fill(Children::NONE);
-        for (index, node) in (0..256).zip(&mut self.nodes) {
-            *node = Node { tail: index << 56, ..Node::default() };
+        for (index, node) in self.nodes[..256].iter_mut().enumerate() {
+            let free_lanes = LANE_ORDERS[index % 8];
+            *node = Node { chunk: index as u64, length: 1, free_lanes, ..Node::default() };
         }
     }
 
+    /// Only the low bits of `key` count.
     #[inline(always)]
-    pub(super) fn children(&self, code: u32) -> &Children {
-        &self.children[..MAX_CODES][code as usize % MAX_CODES]
+    pub fn children(&self, key: u32) -> &Children {
+        &self.children[key as usize % MAX_CODES]
     }
 
-    /// Makes `code` the string `parent` plus `index`, whose colour is `point`, or `None` if it is
-    /// the transparent index.
+    /// Makes `code` the string `parent` plus `index`, whose colour is as in [`Children::set`]. It does
+    /// not branch: no predictor can tell which nodes are full.
     #[inline(always)]
-    pub(super) fn insert(&mut self, parent: u16, index: u8, point: Option<Point>, code: u16) {
-        let (children, nodes) = (&mut self.children[..MAX_CODES], &mut self.nodes[..MAX_CODES]);
+    pub fn insert(&mut self, parent: u16, index: u8, is_colour: bool, point: Point, code: u16) {
         let (at, new) = (usize::from(parent) % MAX_CODES, usize::from(code) % MAX_CODES);
-        children[new] = Children::NONE;
-        nodes[new] =
-            Node { tail: nodes[at].tail >> 8 | u64::from(index) << 56, parent, colours: 0 };
-        // Starting each node at another lane spreads the search's candidates over all of them.
-        let colour_lane = 1 + (parent + nodes[at].colours * 3) % COLOUR_LANES;
-        let lane = if point.is_some() { colour_lane.into() } else { 0 };
-        if children[at].is_free(lane) {
-            children[at].set(lane, point.unwrap_or_default(), code);
-            nodes[at].colours += u16::from(point.is_some());
-        }
+        let node = &mut self.nodes[at];
+        let lane = select_unpredictable(is_colour, node.free_lanes as usize % 8, 0);
+        let is_free = (lane > 0) | !(is_colour | node.has_transparent);
+        node.free_lanes >>= 4 * u32::from(is_colour);
+        node.has_transparent |= !is_colour;
+        let length = node.length % CHUNK as u8;
+        self.nodes[new] = Node {
+            chunk: select_unpredictable(length > 0, node.chunk, 0)
+                | u64::from(index) << (8 * length),
+            length: length + 1,
+            base: select_unpredictable(length > 0, node.base, parent),
+            free_lanes: LANE_ORDERS[new % 8],
+            has_transparent: false,
+        };
+        self.children[select_unpredictable(is_free, at, new)].set(lane, point, code - parent);
+        self.children[new] = Children::NONE;
     }
 
-    /// Writes the last indices of string `code`, to fill `indices` from `start`. The seven bytes
-    /// after them must exist, and are overwritten.
+    /// Writes string `code` so that it ends at `end`, as far back as `start`. Up to a [`CHUNK`] after
+    /// it is overwritten, and as much before `start` if the string is longer than that.
     #[inline(always)]
-    pub(super) fn spell(&self, code: u16, indices: &mut [u8], start: usize, length: usize) {
-        let nodes = &self.nodes[..MAX_CODES];
-        let mut node = nodes[usize::from(code) % MAX_CODES];
-        let mut left = length;
-        while left > 8 {
-            left -= 1;
-            indices[start + left] = (node.tail >> 56) as u8;
-            node = nodes[usize::from(node.parent) % MAX_CODES];
+    pub fn spell(&self, code: u16, indices: &mut [u8], start: usize, mut end: usize) {
+        let mut node = &self.nodes[usize::from(code) % MAX_CODES];
+        loop {
+            end -= usize::from(node.length);
+            indices[end..][..CHUNK].copy_from_slice(&node.chunk.to_le_bytes());
+            if end <= start {
+                return;
+            }
+            node = &self.nodes[usize::from(node.base) % MAX_CODES];
         }
-        indices[start..start + 8].copy_from_slice(&(node.tail >> (64 - 8 * left)).to_le_bytes());
     }
 }

@@ -1,17 +1,20 @@
 //! GIF89a blocks and LZW. Nothing here knows of replays or of how a palette is chosen.
 
+mod beam;
 pub mod blocks;
 mod choices;
 mod codes;
 mod dictionary;
 mod lzw;
+mod part;
 mod search;
 mod trie;
 
+pub use beam::{Goals, MAX_REWARD};
 pub use choices::compress_choices;
 pub use dictionary::Dictionary;
 pub use lzw::compress;
-pub use search::{Beam, Goals, MAX_REWARD, Search, SearchLzw};
+pub use search::{Beam, Search, SearchLzw};
 pub use trie::{Room, Tries};
 
 #[cfg(test)]

@@ -100,6 +100,7 @@ proptest! {
     fn the_search_writes_the_indices_that_it_reports(
         (bits, wanted) in indices(),
         width in 1..700usize,
+        split: prop::sample::Index,
         reward in prop_oneof![Just(0), 0..400, 0..=MAX_REWARD],
         beam in prop_oneof![Just(Beam::Four), Just(Beam::Sixteen)],
     ) {
@@ -109,16 +110,25 @@ proptest! {
         let neighbours: Vec<[u8; 14]> =
             (0..last).map(|index| std::array::from_fn(|n| ((usize::from(index) + n) % colours.len()) as u8)).collect();
         let search = Search { level: Level::new(), colours: &colours, neighbours: &neighbours, transparent: Some(last), index_bits: bits, beam };
-        let mut dictionary = Dictionary::default();
-        let (mut lzw, mut reported) = (SearchLzw::new(&mut dictionary, &search), Vec::<u8>::new());
-        for row in wanted.chunks(width) {
-            let xy: Vec<i32> = row.iter().map(|&index| (i32::from(index) * 4 - 510) & 0xFFFF).collect();
-            let keep_error: Vec<i32> = row.iter().map(|&index| i32::from(last - index).pow(2) * 16).collect();
-            let goals = Goals { xy: &xy, z: &vec![0; width], keep_error: &keep_error, reward: &vec![reward; width] };
-            let mut chosen = vec![0; width + 7];
-            lzw.push(goals, &mut chosen, |at| row[at].min(last - 1));
-            reported.extend(&chosen[..row.len()]);
+        let mut dictionaries = Default::default();
+        let (mut lzw, mut reported) = (SearchLzw::new(&mut dictionaries, &search), [vec![], vec![]]);
+        let (first, second) = wanted.split_at(split.index(wanted.len() + 1));
+        let mut parts = [first.chunks(width), second.chunks(width)];
+        while parts.iter().any(|rows| rows.len() > 0) {
+            for (part, rows) in parts.iter_mut().enumerate() {
+                let row = rows.next().unwrap_or_default();
+                let xy: Vec<i32> = row.iter().map(|&index| (i32::from(index) * 4 - 510) & 0xFFFF).collect();
+                let keep_error: Vec<i32> = row.iter().map(|&index| i32::from(last - index).pow(2) * 16).collect();
+                let nearest: Vec<u8> = row.iter().map(|&index| index.min(last - 1)).collect();
+                let (z, reward) = (&vec![0; width], &vec![reward; width]);
+                lzw.set_row(part, Goals { xy: &xy, z, keep_error: &keep_error, reward, nearest: &nearest });
+            }
+            lzw.code();
+            for (part, reported) in reported.iter_mut().enumerate() {
+                reported.extend_from_slice(lzw.chosen(part));
+            }
         }
+        let reported = reported.concat();
         prop_assert!(decode(&lzw.finish(), bits) == reported);
         prop_assert!(reward > 0 || reported == wanted);
     }

@@ -54,6 +54,43 @@ fn a_cap_is_nearly_filled_and_the_duration_kept() {
 }
 
 #[test]
+fn a_cap_takes_at_most_three_times_the_steps_however_uneven_the_clip() {
+    let uneven: [(&str, Painter); 4] = [
+        ("busy, then still", |x, y, n| landscape(x, y, n.min(50))),
+        ("still, then busy", |x, y, n| landscape(x, y, n.saturating_sub(70))),
+        ("a cut to pixel art", |x, y, n| [landscape, bold_art][n as usize / 50](x, y, n)),
+        ("a cut from pixel art", |x, y, n| [shaded_art, landscape][n as usize / 50](x, y, n)),
+    ];
+    for (name, scene) in SCENES.into_iter().chain(uneven) {
+        let clip = clip(&draw(100, scene));
+        let run = |options| {
+            let mut export = clip.export(options).unwrap();
+            let mut steps = (1..).map(|n| (n, export.step(&mut std::io::sink()).unwrap()));
+            let done = steps.find_map(|(n, step)| match step {
+                Step::Done(summary) => Some((n, summary.bytes())),
+                Step::Working(_) => None,
+            });
+            done.unwrap()
+        };
+        let (plain_steps, plain) = run(GifOptions::default());
+        for cap in [95, 80, 50, 25].map(|percent| plain * percent / 100) {
+            let (steps, bytes) = run(GifOptions::default().max_bytes(cap));
+            assert!((cap * 9 / 10..=cap).contains(&bytes), "{name}: {bytes} for {cap}");
+            assert!(steps <= 3 * plain_steps, "{name}: {steps} steps for {cap} of {plain}");
+        }
+    }
+}
+
+#[test]
+fn a_capped_file_is_the_same_on_any_number_of_threads() {
+    let clip = clip(&draw(60, landscape));
+    let cap = write(&clip, GifOptions::default()).unwrap().1.bytes() * 2 / 3;
+    let [one, five] =
+        [1, 5].map(|threads| write(&clip, GifOptions::default().max_bytes(cap).threads(threads)));
+    assert!(one.unwrap() == five.unwrap());
+}
+
+#[test]
 fn a_cap_is_filled_though_scaling_smooths_grain_away_at_once() {
     let grain =
         |x, y, n| [0, 1, 2].map(|channel| (100 + random(x + channel * 999, y + n * 99) / 4) as u8);
