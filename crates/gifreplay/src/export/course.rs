@@ -1,9 +1,9 @@
 //! Steers a capped pass as it goes, so that one pass is nearly always enough.
 //!
-//! About ten times in a pass, the bytes so far show how far off the estimate was. Quality and frame rate
+//! A dozen times in a pass, the bytes so far show how far off the estimate was. Quality and frame rate
 //! then move along the ladder by what the rest of the clip must make up. The picture's size cannot.
 
-use std::{io::Write, mem, time::Duration};
+use std::{io::Write, mem};
 
 use super::{
     ladder::{Ladder, exp, ln},
@@ -11,7 +11,7 @@ use super::{
 };
 use crate::error::Result;
 
-const LEGS: u32 = 11;
+const LEGS: f64 = 12.0;
 /// The estimate counts as much as having seen this share of the clip.
 const TRUST: f64 = 0.1;
 /// This share of the file need not be made up, which keeps the last frames from swerving.
@@ -32,7 +32,8 @@ pub struct Course {
     /// The bytes up to the end of the first image, which is unlike the rest, and up to the last check.
     opening: f64,
     bytes: f64,
-    next_check: Duration,
+    /// The frame of the clip up to which the pass runs unchecked.
+    next_check: usize,
 }
 
 impl Course {
@@ -47,22 +48,28 @@ impl Course {
             costs: Vec::new(),
             opening: 0.0,
             bytes: 0.0,
-            next_check: Duration::ZERO,
+            next_check: 0,
         }
     }
 
     /// Call this after each step of the pass.
     pub fn steer(&mut self, pass: &mut Pass, out: &mut dyn Write) -> Result<()> {
         let (clip, coded) = (self.ladder.clip(), pass.time_coded());
-        if coded <= self.next_check || pass.time_read() >= clip.duration() {
+        let frames = clip.frame_index(coded);
+        if coded.is_zero() || frames < self.next_check || pass.time_read() >= clip.duration() {
             return Ok(());
         }
-        let (frames, bytes) = (clip.frame_index(coded), pass.bytes_so_far(out)? as f64);
-        if mem::replace(&mut self.next_check, coded + clip.duration() / LEGS).is_zero() {
+        let bytes = pass.bytes_so_far(out)? as f64;
+        if self.next_check == 0 {
             (self.opening, self.bytes) = (bytes, bytes);
-            return Ok(());
         }
         self.count(frames.saturating_sub(1), bytes);
+        let mut leg = sum(&self.weights) / LEGS;
+        let in_leg = self.weights[self.costs.len()..].iter().take_while(|&weight| {
+            leg -= weight;
+            leg > 0.0
+        });
+        self.next_check = frames + in_leg.count().max(1);
         let Some(wanted) = self.wanted else { return Ok(()) };
 
         let (behind, ahead) = self.weights.split_at(self.costs.len());

@@ -2,7 +2,7 @@
 
 use std::{fmt, io::Write, mem, time::Duration};
 
-use super::{GifOptions, Summary, stream::Stream, timing};
+use super::{GifOptions, Summary, quality::Quality, stream::Stream, timing};
 use crate::{
     buffer::{PackedFrame, Packer},
     clip::Clip,
@@ -65,7 +65,7 @@ impl<W: Write> Encoder<W> {
                 bytes: 0,
             }))
         } else {
-            State::Streaming(Box::new(Stream::new(&options, options.quality.map(f32::from))?))
+            State::Streaming(Box::new(Stream::new(&options, Quality::Callers)?))
         };
         Ok(Self { writer, state })
     }

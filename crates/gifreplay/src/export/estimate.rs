@@ -5,7 +5,10 @@
 
 use std::{fmt, sync::Arc};
 
-use super::{GifOptions, fit, ladder::Ladder, probe::Probe, timing::MAX_FPS, workers::Workers};
+use super::{
+    GifOptions, fit, ladder::Ladder, probe::Probe, quality::Quality, timing::MAX_FPS,
+    workers::Workers,
+};
 use crate::{
     clip::{Clip, ClipReader},
     coding::{Source, Tuning},
@@ -42,14 +45,14 @@ pub struct Estimate {
 }
 
 impl Estimate {
-    pub(super) fn new(clip: &Clip, options: &GifOptions, quality: Option<f32>) -> Result<Self> {
+    pub(super) fn new(clip: &Clip, options: &GifOptions, quality: Quality) -> Result<Self> {
         let clip = clip.with_fps(MAX_FPS)?;
         let prepared = |mark: &Watermark| mark.prepared(clip.width(), clip.height());
         let weights = weights(&clip);
         let count = (weights.len() / FRAMES_A_SAMPLE + 1).clamp(2, MOST_SAMPLES);
         let share = weights.iter().sum::<f64>() / count as f64;
         let mut estimate = Self {
-            tuning: Tuning::new(options.preset, quality, options.quantizer),
+            tuning: quality.tuning(options),
             stamp: options.watermark.as_ref().map(prepared).transpose()?,
             cap: None,
             workers: Workers::new(options.threads)?,
@@ -148,7 +151,7 @@ impl Clip {
     pub fn estimate(&self, options: &GifOptions) -> Result<Estimate> {
         self.check_export(options)?;
         let clip = Ladder::within_frames(self, options.max_frames)?;
-        let estimate = Estimate::new(&clip, options, options.quality.map(f32::from))?;
+        let estimate = Estimate::new(&clip, options, Quality::Callers)?;
         Ok(Estimate { cap: options.max_bytes, ..estimate })
     }
 

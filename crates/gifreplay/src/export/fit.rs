@@ -15,6 +15,7 @@ use super::{
     estimate::weights,
     ladder::{Content, Ladder, TRIAL_QUALITY},
     pass::Pass,
+    quality::Quality,
 };
 use crate::{
     clip::Clip,
@@ -60,7 +61,7 @@ enum Stage {
 impl Fit {
     pub fn new(clip: &Clip, options: GifOptions, cap: u64) -> Result<Self> {
         let clip = Ladder::within_frames(clip, options.max_frames)?;
-        let estimate = Estimate::new(&clip, &options, options.quality.map(f32::from))?;
+        let estimate = Estimate::new(&clip, &options, Quality::Callers)?;
         Ok(Self {
             ladder: Ladder::new(clip.clone(), &options),
             aim: Aim::new(0.0, 0.0),
@@ -86,7 +87,8 @@ impl Fit {
                             .quality
                             .map_or(TRIAL_QUALITY, f32::from)
                             .min(TRIAL_QUALITY);
-                        let lossy = Estimate::new(&self.clip, &self.options, Some(quality))?;
+                        let lossy =
+                            Estimate::new(&self.clip, &self.options, Quality::PixelArt(quality))?;
                         self.stage = Stage::TryingLoss(Box::new(lossy), bytes);
                     } else {
                         self.estimated(bytes)?;

@@ -6,7 +6,7 @@
 
 use std::time::Duration;
 
-use super::GifOptions;
+use super::{GifOptions, quality::Quality};
 use crate::{
     clip::Clip,
     coding::{DEFAULT_QUALITY, Preset},
@@ -93,9 +93,9 @@ impl Ladder {
     }
 
     /// The clip and the quality at `depth`. At zero they are as the caller gave them.
-    pub fn at(&self, depth: f64) -> Result<(Clip, Option<f32>)> {
+    pub fn at(&self, depth: f64) -> Result<(Clip, Quality)> {
         if depth <= 0.0 {
-            return Ok((self.clip.clone(), self.quality));
+            return Ok((self.clip.clone(), Quality::Callers));
         }
         let (rung, (clip, quality)) = (self.rung(depth), self.rest_at(depth, Duration::ZERO)?);
         if rung.scale >= WORTH_SCALING {
@@ -108,10 +108,13 @@ impl Ladder {
     }
 
     /// The frames from `start` on at the rate of `depth`, but not at its size, and its quality.
-    pub fn rest_at(&self, depth: f64, start: Duration) -> Result<(Clip, Option<f32>)> {
-        let rung = self.rung(depth.max(0.0));
-        let keeps_quality = self.content == Content::BoldPixelArt;
-        let quality = if keeps_quality { self.quality } else { Some(rung.quality as f32) };
+    pub fn rest_at(&self, depth: f64, start: Duration) -> Result<(Clip, Quality)> {
+        let rung = self.rung(depth);
+        let quality = match self.content {
+            Content::TrueColour => Quality::TrueColour(rung.quality as f32),
+            Content::PixelArt => Quality::PixelArt(rung.quality as f32),
+            Content::BoldPixelArt => Quality::Callers,
+        };
         Ok((self.clip.range(start..).with_fps(rung.fps)?, quality))
     }
 

@@ -10,6 +10,7 @@ mod ladder;
 mod options;
 mod pass;
 mod probe;
+mod quality;
 mod size_cap;
 mod steps;
 mod stream;

@@ -2,7 +2,7 @@
 
 use std::{io::Write, time::Duration};
 
-use super::{GifOptions, Step, stream::Stream};
+use super::{GifOptions, Step, quality::Quality, stream::Stream};
 use crate::{
     clip::{Clip, ClipFrames},
     error::Result,
@@ -17,7 +17,7 @@ pub struct Pass {
 }
 
 impl Pass {
-    pub fn new(clip: Clip, options: &GifOptions, quality: Option<f32>) -> Result<Self> {
+    pub fn new(clip: Clip, options: &GifOptions, quality: Quality) -> Result<Self> {
         Ok(Self {
             frames_left: clip.frame_count(),
             frames: clip.into_frames(),
@@ -55,7 +55,7 @@ impl Pass {
     }
 
     /// Replaces the frames not yet read, and the quality of those not yet started.
-    pub fn go_on_with(&mut self, rest: Clip, quality: Option<f32>) {
+    pub fn go_on_with(&mut self, rest: Clip, quality: Quality) {
         self.frames_left = rest.frame_count();
         self.frames.replace_rest(rest);
         self.stream.set_quality(quality);

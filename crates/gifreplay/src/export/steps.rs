@@ -2,7 +2,7 @@
 
 use std::{fmt, io::Write};
 
-use super::{GifOptions, Summary, fit::Fit, pass::Pass};
+use super::{GifOptions, Summary, fit::Fit, pass::Pass, quality::Quality};
 use crate::{
     clip::Clip,
     error::{Error, Result},
@@ -71,11 +71,7 @@ impl Clip {
         self.check_export(&options)?;
         Ok(Export(match options.max_bytes {
             Some(cap) => State::Capped(Box::new(Fit::new(self, options, cap)?)),
-            None => State::Plain(Box::new(Pass::new(
-                self.clone(),
-                &options,
-                options.quality.map(f32::from),
-            )?)),
+            None => State::Plain(Box::new(Pass::new(self.clone(), &options, Quality::Callers)?)),
         }))
     }
 

@@ -6,11 +6,12 @@ use super::{
     GifOptions, Loop, Summary,
     comment::Comment,
     probe::loss_pays,
+    quality::Quality,
     timing::{self, Clock, MIN_DELAY},
     workers::{Coded, Workers},
 };
 use crate::{
-    coding::{Chain, GlobalTable, Source, Tuning, Window},
+    coding::{Chain, GlobalTable, Source, Window},
     error::{Error, Result},
     frame::{Filter, Frame, Image},
     gif::blocks,
@@ -57,13 +58,12 @@ pub struct Stream {
 }
 
 impl Stream {
-    /// `quality` replaces the options' own, and the size cap is not this type's concern.
-    pub fn new(options: &GifOptions, quality: Option<f32>) -> Result<Self> {
-        let is_callers = quality == options.quality.map(f32::from);
+    /// The options' size cap is not this type's concern.
+    pub fn new(options: &GifOptions, quality: Quality) -> Result<Self> {
         Ok(Self {
-            chain: Chain::new(Tuning::new(options.preset, quality, options.quantizer)),
-            may_stay_exact: is_callers,
-            quality,
+            chain: Chain::new(quality.tuning(options)),
+            may_stay_exact: !matches!(quality, Quality::PixelArt(_)),
+            quality: quality.value(options),
             quality_time: 0,
             looping: options.looping,
             comment: Comment::new(options)?,
@@ -139,9 +139,11 @@ impl Stream {
     }
 
     /// For the images not yet started.
-    pub fn set_quality(&mut self, quality: Option<f32>) {
-        self.quality = quality;
-        self.chain.tuning.set_quality(quality);
+    pub fn set_quality(&mut self, quality: Quality) {
+        if let Quality::TrueColour(value) | Quality::PixelArt(value) = quality {
+            self.quality = Some(value);
+            self.chain.tuning.set_quality(self.quality);
+        }
     }
 
     /// The frame as the GIF shows it: at the first frame's size, and with the watermark.

@@ -3,7 +3,7 @@
 //! It has no branches and sorts nothing. A candidate is one number, its error above its code, and of
 //! the children of all the strings in the beam, the best in each SIMD lane survives.
 
-use fearless_simd::{Simd, i16x16, prelude::*, u32x8};
+use fearless_simd::{Simd, i16x16, prelude::*, u32x4, u32x8, u32x16};
 
 use super::{
     codes::UNUSED_CODE,
@@ -76,6 +76,7 @@ pub(super) struct Step<S: Simd> {
     z: i16x16<S>,
     /// What each lane's key gains: the transparent lane has no colour to measure.
     extra: u32x8<S>,
+    margin: u32,
 }
 
 impl<S: Simd> Step<S> {
@@ -87,6 +88,7 @@ impl<S: Simd> Step<S> {
             xy: (colours & goal.xy).bitcast(),
             z: ((colours & 0xFFFF) & goal.z_nearest).bitcast(),
             extra: (!colours & goal.keep_key) - (least & !CODE_MASK),
+            margin: (goal.reward as u32 * 3) << (CODE_BITS - 1) | CODE_MASK,
         }
     }
 
@@ -109,18 +111,24 @@ impl<S: Simd> Step<S> {
 
     /// Fills a `beam` of four or sixteen with the strings that go on, and returns the best of them.
     /// The narrow one uses only the first `keys`.
+    ///
+    /// A string that is far behind by this pixel's standard is lost. It could otherwise win at a later
+    /// pixel that allows more error, and leave a trail here. Some string must start, so a `FIRST` step
+    /// measures from its own best, and others from the last step's.
     #[inline(always)]
-    pub fn survivors(&self, [first, second]: [u32x8<S>; 2], beam: &mut [u32]) -> u32 {
-        let first = (first + self.extra).min(LOST);
+    pub fn survivors<const FIRST: bool>(&self, [a, b]: [u32x8<S>; 2], beam: &mut [u32]) -> u32 {
+        let (a, simd) = (a + self.extra, a.simd);
+        let limit = |least: u32| if FIRST { (least + self.margin).min(LOST) } else { self.margin };
         if beam.len() > 8 {
-            let second = (second + self.extra).min(LOST);
-            first.store_slice(&mut beam[..8]);
-            second.store_slice(&mut beam[8..]);
-            first.min(second).reduce_min()
+            let all = a.combine(b + self.extra);
+            let least = all.reduce_min().min(LOST);
+            all.simd_gt(limit(least)).select(u32x16::splat(simd, LOST), all).store_slice(beam);
+            least
         } else {
-            let (low, high) = first.split();
-            low.min(high).store_slice(beam);
-            low.min(high).reduce_min()
+            let (low, high) = a.split();
+            let (all, least) = (low.min(high), low.min(high).reduce_min().min(LOST));
+            all.simd_gt(limit(least)).select(u32x4::splat(simd, LOST), all).store_slice(beam);
+            least
         }
     }
 }

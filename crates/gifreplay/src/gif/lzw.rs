@@ -85,7 +85,6 @@ fn advance<const N: usize>(parts: &mut [Part<'_>; N], places: &[Place; 256]) -> 
     }
     let mut strings = parts.each_ref().map(|part| u32::from(part.string));
     let mut next_codes = parts.each_ref().map(|part| part.edges.dated(part.next_code));
-    #[expect(clippy::needless_range_loop, reason = "it steps through every part's batch at once")]
     for at in 0..length {
         for n in 0..N {
             ended[n][next_codes[n] as usize % BATCH] = strings[n] as u16;

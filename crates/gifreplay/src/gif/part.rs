@@ -114,7 +114,7 @@ impl<'a> Part<'a> {
             let side = if WIDTH > 8 { (n + n / 8) % 2 } else { 0 };
             keys[side] = keys[side].min(step.keys(self.strings.children(string), string));
         }
-        self.least = step.survivors(keys, &mut self.beam[..WIDTH]);
+        self.least = step.survivors::<false>(keys, &mut self.beam[..WIDTH]);
         let deficit = self.deficit + (self.least >> CODE_BITS) as i32 - goal.reward;
         self.at += 1;
         self.best = select_unpredictable(deficit <= 0, self.least, self.best);
@@ -142,7 +142,7 @@ impl<'a> Part<'a> {
         let (step, starts) =
             (Step::new(simd, goal, 0), &colours.starts[usize::from(goal.nearest())]);
         let keys = [step.keys(&starts[0], 0), step.keys(&starts[1], 0)];
-        self.least = step.survivors(keys, &mut self.beam[..WIDTH]);
+        self.least = step.survivors::<true>(keys, &mut self.beam[..WIDTH]);
         self.best = if self.least == LOST { goal.nearest().into() } else { self.least };
         self.start = Some(self.end);
         self.end += 1;

@@ -80,17 +80,20 @@ fn a_still_background_is_written_once() {
 
 #[test]
 fn a_faint_square_leaves_no_trail() {
-    let images = draw(14, |x, y, n| match (x / 10 == n, y) {
-        (true, 40..50) => [250; 3],
-        (_, ..60) => [255; 3],
-        _ => landscape(x, y, n),
-    });
-    in_each_preset(&images, |preset, shown| {
-        for (shown, n) in shown[..12].iter().zip(0..) {
-            let trail = (0..n * 10).map(|x| distance(shown.at(x, 45), [255; 3])).max();
-            assert!(trail.unwrap_or(0) <= 2, "{preset}: a trail of {trail:?} in frame {n}");
-        }
-    });
+    for (grey, side) in [(250, 10), (251, 7), (250, 3), (249, 5), (251, 1)] {
+        let images = draw(14, |x, y, n| match (x / side == n, y) {
+            (true, 40..50) => [grey; 3],
+            (_, ..60) => [255; 3],
+            _ => landscape(x, y, n),
+        });
+        in_each_preset(&images, |preset, shown| {
+            for (shown, n) in shown[..12].iter().zip(0..) {
+                let behind = (0..n * side).flat_map(|x| (40..50).map(move |y| (x, y)));
+                let trail = behind.map(|(x, y)| distance(shown.at(x, y), [255; 3])).max();
+                assert!(trail.unwrap_or(0) <= 2, "{preset}: {trail:?} in frame {n} of {side}");
+            }
+        });
+    }
 }
 
 #[test]
