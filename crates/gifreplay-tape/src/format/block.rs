@@ -60,6 +60,13 @@ impl<V> Track<V> {
         });
         frames.collect::<Option<_>>().ok_or_else(no_such_frame)
     }
+
+    /// [`Self::frames`] of a track that has at most one value in a frame, as all but a button's do.
+    fn distinct_frames(&self, block_frames: usize, room: &mut usize) -> Result<Vec<usize>, Fault> {
+        let frames = self.frames(block_frames, room)?;
+        let are_distinct = frames.is_sorted_by(|a, b| a < b);
+        are_distinct.then_some(frames).ok_or_else(|| damage("a frame has two values for one thing"))
+    }
 }
 
 /// What a block holds for one frame.
@@ -119,7 +126,7 @@ impl Block {
         }
         let mut contents = vec![Contents::default(); self.frames];
         self.unpack_changes(&mut contents, tape.room_for_changes())?;
-        let checked = self.checksums.frames(self.frames, &mut { MAX_FRAMES })?;
+        let checked = self.checksums.distinct_frames(self.frames, &mut { MAX_FRAMES })?;
         for (&at, checksum) in checked.iter().zip(self.checksums.values.unpack(checked.len())?) {
             contents[at].checksum = Some(checksum as u16);
         }
@@ -151,12 +158,12 @@ impl Block {
             }
         }
         for (name, track) in &self.axes {
-            let frames = track.frames(self.frames, &mut room)?;
+            let frames = track.distinct_frames(self.frames, &mut room)?;
             for (at, value) in frames.into_iter().zip(track.values.unpack(track.count)?) {
                 contents[at].changes.push(Change::Axis(name.clone(), value));
             }
         }
-        let frames = self.pointer.frames(self.frames, &mut room)?;
+        let frames = self.pointer.distinct_frames(self.frames, &mut room)?;
         let (present, x, y) = &self.pointer.values;
         let present = present.unpack(frames.len())?;
         let count = present.iter().filter(|&&flag| flag != 0).count();
@@ -171,4 +178,21 @@ impl Block {
 
 fn no_such_frame() -> Fault {
     damage("a value belongs to a frame that is not there")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The JSON form could not hold both.
+    #[test]
+    fn two_positions_in_one_frame_are_damage() {
+        let axis = |value| Change::Axis("x".into(), value);
+        for changes in [[axis(1.0), axis(2.0)], [None, Some([1.0; 2])].map(Change::Pointer)] {
+            let mut tape = Tape::new();
+            tape.push_frame(Duration::from_millis(16), changes.into()).unwrap();
+            let error = Tape::from_bytes(&tape.to_bytes()).unwrap_err();
+            assert!(error.to_string().contains("two values"), "{error}");
+        }
+    }
 }
