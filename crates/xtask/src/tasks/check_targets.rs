@@ -9,7 +9,7 @@ use crate::{
 };
 
 /// One of each system, and one of each CPU.
-const TARGETS: &[&str] =
+pub(super) const TARGETS: &[&str] =
     &["aarch64-apple-darwin", "aarch64-unknown-linux-gnu", "x86_64-pc-windows-msvc"];
 
 pub fn run(_: &[String]) -> Result<()> {

@@ -12,7 +12,9 @@ mod test;
 mod test_bevy;
 mod test_decoders;
 mod test_engines;
+mod test_neon;
 mod test_packages;
+mod test_unsafe;
 
 use anyhow::Result;
 
@@ -59,6 +61,18 @@ pub const TASKS: &[Task] = &[
         arguments: "[--engines]",
         summary: "Package the crates, and use them from outside the checkout",
         run: test_packages::run,
+    },
+    Task {
+        name: "test-neon",
+        arguments: "[ARGS]",
+        summary: "Run the core's tests on an emulated Arm, with cargo's ARGS",
+        run: test_neon::run,
+    },
+    Task {
+        name: "test-unsafe",
+        arguments: "",
+        summary: "Run the tests of unsafe code under AddressSanitizer, on nightly",
+        run: test_unsafe::run,
     },
     Task {
         name: "check-targets",
