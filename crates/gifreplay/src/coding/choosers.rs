@@ -17,13 +17,14 @@ pub trait Chooser {
 pub struct Nearest<'a> {
     plan: Plan<'a>,
     tries: &'a mut Tries,
+    room: Room,
     indices: Vec<u8>,
 }
 
 impl<'a> Nearest<'a> {
-    pub fn new(plan: Plan<'a>, tries: &'a mut Tries) -> Self {
+    pub fn new(plan: Plan<'a>, tries: &'a mut Tries, room: Room) -> Self {
         let indices = Vec::with_capacity(plan.frame.rect.width * plan.frame.rect.height);
-        Self { plan, tries, indices }
+        Self { plan, tries, room, indices }
     }
 }
 
@@ -48,7 +49,7 @@ impl Chooser for Nearest<'_> {
 
     fn finish(self: Box<Self>) -> Vec<u8> {
         let Plan { index_bits, transparent, .. } = self.plan;
-        compress(self.tries, Room::Tight, index_bits, transparent, &self.indices)
+        compress(self.tries, self.room, index_bits, transparent, &self.indices)
     }
 }
 

@@ -59,7 +59,7 @@ pub fn code(job: &Job, scratch: &mut Scratch) -> Option<Picture> {
     let is_split = job.tuning.beam.is_some() && frame.changed >= job.tuning.busy;
     let parts = 1 + usize::from(is_split);
     let mut chooser: Box<dyn Chooser> = match job.tuning.beam {
-        None => Box::new(Nearest::new(plan, tries)),
+        None => Box::new(Nearest::new(plan, tries, job.tuning.room)),
         Some(beam) => Box::new(Searched::new(plan, beam, dictionaries)),
     };
     let mut rows: Vec<_> = (0..parts).map(|_| Rows::new(plan, job.tuning.diffusion)).collect();

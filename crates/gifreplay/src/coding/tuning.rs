@@ -5,7 +5,7 @@ use std::{fmt, str::FromStr};
 use super::Source;
 use crate::{
     error::Error,
-    gif::Beam,
+    gif::{Beam, Room},
     palette::{MAX_COLOURS, MedianCut},
 };
 
@@ -99,6 +99,8 @@ pub struct Tuning {
     pub cut: MedianCut,
     /// The width of the dictionary search, if there is one.
     pub beam: Option<Beam>,
+    /// The trie's size, if there is not.
+    pub room: Room,
     /// The sixty-fourths of an error that go to the pixel below, and to each of its neighbours.
     pub diffusion: [i16; 2],
 }
@@ -124,6 +126,7 @@ impl Tuning {
             always_looks_ahead: preset == Preset::Best,
             cut: MedianCut { max_colours: MAX_COLOURS, colour_cost: COLOUR_COST, rounds },
             beam,
+            room: Room::Tight,
             diffusion: DIFFUSION,
         };
         tuning.set_quality(quality);
@@ -143,7 +146,7 @@ impl Tuning {
             return self;
         }
         // Dither would only add noise to pixel art.
-        Self { tolerance: self.few_colour_tolerance, diffusion: [0; 2], ..self }
+        Self { tolerance: self.few_colour_tolerance, diffusion: [0; 2], room: Room::Ample, ..self }
     }
 }
 
