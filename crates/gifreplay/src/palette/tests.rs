@@ -62,7 +62,7 @@ fn tones_stay_in_their_range_and_greys_are_even() {
     {
         let [light, red, blue, _] = tone(pixel);
         assert!(light.abs() <= 511, "{pixel:?}");
-        assert!((-150..=230).contains(&red) && (-280..=340).contains(&blue), "{pixel:?}");
+        assert!((-150..=230).contains(&red) && (-320..=340).contains(&blue), "{pixel:?}");
         // The search must find every colour hopeless for a still pixel, whose goal is this corner.
         assert!(distance(tone(pixel), [511; 4]) > 300 * 300, "{pixel:?}");
     }
@@ -70,6 +70,12 @@ fn tones_stay_in_their_range_and_greys_are_even() {
         let [light, red, blue, _] = tone([grey; 4]);
         assert!((light - (i16::from(grey) * 4 - 510)).abs() <= 1 && (red, blue) == (0, 0));
     }
+}
+
+#[test]
+fn a_little_blue_shows_in_yellow_too() {
+    let step = |[r, g, b]: [u8; 3]| distance(tone([r, g, b, 255]), tone([r, g, b + 20, 255]));
+    assert!(step([160, 112, 0]) * 4 > step([112; 3]));
 }
 
 #[test]

@@ -1,15 +1,15 @@
 //! The colour space in which errors are measured.
 //!
-//! It mixes light as the eye's three cones do, so it knows that a little blue is lost in bright green
-//! and obvious in grey. Squares and square roots stand in for the usual gamma curves: they are cheap,
-//! and IEEE 754 fixes their results, so every CPU agrees.
+//! It mixes light as the eye's three cones do, so it knows that a little red is lost in bright green
+//! and obvious in grey. Squares and square roots stand in for the usual gamma curves. The roots are
+//! estimated with a few products: that is quicker than a true one, and every CPU agrees on it.
 
 use fearless_simd::{Simd, f32x16, i16x32, i32x16, prelude::*, u8x64};
 
 use crate::frame::Pixel;
 
 /// Lightness (-512 to 511, four to a grey level), red to green, blue to yellow, and zero. Red
-/// to green stays between -150 and 230, and blue to yellow between -280 and 340.
+/// to green stays between -150 and 230, and blue to yellow between -320 and 340.
 pub type Tone = [i16; 4];
 
 /// Keeps the curve from being infinitely steep at black.
@@ -23,7 +23,9 @@ const SHORT: [f32; 3] = [-0.022, -0.452, 0.474];
 const LONG: f32 = 0.07;
 /// How much the two colour axes count beside lightness.
 const RED_WEIGHT: f32 = 12.0;
-const BLUE_WEIGHT: f32 = 2.8;
+const BLUE_WEIGHT: f32 = 1.3;
+/// By the cones alone a little blue hardly shows in yellow, and a small yellow thing comes out dull.
+const PLAIN_BLUE_WEIGHT: f32 = 0.7;
 /// Adding this to a small float leaves it rounded to a whole number in the low bits.
 const ROUNDER: f32 = 12_582_912.0;
 /// A float's bits, halved and taken from this, are within 4% of one over its square root.
@@ -34,7 +36,8 @@ const ROOT_STEP: [f32; 2] = [1.501_314_4, 0.500_438_2];
 /// The tone of one pixel. A difference of two roots is taken as the difference over twice a root.
 #[inline(always)]
 pub fn tone([r, g, b, _]: Pixel) -> Tone {
-    let [r, g, b] = [r, g, b].map(|value| f32::from(value) + BLACK_LEVEL).map(|v| v * v);
+    let [r, g, b] = [r, g, b].map(|value| f32::from(value) + BLACK_LEVEL);
+    let (plain_blue, [r, g, b]) = (b - g, [r * r, g * g, b * b]);
     let over_root =
         |value: f32| f32::from_bits((ROOT_GUESS - (value.to_bits() as i32 >> 1)) as u32);
     let light = r * LIGHT[0] + g * LIGHT[1] + b * LIGHT[2];
@@ -44,7 +47,7 @@ pub fn tone([r, g, b, _]: Pixel) -> Tone {
     let [light, red, blue] = [
         root * (ROOT_STEP[0] * 4.0 - root * guess * (ROOT_STEP[1] * 4.0)),
         (r - g) * guess * (LONG * RED_WEIGHT / 2.0),
-        short * over_root(light + short) * BLUE_WEIGHT,
+        short * over_root(light + short) * BLUE_WEIGHT + plain_blue * PLAIN_BLUE_WEIGHT,
     ]
     .map(|value| round(value) as i16);
     [light - MIDDLE as i16, red, blue, 0]
@@ -80,7 +83,8 @@ impl<S: Simd> Tones<S> {
     #[inline(always)]
     pub fn of(simd: S, pixels: &[Pixel; LANES]) -> Self {
         let words: i32x16<S> = u8x64::from_slice(simd, pixels.as_flattened()).bitcast();
-        let (r, g, b) = (squared(words), squared(words >> 8), squared(words >> 16));
+        let (r, g, b) = (lifted(words), lifted(words >> 8), lifted(words >> 16));
+        let (plain_blue, [r, g, b]) = (b - g, [r * r, g * g, b * b]);
         let light = r * LIGHT[0] + g * LIGHT[1] + b * LIGHT[2];
         let short = (r - g) * (SHORT[0] / 2.0) + (b - g) * (SHORT[2] / 2.0);
         let guess = over_root(light);
@@ -88,7 +92,9 @@ impl<S: Simd> Tones<S> {
         let step = f32x16::splat(simd, ROOT_STEP[0] * 4.0) - root * guess * (ROOT_STEP[1] * 4.0);
         let x = root * step + (ROUNDER - MIDDLE);
         let y = (r - g) * guess * (LONG * RED_WEIGHT / 2.0) + ROUNDER;
-        let z = short * over_root(light + short) * BLUE_WEIGHT + ROUNDER;
+        let z = short * over_root(light + short) * BLUE_WEIGHT
+            + plain_blue * PLAIN_BLUE_WEIGHT
+            + ROUNDER;
         let xy = (x.bitcast::<i32x16<S>>() & 0xFFFF) | (y.bitcast::<i32x16<S>>() << 16);
         Self { xy, z: z.bitcast() }
     }
@@ -128,9 +134,8 @@ pub fn run_at<T: Copy + Default>(row: &[T], at: usize) -> [T; LANES] {
 }
 
 #[inline(always)]
-fn squared<S: Simd>(channel: i32x16<S>) -> f32x16<S> {
-    let value = (channel & 0xFF).to_float::<f32x16<S>>() + BLACK_LEVEL;
-    value * value
+fn lifted<S: Simd>(channel: i32x16<S>) -> f32x16<S> {
+    (channel & 0xFF).to_float::<f32x16<S>>() + BLACK_LEVEL
 }
 
 #[inline(always)]
