@@ -58,6 +58,9 @@ impl Changes {
             let mut lanes = spread(simd, staying) & most;
             for (n, later_changed) in later.iter().enumerate() {
                 staying &= !later_changed[run];
+                if staying == 0 {
+                    break;
+                }
                 lanes = lanes.min(spread(simd, !staying) | leeway(n + 2, later.len()));
             }
             lanes.store_array(leeways);

@@ -2,7 +2,7 @@
 
 use std::{slice, sync::Arc};
 
-use fearless_simd::{Level, dispatch, prelude::*};
+use fearless_simd::{Level, dispatch};
 
 use super::{
     Chain, GlobalTable, Preset, Quantizer, Scratch, Source, Tuning, lossy, screen::screen_channel,
@@ -10,7 +10,7 @@ use super::{
 use crate::{
     frame::Image,
     gif::blocks,
-    palette::{LANES, Palette, Table, Tone, Tones, run_at},
+    palette::{LANES, Palette, Table, Tone, run_at},
 };
 
 /// A GIF, and what its coder believes to be on screen after each lossy image.
@@ -86,7 +86,7 @@ impl Inspector {
         let (mut addresses, mut indices) =
             (Vec::new(), vec![[0; LANES]; image.pixels.len().div_ceil(LANES)]);
         dispatch!(*level, simd => for at in (0..image.pixels.len()).step_by(LANES) {
-            addresses.push(Table::addresses(Tones::of(simd, &run_at(&image.pixels, at))).to_array());
+            addresses.push(Table::addresses_of(simd, &run_at(&image.pixels, at)));
         });
         table.reset();
         table.look_up(*level, palette, &addresses, &mut indices);

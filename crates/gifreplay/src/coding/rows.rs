@@ -3,12 +3,12 @@
 //! Errors are diffused only downwards. That costs little, and it frees the pixels of a row from each
 //! other: they go sixteen at a time here, and the dictionary search has fixed goals.
 
-use fearless_simd::{Simd, dispatch, i16x32, i32x16, prelude::*, u8x16};
+use fearless_simd::{Simd, dispatch, prelude::*, u8x16};
 
 use super::{changes::FULL_LEEWAY, lossy::Plan, masking::BLOCK};
 use crate::{
     frame::Pixel,
-    palette::{LANES, Table, Tones, halves, pack, run_at},
+    palette::{LANES, Table, Tones, halves, pack, run_at, vectors},
 };
 
 /// The goal of a pixel that the game holds still. No colour is near it, so only the transparent
@@ -101,41 +101,59 @@ impl<'a> Rows<'a> {
     ) {
         let (runs, row) = (self.row.xy.len(), &mut self.row);
         let (xy, z) = (&mut row.xy[..runs], &mut row.z[..runs]);
+        let (reward, tolerances) = (&mut row.reward[..runs], &self.tolerances[..runs]);
         for run in 0..runs {
-            if run_at(leeways, run * LANES) != [0; LANES] {
-                let tones = Tones::of(simd, &run_at(pixels, run * LANES));
-                tones.xy.store_array(&mut xy[run]);
-                tones.z.store_array(&mut z[run]);
+            let leeways = run_at(leeways, run * LANES);
+            let (low, high) = u8x16::load_array(simd, leeways).widen();
+            let (low, high) = low.combine(high).widen();
+            low.combine(high).cast_signed().store_array(&mut reward[run]);
+            if leeways != [0; LANES] {
+                let pixels = run_at(pixels, run * LANES);
+                for at in vectors::<S>() {
+                    let tones = Tones::of(simd, &pixels[at.clone()]);
+                    tones.xy.store_slice(&mut xy[run][at.clone()]);
+                    tones.z.store_slice(&mut z[run][at]);
+                }
             }
         }
         let (keep_error, addresses) = (&mut row.keep_error[..runs], &mut self.addresses[..runs]);
-        let (reward, tolerances) = (&mut row.reward[..runs], &self.tolerances[..runs]);
+        let still = S::i32s::splat(simd, STILL);
         for (run, screen) in screen[..runs].iter().enumerate() {
-            let (low, high) = u8x16::load_array(simd, run_at(leeways, run * LANES)).widen();
-            let (low, high) = low.combine(high).widen();
-            let leeway = low.combine(high).cast_signed();
-            let (moves, still) = (leeway.simd_gt(0), i32x16::splat(simd, STILL));
-            let tolerance = i32x16::load_array_ref(simd, &tolerances[run]);
-            moves
-                .select((tolerance * leeway) >> FULL_LEEWAY.ilog2(), tolerance)
-                .store_array(&mut reward[run]);
+            let above = |axis: usize| &self.errors[axis][run * LANES..][..LANES + 2];
+            let (above_xy, above_z) = (above(0), above(1));
+            for at in vectors::<S>() {
+                let load = |run: &[i32; LANES]| S::i32s::from_slice(simd, &run[at.clone()]);
+                let store = |lanes: S::i32s, run: &mut [i32; LANES]| {
+                    lanes.store_slice(&mut run[at.clone()])
+                };
+                let (leeway, tolerance) = (load(&reward[run]), load(&tolerances[run]));
+                let moves = leeway.simd_gt(0);
+                store(
+                    moves.select((tolerance * leeway) >> FULL_LEEWAY.ilog2(), tolerance),
+                    &mut reward[run],
+                );
 
-            let goal_xy = diffused(simd, &xy[run], &self.errors[0][run * LANES..], self.diffusion);
-            let goal_xy = goal_xy.max(-511).min(511);
-            let goal_z = diffused(simd, &z[run], &self.errors[1][run * LANES..], self.diffusion);
-            let shown = Tones::unpack(i32x16::load_array_ref(simd, screen));
-            let miss_xy = goal_xy - halves(shown.xy);
-            let miss_z = halves((goal_z - halves(shown.z)).bitcast::<i32x16<S>>() & 0xFFFF);
-            let error = miss_xy.pairwise_dot_product(miss_xy) + miss_z.pairwise_dot_product(miss_z);
-            (error & moves.to_vector()).store_array(&mut keep_error[run]);
+                let goal_xy = halves::<S>(load(&xy[run]))
+                    + diffused(simd, &above_xy[at.start..], self.diffusion);
+                let goal_z = halves::<S>(load(&z[run]))
+                    + diffused(simd, &above_z[at.start..], self.diffusion);
+                let (goal_xy, shown) =
+                    (goal_xy.max(-511).min(511), Tones::<S>::unpack(load(screen)));
+                let miss_xy = goal_xy - halves::<S>(shown.xy);
+                let miss_z =
+                    halves::<S>((goal_z - halves::<S>(shown.z)).bitcast::<S::i32s>() & 0xFFFF);
+                let error =
+                    miss_xy.pairwise_dot_product(miss_xy) + miss_z.pairwise_dot_product(miss_z);
+                store(error & moves.to_vector(), &mut keep_error[run]);
 
-            let goal = Tones {
-                xy: moves.select(goal_xy.bitcast(), still),
-                z: moves.select(goal_z.bitcast(), still),
-            };
-            goal.xy.store_array(&mut xy[run]);
-            goal.z.store_array(&mut z[run]);
-            Table::addresses(goal).store_array(&mut addresses[run]);
+                let goal = Tones {
+                    xy: moves.select(goal_xy.bitcast(), still),
+                    z: moves.select(goal_z.bitcast(), still),
+                };
+                store(goal.xy, &mut xy[run]);
+                store(goal.z, &mut z[run]);
+                store(Table::addresses(simd, goal), &mut addresses[run]);
+            }
         }
     }
 
@@ -148,33 +166,31 @@ impl<'a> Rows<'a> {
         for ((((xy, z), chosen), screen), errors) in
             goals.zip(&self.row.chosen).zip(screen).zip(errors)
         {
-            let (xy, z) = (i32x16::load_array_ref(simd, xy), i32x16::load_array_ref(simd, z));
-            // The lanes past the rectangle's edge are still, so they keep the screen as it is.
-            let is_still = xy.simd_eq(STILL);
-            let painted = i32x16::from_fn(simd, |lane| self.tones[usize::from(chosen[lane])]);
-            let keeps = is_still | painted.simd_eq(KEEPS);
-            let shown = keeps.select(i32x16::load_array_ref(simd, screen), painted);
-            shown.store_array(screen);
-            let (shown, zero) = (Tones::unpack(shown), i32x16::splat(simd, 0));
-            for (goal, shown, errors) in [(xy, shown.xy, errors.0), (z, shown.z, errors.1)] {
-                let miss = (halves(goal) - halves(shown)).max(-MOST_DIFFUSED).min(MOST_DIFFUSED);
-                is_still.select(zero, miss.bitcast()).store_array(errors);
+            for at in vectors::<S>() {
+                let load = |run: &[i32; LANES]| S::i32s::from_slice(simd, &run[at.clone()]);
+                // The lanes past the rectangle's edge are still, so they keep the screen as it is.
+                let (xy, z, is_still) = (load(xy), load(z), load(xy).simd_eq(STILL));
+                let painted =
+                    S::i32s::from_fn(simd, |lane| self.tones[usize::from(chosen[at.start + lane])]);
+                let shown = (is_still | painted.simd_eq(KEEPS)).select(load(screen), painted);
+                shown.store_slice(&mut screen[at.clone()]);
+                let (shown, zero) = (Tones::<S>::unpack(shown), S::i32s::splat(simd, 0));
+                for (goal, shown, errors) in
+                    [(xy, shown.xy, &mut *errors.0), (z, shown.z, errors.1)]
+                {
+                    let miss = (halves::<S>(goal) - halves::<S>(shown))
+                        .max(-MOST_DIFFUSED)
+                        .min(MOST_DIFFUSED);
+                    is_still.select(zero, miss.bitcast()).store_slice(&mut errors[at.clone()]);
+                }
             }
         }
     }
 }
 
-/// `tones` plus their shares of the errors `above`, which start one pixel to the left.
+/// A vector of pixels' shares of the errors `above`, which start one pixel to the left.
 #[inline(always)]
-fn diffused<S: Simd>(
-    simd: S,
-    tones: &[i32; LANES],
-    above: &[i32],
-    [below, aside]: [i16; 2],
-) -> i16x32<S> {
-    let above = &above[..LANES + 2];
-    let sides = halves(i32x16::from_slice(simd, &above[..LANES]))
-        + halves(i32x16::from_slice(simd, &above[2..]));
-    let centre = halves(i32x16::from_slice(simd, &above[1..=LANES]));
-    halves(i32x16::load_array_ref(simd, tones)) + ((centre * below + sides * aside + 32) >> 6)
+fn diffused<S: Simd>(simd: S, above: &[i32], [below, aside]: [i16; 2]) -> S::i16s {
+    let at = |x: usize| halves::<S>(S::i32s::from_slice(simd, &above[x..][..S::i32s::LEN]));
+    (at(1) * below + (at(0) + at(2)) * aside + 32) >> 6
 }

@@ -16,7 +16,7 @@ pub use nearest::Palette;
 #[cfg(feature = "neuquant")]
 pub use neuquant::neuquant;
 pub use table::Table;
-pub use tone::{LANES, Tone, Tones, halves, pack, round, run_at, tone};
+pub use tone::{LANES, Tone, Tones, halves, pack, round, run_at, tone, vectors};
 
 /// The most colours in a chosen palette, which leaves an index for transparency.
 pub const MAX_COLOURS: usize = 255;

@@ -4,7 +4,7 @@
 //! line of 4³ indices, and one that several colours share is resolved that finely. Cells are filled
 //! when first used: a frame touches a few thousand, and the rest never take up real memory.
 
-use fearless_simd::{Level, Simd, dispatch, i32x16, prelude::*, u8x16, u8x64};
+use fearless_simd::{Level, Simd, dispatch, i16x32, i32x16, prelude::*, u8x16, u8x64};
 
 use super::{
     LANES, Palette, Tone, Tones, halves,
@@ -44,16 +44,27 @@ impl Table {
 
     /// Where each tone is in the table: its cell, above its part of that. No axis may pass ±511.
     #[inline(always)]
-    pub fn addresses<S: Simd>(Tones { xy, z }: Tones<S>) -> i32x16<S> {
-        let pair = |low: i32, high: i32| halves(i32x16::splat(xy.simd, low | high << 16));
-        let xy = (halves(xy) + OFFSET) >> 3;
+    pub fn addresses<S: Simd>(simd: S, Tones { xy, z }: Tones<S>) -> S::i32s {
+        let pair = |low: i32, high: i32| halves::<S>(S::i32s::splat(simd, low | high << 16));
+        let xy = (halves::<S>(xy) + OFFSET) >> 3;
         let z = ((z + i32::from(OFFSET)) & 0x3FF) >> 3;
         let cells = (xy >> 2).pairwise_dot_product(pair(1 << 6, 1 << 11)) | ((z >> 2) << 16);
         cells | (xy & 3).pairwise_dot_product(pair(1, 1 << 2)) | ((z & 3) << 4)
     }
 
+    #[cfg(any(test, feature = "internals"))]
     #[inline(always)]
-    pub fn index(&mut self, level: Level, palette: &Palette, address: i32) -> u8 {
+    pub fn addresses_of<S: Simd>(simd: S, pixels: &[crate::frame::Pixel; LANES]) -> [i32; LANES] {
+        let mut addresses = [0; LANES];
+        for at in super::vectors::<S>() {
+            let tones = Tones::of(simd, &pixels[at.clone()]);
+            Self::addresses(simd, tones).store_slice(&mut addresses[at]);
+        }
+        addresses
+    }
+
+    #[inline(always)]
+    fn index(&mut self, level: Level, palette: &Palette, address: i32) -> u8 {
         let address = address as usize % ADDRESSES;
         if self.entries[address] == 0 {
             self.fill(level, palette, address / PARTS);
@@ -121,8 +132,9 @@ fn resolve<S: Simd>(simd: S, palette: &Palette, centre: Tone, keys: &mut Keys) -
 
     // A part's key is the centre's, less 2 x 256 x (its offset · the colour's), plus a constant.
     let offsets = PART_CENTRES.map(|offset| offset * 512);
-    let along =
-        halves(i32x16::from_fn(simd, |lane| offsets[lane % 4] & 0xFFFF | offsets[lane / 4] << 16));
+    let along: i16x32<S> =
+        i32x16::from_fn(simd, |lane| offsets[lane % 4] & 0xFFFF | offsets[lane / 4] << 16)
+            .bitcast();
     let mut best = [i32x16::splat(simd, i32::MAX); 4];
     for (word, mut bits) in near.into_iter().enumerate() {
         while bits != 0 {
@@ -130,7 +142,7 @@ fn resolve<S: Simd>(simd: S, palette: &Palette, centre: Tone, keys: &mut Keys) -
             bits &= bits - 1;
             let tone = palette.tones()[index];
             let [light, red, blue] = [0, 1, 2].map(|axis| i32::from(tone[axis] - centre[axis]));
-            let towards = halves(i32x16::splat(simd, light & 0xFFFF | red << 16));
+            let towards: i16x32<S> = i32x16::splat(simd, light & 0xFFFF | red << 16).bitcast();
             let plane = i32x16::splat(simd, keys.as_flattened()[index])
                 - along.pairwise_dot_product(towards);
             for (best, offset) in best.iter_mut().zip(offsets) {

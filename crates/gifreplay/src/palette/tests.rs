@@ -1,6 +1,6 @@
 //! Each vector routine against a plain one, on this CPU's widest vectors and on none.
 
-use fearless_simd::{Level, dispatch, i32x16, prelude::*};
+use fearless_simd::{Level, Simd, dispatch, prelude::*};
 
 use super::{nearest::distance, *};
 use crate::frame::Pixel;
@@ -44,13 +44,16 @@ fn vector_tones_match_plain_ones_and_survive_packing() {
         .into_iter()
         .flat_map(|level| pixels.as_chunks::<LANES>().0.iter().map(move |run| (level, run)))
     {
-        let tones = run.map(tone);
-        assert_eq!(dispatch!(level, simd => Tones::of(simd, run).to_array()), tones);
-        let packed = tones.map(pack);
-        assert_eq!(
-            dispatch!(level, simd => Tones::unpack(i32x16::load_array(simd, packed)).to_array()),
-            tones
-        );
+        dispatch!(level, simd => check_tones(simd, run));
+    }
+}
+
+fn check_tones<S: Simd>(simd: S, run: &[Pixel; LANES]) {
+    let tones = run.map(tone);
+    for at in vectors::<S>() {
+        let packed = S::i32s::from_slice(simd, &tones.map(pack)[at.clone()]);
+        assert_eq!(Tones::of(simd, &run[at.clone()]).to_vec(), tones[at.clone()]);
+        assert_eq!(Tones::<S>::unpack(packed).to_vec(), tones[at]);
     }
 }
 
@@ -102,8 +105,7 @@ fn the_table_gives_the_colour_nearest_to_the_middle_of_each_part() {
             table.reset();
             for run in pixels(800).as_chunks::<LANES>().0 {
                 let run = run.map(|pixel| pixel.map(|value| value / divisor));
-                let addresses =
-                    dispatch!(level, simd => Table::addresses(Tones::of(simd, &run)).to_array());
+                let addresses = dispatch!(level, simd => Table::addresses_of(simd, &run));
                 let mut indices = [0; LANES];
                 table.look_up(level, &palette, &[addresses], std::slice::from_mut(&mut indices));
                 let middle = |pixel| tone(pixel).map(|value| (value & !7) + 4);

@@ -4,7 +4,9 @@
 //! and obvious in grey. Squares and square roots stand in for the usual gamma curves. The roots are
 //! estimated with a few products: that is quicker than a true one, and every CPU agrees on it.
 
-use fearless_simd::{Simd, f32x16, i16x32, i32x16, prelude::*, u8x64};
+use std::ops::Range;
+
+use fearless_simd::{Simd, prelude::*};
 
 use crate::frame::Pixel;
 
@@ -69,54 +71,61 @@ pub fn pack(tone: Tone) -> i32 {
 /// How many pixels the vector loops take at a time.
 pub const LANES: usize = 16;
 
-/// Sixteen tones, each in two 32-bit lanes. No value ever has to cross to another pixel's lane.
+/// Where each of the CPU's own vectors is among [`LANES`]. Working through one at a time keeps a long
+/// sum in registers.
+#[inline(always)]
+pub fn vectors<S: Simd>() -> impl Iterator<Item = Range<usize>> {
+    (0..LANES / S::i32s::LEN).map(|n| n * S::i32s::LEN..(n + 1) * S::i32s::LEN)
+}
+
+/// A vector of tones, each in two 32-bit lanes. No value ever has to cross to another pixel's lane.
 #[derive(Clone, Copy)]
 pub struct Tones<S: Simd> {
     /// Lightness in the low half, and red to green in the high.
-    pub xy: i32x16<S>,
+    pub xy: S::i32s,
     /// Blue to yellow in the low half, and anything in the high.
-    pub z: i32x16<S>,
+    pub z: S::i32s,
 }
 
 impl<S: Simd> Tones<S> {
     /// [`tone`] of each pixel.
     #[inline(always)]
-    pub fn of(simd: S, pixels: &[Pixel; LANES]) -> Self {
-        let words: i32x16<S> = u8x64::from_slice(simd, pixels.as_flattened()).bitcast();
-        let (r, g, b) = (lifted(words), lifted(words >> 8), lifted(words >> 16));
+    pub fn of(simd: S, pixels: &[Pixel]) -> Self {
+        let words: S::i32s = S::u8s::from_slice(simd, pixels.as_flattened()).bitcast();
+        let (r, g, b) = (lifted::<S>(words), lifted::<S>(words >> 8), lifted::<S>(words >> 16));
         let (plain_blue, [r, g, b]) = (b - g, [r * r, g * g, b * b]);
         let light = r * LIGHT[0] + g * LIGHT[1] + b * LIGHT[2];
         let short = (r - g) * (SHORT[0] / 2.0) + (b - g) * (SHORT[2] / 2.0);
-        let guess = over_root(light);
+        let guess = over_root(simd, light);
         let root = light * guess;
-        let step = f32x16::splat(simd, ROOT_STEP[0] * 4.0) - root * guess * (ROOT_STEP[1] * 4.0);
+        let step = S::f32s::splat(simd, ROOT_STEP[0] * 4.0) - root * guess * (ROOT_STEP[1] * 4.0);
         let x = root * step + (ROUNDER - MIDDLE);
         let y = (r - g) * guess * (LONG * RED_WEIGHT / 2.0) + ROUNDER;
-        let z = short * over_root(light + short) * BLUE_WEIGHT
+        let z = short * over_root(simd, light + short) * BLUE_WEIGHT
             + plain_blue * PLAIN_BLUE_WEIGHT
             + ROUNDER;
-        let xy = (x.bitcast::<i32x16<S>>() & 0xFFFF) | (y.bitcast::<i32x16<S>>() << 16);
+        let xy = (x.bitcast::<S::i32s>() & 0xFFFF) | (y.bitcast::<S::i32s>() << 16);
         Self { xy, z: z.bitcast() }
     }
 
     /// Undoes [`pack`].
     #[inline(always)]
-    pub fn unpack(packed: i32x16<S>) -> Self {
-        let xy = halves(((packed << 6) & 0xFFFF) | (packed & !0xFFFF)) >> 6;
+    pub fn unpack(packed: S::i32s) -> Self {
+        let xy = halves::<S>(((packed << 6) & 0xFFFF) | (packed & !0xFFFF)) >> 6;
         Self { xy: xy.bitcast(), z: (packed << 10) >> 22 }
     }
 
     /// The tones one by one.
     #[cfg(test)]
-    pub fn to_array(self) -> [Tone; LANES] {
-        let (xy, z) = (self.xy.to_array(), self.z.to_array());
-        std::array::from_fn(|lane| [xy[lane] as i16, (xy[lane] >> 16) as i16, z[lane] as i16, 0])
+    pub fn to_vec(self) -> Vec<Tone> {
+        let lanes = self.xy.as_slice().iter().zip(self.z.as_slice());
+        lanes.map(|(&xy, &z)| [xy as i16, (xy >> 16) as i16, z as i16, 0]).collect()
     }
 }
 
 /// Each lane's two halves, as lanes of their own.
 #[inline(always)]
-pub fn halves<S: Simd>(lanes: i32x16<S>) -> i16x32<S> {
+pub fn halves<S: Simd>(lanes: S::i32s) -> S::i16s {
     lanes.bitcast()
 }
 
@@ -134,11 +143,11 @@ pub fn run_at<T: Copy + Default>(row: &[T], at: usize) -> [T; LANES] {
 }
 
 #[inline(always)]
-fn lifted<S: Simd>(channel: i32x16<S>) -> f32x16<S> {
-    (channel & 0xFF).to_float::<f32x16<S>>() + BLACK_LEVEL
+fn lifted<S: Simd>(channel: S::i32s) -> S::f32s {
+    (channel & 0xFF).to_float::<S::f32s>() + BLACK_LEVEL
 }
 
 #[inline(always)]
-fn over_root<S: Simd>(value: f32x16<S>) -> f32x16<S> {
-    (i32x16::splat(value.simd, ROOT_GUESS) - (value.bitcast::<i32x16<S>>() >> 1)).bitcast()
+fn over_root<S: Simd>(simd: S, value: S::f32s) -> S::f32s {
+    (S::i32s::splat(simd, ROOT_GUESS) - (value.bitcast::<S::i32s>() >> 1)).bitcast()
 }
