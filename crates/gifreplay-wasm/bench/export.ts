@@ -24,12 +24,18 @@ export async function benchExport(root: string, clip: RawClip, gifski?: string):
   const { name, pixels, width, height, fps } = clip;
   const input = path.join(root, "clip.rgba");
   await writeFile(input, pixels);
-  const native = (preset: string): Timed => {
+  // The command streams raw frames, so unlike a save it unpacks nothing.
+  const command = (preset: string): Timed => {
     const flags = `--size ${width}x${height} --input-fps ${fps} --preset ${preset} --threads 1`;
     const words = ["encode", input, "-o", `${input}.gif`, "--force", "--json", ...flags.split(" ")];
     const started = performance.now();
     const report = execFileSync(fromXtask("GIFREPLAY_COMMAND"), words, { encoding: "utf8" });
     return { ms: performance.now() - started, bytes: (JSON.parse(report) as Timed).bytes };
+  };
+  const native = (preset: string): Timed => {
+    const words = [input, width, height, fps, preset].map(String);
+    const ms = execFileSync(fromXtask("GIFREPLAY_EXPORT_TIME"), words, { encoding: "utf8" });
+    return { ms: Number(ms), bytes: 0 };
   };
 
   await withPage({ root }, "software", async (page) => {
@@ -44,11 +50,13 @@ export async function benchExport(root: string, clip: RawClip, gifski?: string):
       const save = () => page.evaluate((preset) => window.bench.ours({ preset }), preset);
       const [ours, rival] = [await bestOf(3, save), rivals[preset]];
       const nativeMs = (await bestOf(2, () => native(preset))).ms;
+      const commandMs = (await bestOf(2, () => command(preset))).ms;
       rows[preset] = {
         "wasm ms": figure(ours.ms),
         KB: figure(ours.bytes / 1e3),
         "native ms": figure(nativeMs),
         "wasm/native": figure(ours.ms / nativeMs),
+        "wasm/command": figure(ours.ms / commandMs),
         rival: preset === "fast" ? "gifenc" : rival ? "gifski-wasm" : "none: see --gifski",
         ...(rival && {
           "rival ms": figure(rival.ms),

@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::{pack, test::native_command};
 use crate::{
-    shell::{Run, root},
+    shell::{Run, cargo, cargo_target, root},
     tools::{node::Node, system::CHROMIUM},
 };
 
@@ -18,6 +18,7 @@ pub fn run(arguments: &[String]) -> Result<()> {
         .args(["--platform=node", "--format=esm", "--log-level=warning"])
         .arg(format!("--outfile={}", runner.display()))
         .run()?;
+    cargo("build --release --package gifreplay-benches --bin export-time").run()?;
     node.script(runner)
         .args(arguments)
         // Clips are named from where the user stands.
@@ -26,5 +27,6 @@ pub fn run(arguments: &[String]) -> Result<()> {
         .env(CHROMIUM.variable, CHROMIUM.ensure()?)
         .env("GIFREPLAY_TARBALL", pack::tarball(&node)?)
         .env("GIFREPLAY_COMMAND", native_command("release")?)
+        .env("GIFREPLAY_EXPORT_TIME", cargo_target().join("release/export-time"))
         .run()
 }
