@@ -13,8 +13,11 @@ export interface RawClip extends Omit<Footage, "url"> {
 }
 
 /** The short runs are repeated and their best counts. The first also warms the compiler up. */
-async function bestOf(runs: number, run: () => Promise<Timed> | Timed): Promise<Timed> {
-  const results: Timed[] = [];
+async function bestOf<T extends { ms: number }>(
+  runs: number,
+  run: () => Promise<T> | T,
+): Promise<T> {
+  const results: T[] = [];
   while (results.length < runs) results.push(await run());
   return results.reduce((best, result) => (result.ms < best.ms ? result : best));
 }
@@ -32,10 +35,10 @@ export async function benchExport(root: string, clip: RawClip, gifski?: string):
     const report = execFileSync(fromXtask("GIFREPLAY_COMMAND"), words, { encoding: "utf8" });
     return { ms: performance.now() - started, bytes: (JSON.parse(report) as Timed).bytes };
   };
-  const native = (preset: string): Timed => {
+  const native = (preset: string): { ms: number } => {
     const words = [input, width, height, fps, preset].map(String);
     const ms = execFileSync(fromXtask("GIFREPLAY_EXPORT_TIME"), words, { encoding: "utf8" });
-    return { ms: Number(ms), bytes: 0 };
+    return { ms: Number(ms) };
   };
 
   await withPage({ root }, "software", async (page) => {
