@@ -6,7 +6,7 @@ use anyhow::{Result, bail};
 
 use super::pack;
 use crate::{
-    shell::{Run, cargo, cargo_target},
+    shell::{Run, cargo, cargo_target, root},
     tools::{
         node::Node,
         system::{CHROMIUM, FFMPEG, FIREFOX},
@@ -15,7 +15,7 @@ use crate::{
 
 pub fn run(arguments: &[String]) -> Result<()> {
     match arguments.split_first() {
-        None => rust(&[]).and_then(|()| web(&[])),
+        None => rust(&[]).and_then(|()| example()).and_then(|()| web(&[])),
         Some((half, rest)) if half == "rust" => rust(rest),
         Some((half, rest)) if half == "web" => web(rest),
         Some((other, _)) => bail!("`test` takes `rust` or `web`, not {other:?}"),
@@ -27,6 +27,14 @@ fn rust(arguments: &[String]) -> Result<()> {
     let mut folders: Vec<_> = env::split_paths(&env::var_os("PATH").unwrap_or_default()).collect();
     folders.extend(FFMPEG.ensure()?.parent().map(PathBuf::from));
     cargo("test --all-features").args(arguments).env("PATH", env::join_paths(folders)?).run()
+}
+
+/// The README's first command. It writes its GIF where it is run.
+fn example() -> Result<()> {
+    cargo("run --all-features --example replay --manifest-path")
+        .arg(root().join("Cargo.toml"))
+        .current_dir(cargo_target())
+        .run()
 }
 
 fn web(arguments: &[String]) -> Result<()> {
