@@ -77,7 +77,7 @@ fn commit_checkout(repository: &Path) -> Result<String> {
 }
 
 fn install_command(outside: &Path, url: &str) -> Result<()> {
-    shared_cargo(outside, "install gifreplay-cli --debug --root . --git")
+    shared_cargo(outside, "install gifreplay-cli --locked --debug --root . --git")
         .arg(url)
         .current_dir(outside)
         .run()?;

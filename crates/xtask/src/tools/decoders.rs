@@ -23,11 +23,14 @@ pub const MAGICK: Program = Program {
 const PYTHON: Program =
     Program { variable: "PYTHON", names: &["python3"], debian_package: "python3-venv" };
 
+const PILLOW: &str = "13.0.0";
+
 pub fn python_with_pillow() -> Result<PathBuf> {
-    let cached = Cached::named("pillow")?;
+    let cached = Cached::named(&format!("pillow-{PILLOW}"))?;
     cached.install_once(|| {
         command(PYTHON.ensure()?).args(["-m", "venv"]).arg(&cached.folder).run()?;
-        command(cached.program("python")?).args(["-m", "pip", "install", "-q", "pillow"]).run()
+        let pillow = format!("pillow=={PILLOW}");
+        command(cached.program("python")?).args(["-m", "pip", "install", "-q", &pillow]).run()
     })?;
     cached.program("python")
 }

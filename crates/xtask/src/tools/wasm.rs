@@ -17,8 +17,8 @@ pub const TARGET: &str = "wasm32-unknown-unknown";
 const CONDA_RUST: &str = "1.96.0";
 /// rustup waits for ever behind a firewall that drops its requests.
 const RUSTUP_LIMIT: Duration = Duration::from_secs(60);
-/// Older releases cannot read what Rust emits.
-const OLDEST_BINARYEN: u32 = 121;
+/// The release that is installed. Older ones cannot read what Rust emits.
+const BINARYEN: u32 = 121;
 
 /// A cargo that can build for [`TARGET`].
 pub fn wasm_cargo() -> Result<Command> {
@@ -43,13 +43,13 @@ pub fn wasm_cargo() -> Result<Command> {
 
 /// Binaryen's `wasm-opt`.
 pub fn optimizer() -> Result<Command> {
-    let is_recent = |version: &str| version.parse().is_ok_and(|n: u32| n >= OLDEST_BINARYEN);
+    let is_recent = |version: &str| version.parse().is_ok_and(|n: u32| n >= BINARYEN);
     if let Some((path, _)) = on_path("wasm-opt").filter(|(_, version)| is_recent(version)) {
         return Ok(command(path));
     }
-    let cached = Cached::named("binaryen")?;
-    conda_install(&cached, &[format!("binaryen>={OLDEST_BINARYEN}")])
-        .with_context(|| format!("install binaryen {OLDEST_BINARYEN} or later, for wasm-opt"))?;
+    let cached = Cached::named(&format!("binaryen-{BINARYEN}"))?;
+    conda_install(&cached, &[format!("binaryen={BINARYEN}")])
+        .with_context(|| format!("install binaryen {BINARYEN} or later, for wasm-opt"))?;
     Ok(command(cached.program("wasm-opt")?))
 }
 
