@@ -3,7 +3,7 @@
 use super::{GifOptions, Summary};
 use crate::{
     error::{Error, Result},
-    overlay::Template,
+    template::Template,
 };
 
 /// Only the caller can know these.

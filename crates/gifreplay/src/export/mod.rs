@@ -1,16 +1,14 @@
 //! Frames in, GIF bytes out.
 
-mod aim;
 mod comment;
-mod course;
 mod encoder;
-mod estimate;
-mod fit;
-mod ladder;
 mod options;
 mod pass;
+#[cfg(feature = "native")]
+mod pool;
 mod probe;
 mod quality;
+mod size;
 mod size_cap;
 mod steps;
 mod stream;
@@ -19,13 +17,13 @@ mod timing;
 mod workers;
 
 pub use encoder::Encoder;
-pub use estimate::Estimate;
 pub use options::{GifOptions, Loop};
+pub use size::Estimate;
 pub use size_cap::SizeCap;
 pub use steps::{Export, Step};
 pub use summary::Summary;
 
-pub use crate::coding::{Preset, Quantizer};
+pub use crate::gif::image::{Preset, Quantizer};
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../../docs/size-and-quality.md")]

@@ -3,7 +3,7 @@
 use super::{Preset, Quantizer, SizeCap, comment::Comment};
 use crate::{
     error::{Error, Result},
-    overlay::Watermark,
+    watermark::Watermark,
 };
 
 /// How often a GIF plays.

@@ -4,9 +4,11 @@ use std::{ops::Range, sync::Arc};
 
 use super::workers::{Coded, Workers};
 use crate::{
-    coding::{Chain, GlobalTable, Source, Tuning},
     error::Result,
-    gif::blocks,
+    gif::{
+        blocks,
+        image::{Chain, GlobalTable, Source, Tuning},
+    },
 };
 
 pub struct Probe {

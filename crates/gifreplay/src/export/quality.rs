@@ -1,7 +1,7 @@
 //! The quality of a pass, which a size cap may have lowered.
 
 use super::GifOptions;
-use crate::coding::Tuning;
+use crate::gif::image::Tuning;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Quality {

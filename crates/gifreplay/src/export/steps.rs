@@ -2,7 +2,7 @@
 
 use std::{fmt, io::Write};
 
-use super::{GifOptions, Summary, fit::Fit, pass::Pass, quality::Quality};
+use super::{GifOptions, Summary, pass::Pass, quality::Quality, size::Fit};
 use crate::{
     clip::Clip,
     error::{Error, Result},
@@ -85,7 +85,7 @@ impl Clip {
         }
     }
 
-    pub(super) fn check_export(&self, options: &GifOptions) -> Result<()> {
+    pub(in crate::export) fn check_export(&self, options: &GifOptions) -> Result<()> {
         options.validate()?;
         if self.is_empty() { Err(Error::EmptyClip) } else { Ok(()) }
     }

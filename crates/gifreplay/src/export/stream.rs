@@ -11,11 +11,13 @@ use super::{
     workers::{Coded, Workers},
 };
 use crate::{
-    coding::{Chain, GlobalTable, Source, Window},
     error::{Error, Result},
     frame::{Filter, Frame, Image},
-    gif::blocks,
-    overlay::{Stamp, Watermark},
+    gif::{
+        blocks,
+        image::{Chain, GlobalTable, Source, Window},
+    },
+    watermark::{Stamp, Watermark},
 };
 
 /// The header is held back for at most this many frames and pixels, so that the global table can still

@@ -4,9 +4,11 @@
 
 use crate::{
     channel::{Receiver, Sender, channel},
-    coding::{Job, Scratch},
     error::{Error, Result},
-    gif::blocks::Picture,
+    gif::{
+        blocks::Picture,
+        image::{Job, Scratch},
+    },
 };
 
 /// A job, and where its picture goes. If the job dies, the receiver sees the channel close.
@@ -15,7 +17,7 @@ pub struct Task(Job, Sender<Picture>);
 impl Task {
     fn run(self, scratch: &mut Scratch) {
         #[cfg(all(test, feature = "native"))]
-        crate::native::dying_worker::die_if_poisoned(&self.0.window.frame.image);
+        crate::save::dying_worker::die_if_poisoned(&self.0.window.frame.image);
         if let Some(picture) = self.0.run(scratch) {
             // Nobody listens after a cancel.
             self.1.send(picture).ok();
@@ -38,13 +40,13 @@ pub struct Workers {
     /// For work on the caller's thread.
     pub scratch: Scratch,
     #[cfg(feature = "native")]
-    pool: Option<crate::native::Pool<Task>>,
+    pool: Option<super::pool::Pool<Task>>,
 }
 
 impl Workers {
     #[cfg(feature = "native")]
     pub fn new(threads: usize) -> Result<Self> {
-        Ok(Self { pool: crate::native::Pool::start(threads, Task::run)?, ..Self::default() })
+        Ok(Self { pool: super::pool::Pool::start(threads, Task::run)?, ..Self::default() })
     }
 
     #[cfg(not(feature = "native"))]

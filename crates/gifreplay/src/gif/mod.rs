@@ -1,21 +1,11 @@
-//! GIF89a blocks and LZW. Nothing here knows of replays or of how a palette is chosen.
+//! Everything that is particular to the GIF format. Nothing here knows of replays or of time.
+//!
+//! [`image`] turns one frame into one image of the file. It takes its colours from [`palette`],
+//! compresses their indices with [`lzw`], and leaves a picture for [`blocks`] to write.
+//!
+//! The specification is at <https://www.w3.org/Graphics/GIF/spec-gif89a.txt>.
 
-mod beam;
 pub mod blocks;
-mod choices;
-mod codes;
-mod dictionary;
-mod lzw;
-mod part;
-mod search;
-mod trie;
-
-pub use beam::{Goals, MAX_REWARD};
-pub use choices::compress_choices;
-pub use dictionary::Dictionary;
-pub use lzw::compress;
-pub use search::{Beam, Search, SearchLzw};
-pub use trie::{Room, Tries};
-
-#[cfg(test)]
-mod tests;
+pub mod image;
+pub mod lzw;
+pub mod palette;

@@ -1,0 +1,165 @@
+//! Predicts a GIF's size by coding a few short samples of the clip.
+//!
+//! A frame that took many bytes to pack changes much, so samples are drawn in proportion to that, and
+//! each stands for an equal share of the clip's total.
+
+use std::{fmt, sync::Arc};
+
+use super::{fit, ladder::Ladder};
+use crate::{
+    clip::{Clip, ClipReader},
+    error::Result,
+    export::{GifOptions, probe::Probe, quality::Quality, timing::MAX_FPS, workers::Workers},
+    gif::image::{Source, Tuning},
+    watermark::{Stamp, Watermark},
+};
+
+/// A sample's first frame fills the screen. The second is measured, and the rest show which pixels
+/// last. Exact frames need neither service, so all but the first are measured.
+const SAMPLE_LENGTH: usize = 4;
+/// About what the packer takes to say that nothing changed.
+const UNCHANGED_BYTES: usize = 32;
+const FRAMES_A_SAMPLE: usize = 40;
+const MOST_SAMPLES: usize = 24;
+/// The loop block, the trailer and the comment's wrapping.
+const SMALL_BLOCKS: usize = 24;
+
+/// A size estimate that the caller drives, a few frames at a time. Drop it to cancel.
+pub struct Estimate {
+    reader: ClipReader,
+    tuning: Tuning,
+    stamp: Option<Stamp>,
+    cap: Option<u64>,
+    workers: Workers,
+    weights: Vec<f64>,
+    /// The weight that each sample stands for.
+    share: f64,
+    /// The frames at which the remaining samples start, the last first.
+    samples: Vec<usize>,
+    /// A measurement under way, and how many times it counts.
+    started: Option<(Probe, f64)>,
+    bytes: f64,
+    few_colours: bool,
+}
+
+impl Estimate {
+    pub(super) fn new(clip: &Clip, options: &GifOptions, quality: Quality) -> Result<Self> {
+        let clip = clip.with_fps(MAX_FPS)?;
+        let prepared = |mark: &Watermark| mark.prepared(clip.width(), clip.height());
+        let weights = weights(&clip);
+        let count = (weights.len() / FRAMES_A_SAMPLE + 1).clamp(2, MOST_SAMPLES);
+        let share = weights.iter().sum::<f64>() / count as f64;
+        let mut estimate = Self {
+            tuning: quality.tuning(options),
+            stamp: options.watermark.as_ref().map(prepared).transpose()?,
+            cap: None,
+            workers: Workers::new(options.threads)?,
+            samples: choose_samples(&clip, &weights, share),
+            weights,
+            share,
+            started: None,
+            bytes: (SMALL_BLOCKS + options.comment.len()) as f64,
+            few_colours: true,
+            reader: clip.reader(),
+        };
+        let (opening, _) = estimate.read(0)?;
+        let first_image = Probe::start(&mut estimate.workers, estimate.tuning, &opening, 0..1);
+        Ok(Self { started: Some((first_image, 1.0)), ..estimate })
+    }
+
+    /// Does a little more, and gives the size in bytes once it is known.
+    pub fn step(&mut self) -> Result<Option<u64>> {
+        let next = self.samples.pop().map(|first| self.start(first)).transpose()?;
+        if let Some((probe, times)) = std::mem::replace(&mut self.started, next) {
+            self.bytes += probe.bytes()? as f64 * times;
+        }
+        let bytes = self.bytes as u64;
+        let fitted = self.cap.filter(|&cap| bytes > cap).map(|cap| (cap as f64 * fit::AIM) as u64);
+        Ok(self.started.is_none().then_some(fitted.unwrap_or(bytes)))
+    }
+
+    /// Whether every sample so far had at most 256 colours.
+    pub(super) fn saw_few_colours(&self) -> bool {
+        self.few_colours
+    }
+
+    fn start(&mut self, first: usize) -> Result<(Probe, f64)> {
+        let (frames, images) = self.read(first)?;
+        self.few_colours &= frames[0].has_few_colours();
+        let measured = if frames[0].is_exact(&self.tuning) { images.len() - 1 } else { 1 };
+        let weight: f64 = self.weights[first..][..measured].iter().sum();
+        let wanted = 1..images[measured];
+        Ok((Probe::start(&mut self.workers, self.tuning, &frames, wanted), self.share / weight))
+    }
+
+    /// A sample's frames without their repeats, which cost nothing, and how many of those there
+    /// were as each frame was read.
+    fn read(&mut self, first: usize) -> Result<(Vec<Arc<Source>>, Vec<usize>)> {
+        let (mut frames, mut images) = (Vec::new(), Vec::new());
+        for index in first..(first + SAMPLE_LENGTH).min(self.reader.clip().frame_count()) {
+            let mut image = self.reader.frame(index)?.clone();
+            if let Some(stamp) = &self.stamp {
+                stamp.apply(&mut image);
+            }
+            frames.extend(Source::new(image, frames.last()));
+            images.push(frames.len());
+        }
+        Ok((frames, images))
+    }
+}
+
+/// Takes a sample from the middle of each `share` of the weights.
+fn choose_samples(clip: &Clip, weights: &[f64], share: f64) -> Vec<usize> {
+    let (mut samples, mut ahead) = (Vec::new(), share / 2.0);
+    for (index, &weight) in weights.iter().enumerate() {
+        ahead -= weight;
+        while ahead < 0.0 {
+            ahead += share;
+            // Unpacking starts at a key frame, so a similar frame nearer to one is quicker to reach.
+            let is_similar = |n: &usize| (weights[*n] / weight - 1.0).abs() < 0.25;
+            let key = (index.saturating_sub(20)..=index).rfind(|&n| clip.packed(n).is_key());
+            samples.push((key.unwrap_or(index)..index).find(is_similar).unwrap_or(index));
+        }
+    }
+    samples.reverse();
+    samples
+}
+
+/// How much changes between each frame and the next. The square root allows for the packer's being
+/// far better than a GIF at some things, such as scrolling.
+pub(super) fn weights(clip: &Clip) -> Vec<f64> {
+    let changes = (1..clip.frame_count()).map(|n| clip.packed(n).change_since(clip.packed(n - 1)));
+    // A key frame is taken to change as much as the frame before.
+    let mut last = changes.clone().flatten().next().unwrap_or(0);
+    let weight = |change: Option<usize>| {
+        last = change.unwrap_or(last);
+        (last.saturating_sub(UNCHANGED_BYTES) as f64 + 1.0).sqrt()
+    };
+    changes.map(weight).collect()
+}
+
+impl fmt::Debug for Estimate {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Estimate").finish_non_exhaustive()
+    }
+}
+
+impl Clip {
+    /// Starts an estimate of the GIF's size, which the caller drives with [`Estimate::step`].
+    pub fn estimate(&self, options: &GifOptions) -> Result<Estimate> {
+        self.check_export(options)?;
+        let clip = Ladder::within_frames(self, options.max_frames)?;
+        let estimate = Estimate::new(&clip, options, Quality::Callers)?;
+        Ok(Estimate { cap: options.max_bytes, ..estimate })
+    }
+
+    /// Predicts the size of the GIF in bytes, in about a tenth of the time that it takes to write.
+    pub fn estimate_bytes(&self, options: &GifOptions) -> Result<u64> {
+        let mut estimate = self.estimate(options)?;
+        loop {
+            if let Some(bytes) = estimate.step()? {
+                return Ok(bytes);
+            }
+        }
+    }
+}
