@@ -63,7 +63,9 @@ async function serveGifski(root: string, folder: string): Promise<string> {
 
 const root = await installPackage();
 try {
-  console.log(`Download, gzipped: ${(await downloadBytes(root)) / 1e3} KB. Target: 120.`);
+  const { recorder, withOverlay } = await downloadBytes(root);
+  console.log(`Download, gzipped: ${recorder / 1e3} KB. Target: 140.`);
+  console.log(`With the overlay: ${withOverlay / 1e3} KB. Target: 180.`);
   const gifski = values.gifski && (await serveGifski(root, values.gifski));
   const gpus: Gpu[] = values.hardware ? ["hardware"] : ["software", "emulated"];
   if (values.only !== "export") await benchCapture(root, gpus);

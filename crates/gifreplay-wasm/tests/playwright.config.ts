@@ -21,8 +21,6 @@ export default defineConfig({
   reporter: "list",
   workers: 1,
   forbidOnly: Boolean(process.env.CI),
-  // A test that needs its second try is listed as flaky.
-  retries: process.env.CI ? 1 : 0,
   timeout: 240_000,
   expect: { timeout: 60_000 },
   projects: [

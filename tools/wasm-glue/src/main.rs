@@ -10,7 +10,7 @@ use wasm_bindgen_cli_support::Bindgen;
 
 fn main() -> Result<()> {
     let mut arguments: Vec<_> = std::env::args_os().skip(1).collect();
-    // For a module that prints its panics or reads its own source paths, as a Bevy game does.
+    // For a module that prints its panics, as a Bevy game does.
     let keeps_panics = arguments.pop_if(|last| last == "--keep-panics").is_some();
     let [module, name, folder] = arguments.as_slice() else {
         bail!("usage: wasm-glue MODULE NAME FOLDER [--keep-panics]")
@@ -26,7 +26,6 @@ fn main() -> Result<()> {
         .generate_output()?;
     if !keeps_panics {
         panics::trap_at_once(&mut output);
-        panics::erase_locations(&mut output);
     }
     output.emit(folder)
 }

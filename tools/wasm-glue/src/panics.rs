@@ -3,9 +3,6 @@
 //! This target has nowhere to print, so a panic's message is built and thrown away. Only a nightly
 //! compiler can leave that code out. Every check stays: just what follows a failed one goes.
 
-use std::ops::Range;
-
-use walrus::{ConstExpr, Data, DataKind, ir::Value};
 use wasm_bindgen_cli_support::Output;
 
 /// The standard library's functions that start a panic, and never return.
@@ -39,31 +36,4 @@ pub fn trap_at_once(output: &mut Output) {
 /// `core[1f3a]::panicking` becomes `core::panicking`.
 fn without_hashes(name: &str) -> String {
     name.split(['[', ']']).step_by(2).collect()
-}
-
-/// Zeroes each `panic::Location` and its file's path, which nothing reads once panics trap.
-pub fn erase_locations(output: &mut Output) {
-    let segments = &mut output.wasm_mut().data;
-    for id in segments.iter().map(|segment| segment.id()).collect::<Vec<_>>() {
-        let Data { kind, value: bytes, .. } = segments.get_mut(id);
-        let DataKind::Active { offset: ConstExpr::Value(Value::I32(base)), .. } = *kind else {
-            continue;
-        };
-        let base = base as usize;
-        let aligned = (base.next_multiple_of(4) - base..bytes.len()).step_by(4);
-        let found: Vec<_> = aligned.filter_map(|at| location(bytes, base, at)).flatten().collect();
-        for range in found {
-            bytes[range].fill(0);
-        }
-    }
-}
-
-/// The bytes of the location at `at`, if there is one, and of its path. A location is four words:
-/// the path's address and length, a line and a column.
-fn location(bytes: &[u8], base: usize, at: usize) -> Option<[Range<usize>; 2]> {
-    let (words, _) = bytes.get(at..at + 16)?.as_chunks();
-    let [address, length] = [0, 1].map(|index| u32::from_le_bytes(words[index]) as usize);
-    let start = address.checked_sub(base)?;
-    let path = bytes.get(start..)?.get(..=length)?.strip_suffix(b".rs\0")?;
-    path.iter().all(|&byte| byte >= b' ').then_some([at..at + 16, start..start + length])
 }

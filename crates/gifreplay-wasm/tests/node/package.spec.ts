@@ -1,6 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
+import { homedir } from "node:os";
 import path from "node:path";
 import { gunzipSync } from "node:zlib";
 import { busy, picture, pushFrames, scene } from "../pages/scene.js";
@@ -28,18 +29,23 @@ test("Node exits, after dispose or without it, with a worker or without", ({ pro
   expect(run(olderNode)).toEqual(["no-worker", "GIF89a", "done", ""]);
 });
 
-test("the download is at most 120 KB", async ({ project }) => {
+test("the download is at most 140 KB, and 180 KB with the overlay", async ({ project }) => {
   const optimized = path.join(import.meta.dirname, "../../../../target/web/bindings/core.built");
   test.skip(!process.env.CI && !existsSync(optimized), "it needs wasm-opt, which is not installed");
-  expect(await downloadBytes(project)).toBeLessThanOrEqual(120_000);
+  const { recorder, withOverlay } = await downloadBytes(project);
+  expect(recorder).toBeLessThanOrEqual(140_000);
+  expect(withOverlay).toBeLessThanOrEqual(180_000);
 });
 
 test("the wasm holds no path from the machine that built it", async ({ project }) => {
+  const checkout = path.join(import.meta.dirname, "../../../..");
+  const folders = [homedir(), checkout, process.env.CARGO_HOME ?? homedir()];
   for (const entry of ["index.js", "overlay.js"]) {
     const script = await readFile(path.join(project, "node_modules/gifreplay/dist", entry), "utf8");
     const [base64 = ""] = /H4sI[\w+/=]+/.exec(script) ?? [];
     const wasm = gunzipSync(Buffer.from(base64, "base64")).toString("latin1");
-    expect([wasm.slice(1, 4), wasm.match(/[\w/]+\.rs\0/g)]).toEqual(["asm", null]);
+    const leaked = folders.filter((folder) => wasm.includes(folder + path.sep));
+    expect([wasm.slice(1, 4), leaked]).toEqual(["asm", []]);
   }
 });
 

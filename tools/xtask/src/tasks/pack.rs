@@ -1,7 +1,7 @@
 //! `cargo xtask pack`: Rust to wasm, TypeScript to JavaScript, and both to a tarball.
 
 use std::{
-    fs,
+    env, fs,
     path::{Path, PathBuf},
 };
 
@@ -92,7 +92,13 @@ fn bind(name: &str, module: &Path) -> Result<()> {
 fn compile() -> Result<PathBuf> {
     // Its own folder, since this may be another compiler than the one for native builds.
     let target = root().join("target/web/cargo");
-    let flags = LLVM_FLAGS.map(|flag| format!("-Cllvm-args={flag}"));
+    let mut flags = LLVM_FLAGS.map(|flag| format!("-Cllvm-args={flag}")).to_vec();
+    // A dependency's panics name its source files, which must not give away this machine's folders.
+    let home = etcetera::home_dir()?;
+    let cargo_home = env::var_os("CARGO_HOME").map_or_else(|| home.join(".cargo"), PathBuf::from);
+    for (folder, name) in [(home, "~"), (cargo_home, "cargo")] {
+        flags.push(format!("--remap-path-prefix={}={name}", folder.display()));
+    }
     wasm::wasm_cargo()?
         .args(["build", "--profile", "wasm", "--target", wasm::TARGET])
         .args(MODULES.iter().flat_map(|(_, package)| ["--package", package]))

@@ -31,7 +31,9 @@ impl Cached {
     /// Runs `install` unless it has succeeded before. An interrupted run is started again.
     fn install_once(&self, install: impl FnOnce() -> Result<()>) -> Result<()> {
         fs::create_dir_all(self.folder.parent().unwrap_or(&self.folder))?;
-        let lock = fs::File::create(self.folder.with_file_name("lock"))?;
+        let mut lock_path = self.folder.clone().into_os_string();
+        lock_path.push(".lock");
+        let lock = fs::File::create(lock_path)?;
         lock.lock()?;
         if !self.is_installed() {
             if self.folder.exists() {
