@@ -9,7 +9,7 @@ mod lint;
 mod pack;
 mod serve;
 mod test;
-mod test_bevy;
+mod test_bevy_web;
 mod test_decoders;
 mod test_engines;
 mod test_neon;
@@ -34,15 +34,15 @@ pub const TASKS: &[Task] = &[
     },
     Task {
         name: "test-engines",
-        arguments: "[PART [ARGS]]",
-        summary: "Lint and test the engine crates in real windows, or one part with cargo's ARGS",
+        arguments: "[ARGS]",
+        summary: "Lint and test the engine crates in real windows, with cargo's ARGS",
         run: test_engines::run,
     },
     Task {
         name: "test-bevy-web",
         arguments: "[PLAYWRIGHT ARGS]",
         summary: "Build the Bevy example for the web, and play it in Chromium",
-        run: test_bevy::web,
+        run: test_bevy_web::run,
     },
     Task {
         name: "lint",

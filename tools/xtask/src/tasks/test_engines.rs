@@ -1,19 +1,17 @@
 //! `cargo xtask test-engines`: lints and tests the crates that build a game engine, in real
 //! windows on a virtual display with an emulated GPU.
 
-use anyhow::{Result, bail};
+use std::{path::Path, process::Command};
+
+use anyhow::Result;
 
 use crate::{
-    shell::{Run, cargo},
+    shell::{Run, cargo, command, packages},
     tools::display,
 };
 
-/// A part of the task, which takes the arguments for `cargo test`.
-type Part = fn(&[String]) -> Result<()>;
-
-const PARTS: &[(&str, Part)] = &[("adapters", adapters), ("bevy", super::test_bevy::native)];
-
-const ADAPTERS: &[&str] = &[
+const ENGINES: &[&str] = &[
+    "bevy_gifreplay",
     "gifreplay-egui",
     "gifreplay-glow",
     "gifreplay-wgpu",
@@ -22,31 +20,21 @@ const ADAPTERS: &[&str] = &[
     "window-test",
 ];
 
+/// `--no-deps -D warnings`, as `cargo clippy` hands them to its driver.
+const CLIPPY_ARGS: &str = "--no-deps__CLIPPY_HACKERY__-Dwarnings";
+
+/// One cargo call names every crate, whichever tests are asked for. Their features then add up the
+/// same way each time, so wgpu and winit are built once for both Bevy and the adapters.
 pub fn run(arguments: &[String]) -> Result<()> {
-    let Some((name, rest)) = arguments.split_first() else {
-        return PARTS.iter().try_for_each(|(_, part)| part(&[]));
-    };
-    let Some((_, part)) = PARTS.iter().find(|(own, _)| own == name) else {
-        let names: Vec<_> = PARTS.iter().map(|&(name, _)| name).collect();
-        bail!("`test-engines` has no part named {name:?}: it has {}", names.join(", "));
-    };
-    part(rest)
-}
-
-/// wgpu, OpenGL, egui and their examples.
-fn adapters(arguments: &[String]) -> Result<()> {
-    lint_and_test(ADAPTERS, arguments)
-}
-
-/// One cargo call for all of `packages`, so that the engine is built with one set of features.
-fn lint_and_test(packages: &[&str], arguments: &[String]) -> Result<()> {
     display::ensure()?;
-    let cargo = |task: &str| {
-        let mut cargo = cargo(task);
-        cargo.args(["--profile", "engines"]);
-        cargo.args(packages.iter().flat_map(|package| ["--package", package]));
-        cargo
-    };
-    cargo("clippy --all-targets --all-features").args(["--", "-D", "warnings"]).run()?;
-    cargo("test").args(arguments).run()
+    let test = cargo("test --all-features --profile engines");
+    linted(test)?.args(packages(ENGINES)).args(arguments).run()
+}
+
+/// Has clippy compile our own crates. `cargo clippy` would go through each engine a second time.
+pub fn linted(mut cargo: Command) -> Result<Command> {
+    let sysroot = command("rustc").args(["--print", "sysroot"]).read()?;
+    let clippy = Path::new(&sysroot).join("bin/clippy-driver");
+    cargo.env("RUSTC_WORKSPACE_WRAPPER", clippy).env("CLIPPY_ARGS", CLIPPY_ARGS);
+    Ok(cargo)
 }
