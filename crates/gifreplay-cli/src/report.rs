@@ -92,6 +92,11 @@ pub fn error(error: &anyhow::Error) {
     _ = writeln!(io::stderr(), "error{}", one_line(&text));
 }
 
+#[allow(dead_code)]
+pub fn warning(text: &str) {
+    _ = writeln!(io::stderr(), "warning: {}", one_line(text));
+}
+
 /// A file's name or contents must not break the line or drive the terminal.
 fn one_line(text: &str) -> String {
     let escaped = |c: char| if c.is_control() { c.escape_default().to_string() } else { c.into() };

@@ -8,6 +8,7 @@ mod yuv;
 use std::{
     fs::File,
     io::{self, BufRead, BufReader, Cursor, IsTerminal, Read},
+    ops::Range,
     path::Path,
 };
 
@@ -34,6 +35,10 @@ trait Source: Send {
     }
 
     fn frame_count(&self) -> Option<u64>;
+
+    fn has_alpha(&self) -> bool {
+        false
+    }
 }
 
 /// Frames at a constant rate.
@@ -45,6 +50,7 @@ pub struct Input {
     /// A size that was given for input which has its own.
     claimed_size: Option<Size>,
     is_pipe: bool,
+    frames_read: u64,
 }
 
 impl Input {
@@ -64,7 +70,15 @@ impl Input {
             (0.001..=1000.0).contains(&fps),
             "{name} claims {fps} frames a second; give the true rate with --input-fps"
         );
-        Ok(Self { source, name, fps, flip: args.flip, claimed_size: args.size, is_pipe })
+        Ok(Self {
+            source,
+            name,
+            fps,
+            flip: args.flip,
+            claimed_size: args.size,
+            is_pipe,
+            frames_read: 0,
+        })
     }
 
     pub fn fps(&self) -> f64 {
@@ -83,7 +97,32 @@ impl Input {
 
     /// Moves to the next frame, if there is one.
     pub fn advance(&mut self) -> Result<bool> {
-        self.source.advance().with_context(|| format!("cannot read {}", self.name))
+        let has_frame =
+            self.source.advance().with_context(|| format!("cannot read {}", self.name))?;
+        self.frames_read += u64::from(has_frame);
+        Ok(has_frame)
+    }
+
+    /// When the current frame starts and ends, in seconds on the input's own clock.
+    #[allow(dead_code)]
+    pub fn span(&self) -> Range<f64> {
+        self.frames_read.saturating_sub(1) as f64 / self.fps..self.frames_read as f64 / self.fps
+    }
+
+    /// Says which seconds are wanted, before the first frame. An input that can seek starts there.
+    #[allow(dead_code)]
+    pub fn seek(&mut self, _start: f64, _end: f64) {}
+
+    /// The length in seconds, where that is known before reading the frames.
+    #[allow(dead_code)]
+    pub fn duration(&self) -> Option<f64> {
+        Some(self.frame_count()? as f64 / self.fps)
+    }
+
+    /// Whether the current frame's fourth channel is opacity. In raw pixels it is often junk.
+    #[allow(dead_code)]
+    pub fn has_alpha(&self) -> bool {
+        self.source.has_alpha()
     }
 
     /// The current frame, upright.

@@ -85,6 +85,10 @@ impl Source for PngFiles {
     fn frame_count(&self) -> Option<u64> {
         Some(self.count)
     }
+
+    fn has_alpha(&self) -> bool {
+        true
+    }
 }
 
 /// Memory to decode PNGs into.
