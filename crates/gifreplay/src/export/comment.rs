@@ -1,14 +1,14 @@
-//! The comment stored in the file.
+//! The text of the file's comment block: the caller's template, with its variables filled in.
 
-use super::{GifOptions, Summary};
+use super::Summary;
 use crate::{
     error::{Error, Result},
     template::Template,
 };
 
-/// Only the caller can know these.
+/// Variables that have a value only if the caller gives one.
 const GIVEN: [&str; 2] = ["project_name", "timestamp"];
-/// Only the end of the input settles these.
+/// Variables whose values are known only once the last frame has arrived.
 const TOTALS: [&str; 3] = ["duration", "fps", "frames"];
 const RESOLUTION: &str = "resolution";
 
@@ -18,21 +18,22 @@ pub struct Comment {
 }
 
 impl Comment {
-    pub fn new(options: &GifOptions) -> Result<Self> {
-        let own = || options.variables.iter().map(|(name, _)| name.as_str());
+    /// Fails if the template uses a variable that has no value.
+    pub fn new(template: &str, variables: &[(String, String)]) -> Result<Self> {
+        let own = || variables.iter().map(|(name, _)| name.as_str());
         let mut known: Vec<&str> = GIVEN.into_iter().chain([RESOLUTION]).chain(TOTALS).collect();
         let others: Vec<&str> = own().filter(|name| !known.contains(name)).collect();
         known.extend(others);
-        let template = Template::parse(&options.comment, &known)?;
+        let template = Template::parse(template, &known)?;
         match GIVEN.into_iter().find(|&name| template.uses(name) && own().all(|set| set != name)) {
             Some(name) => {
                 Err(Error::invalid("comment", format_args!("it uses {{{name}}}, which is not set")))
             }
-            None => Ok(Self { template, variables: options.variables.clone() }),
+            None => Ok(Self { template, variables: variables.to_vec() }),
         }
     }
 
-    /// Whether it must wait until the last frame is known.
+    /// Whether the text cannot be written until the last frame has arrived.
     pub fn needs_totals(&self) -> bool {
         TOTALS.iter().any(|name| self.template.uses(name))
     }
@@ -53,7 +54,7 @@ impl Comment {
     }
 }
 
-/// Formatting a float would add many kilobytes to the wasm download.
+/// Writes 1234 as "12.34". Formatting a float would add many kilobytes to the wasm download.
 fn hundredths(value: u64) -> String {
     format!("{}.{:02}", value / 100, value % 100)
 }

@@ -1,4 +1,7 @@
-//! The encoder on its own, with no recorder.
+//! Writes a GIF from frames that the caller pushes, with no recorder.
+//!
+//! Without a size cap, each frame goes straight to the stream. A cap may need several passes over
+//! the input, so the frames are then collected into a clip, which is exported at the end.
 
 use std::{fmt, io::Write, mem, time::Duration};
 
@@ -11,7 +14,7 @@ use crate::{
 };
 
 /// Keeps an endless input from taking all the memory.
-const MOST_COLLECTED: u64 = 2_000_000_000;
+const MAX_COLLECTED_BYTES: u64 = 2_000_000_000;
 
 /// Writes a GIF from frames and their durations.
 ///
@@ -34,10 +37,10 @@ const MOST_COLLECTED: u64 = 2_000_000_000;
 /// ```
 pub struct Encoder<W> {
     writer: W,
-    state: State,
+    state: EncoderState,
 }
 
-enum State {
+enum EncoderState {
     Streaming(Box<Stream>),
     Collecting(Box<Collected>),
     Failed,
@@ -57,7 +60,7 @@ impl<W: Write> Encoder<W> {
         options.validate()?;
         let state = if options.max_bytes.is_some() {
             let packer = Packer::new(false);
-            State::Collecting(Box::new(Collected {
+            EncoderState::Collecting(Box::new(Collected {
                 options,
                 packer,
                 frames: Vec::new(),
@@ -65,7 +68,7 @@ impl<W: Write> Encoder<W> {
                 bytes: 0,
             }))
         } else {
-            State::Streaming(Box::new(Stream::new(&options, Quality::Callers)?))
+            EncoderState::Streaming(Box::new(Stream::new(&options, Quality::Callers)?))
         };
         Ok(Self { writer, state })
     }
@@ -77,11 +80,11 @@ impl<W: Write> Encoder<W> {
     ///
     /// An error ends the file: later calls give [`Error::Cancelled`].
     pub fn push(&mut self, frame: Frame<'_>, duration: Duration) -> Result<()> {
-        let mut state = mem::replace(&mut self.state, State::Failed);
+        let mut state = mem::replace(&mut self.state, EncoderState::Failed);
         match &mut state {
-            State::Streaming(stream) => stream.push(frame, duration, &mut self.writer)?,
-            State::Collecting(collected) => collected.push(frame, duration)?,
-            State::Failed => return Err(Error::Cancelled),
+            EncoderState::Streaming(stream) => stream.push(frame, duration, &mut self.writer)?,
+            EncoderState::Collecting(collected) => collected.push(frame, duration)?,
+            EncoderState::Failed => return Err(Error::Cancelled),
         }
         self.state = state;
         Ok(())
@@ -90,13 +93,13 @@ impl<W: Write> Encoder<W> {
     /// Writes the rest of the file, and gives the writer back. Without this, the file is incomplete.
     pub fn finish(mut self) -> Result<(W, Summary)> {
         let summary = match self.state {
-            State::Streaming(mut stream) => stream.finish(&mut self.writer)?,
-            State::Collecting(collected) => {
+            EncoderState::Streaming(mut stream) => stream.finish(&mut self.writer)?,
+            EncoderState::Collecting(collected) => {
                 let Collected { options, frames, end, .. } = *collected;
                 let fps = frames.len() as f64 / end.as_secs_f64().max(0.001);
                 Clip::new(frames, end, fps, Vec::new()).write_gif(&mut self.writer, options)?
             }
-            State::Failed => return Err(Error::Cancelled),
+            EncoderState::Failed => return Err(Error::Cancelled),
         };
         Ok((self.writer, summary))
     }
@@ -106,7 +109,7 @@ impl Collected {
     fn push(&mut self, frame: Frame<'_>, duration: Duration) -> Result<()> {
         let end = self.end.saturating_add(duration);
         timing::check(end)?;
-        if self.bytes > MOST_COLLECTED {
+        if self.bytes > MAX_COLLECTED_BYTES {
             let reason = "with a size cap, the frames must fit in 2 GB once compressed";
             return Err(Error::invalid("input", reason));
         }

@@ -1,11 +1,17 @@
-//! Frames in, GIF bytes out.
+//! Turns frames into the bytes of a GIF.
+//!
+//! There are two ways in. An [`Encoder`] takes frames as the caller makes them, and an [`Export`]
+//! takes them from a clip. Both feed a *stream* (`stream.rs`), which writes one file and hands each
+//! frame to the workers to be coded. One run of a whole clip through a stream is a *pass*. Under a
+//! size cap, `size/` chooses the settings of each pass, and may run more than one.
+//!
+//! A *frame* is a picture of the input, and an *image* is what the file stores. Identical frames in
+//! a row become one image.
 
 mod comment;
 mod encoder;
 mod options;
 mod pass;
-#[cfg(feature = "native")]
-mod pool;
 mod probe;
 mod quality;
 mod size;
@@ -20,8 +26,8 @@ pub use encoder::Encoder;
 pub use options::{GifOptions, Loop};
 pub use size::Estimate;
 pub use size_cap::SizeCap;
-pub use steps::{Export, Step};
-pub use summary::Summary;
+pub use steps::Export;
+pub use summary::{Step, Summary};
 
 pub use crate::gif::image::{Preset, Quantizer};
 

@@ -2,6 +2,7 @@
 
 use super::{Preset, Quantizer, SizeCap, comment::Comment};
 use crate::{
+    clip::Clip,
     error::{Error, Result},
     watermark::Watermark,
 };
@@ -152,6 +153,12 @@ impl GifOptions {
         if let Some(watermark) = &self.watermark {
             watermark.validate()?;
         }
-        Comment::new(self).map(drop)
+        Comment::new(&self.comment, &self.variables).map(drop)
+    }
+
+    /// Checks the options, and that `clip` has something to export.
+    pub(super) fn validate_for(&self, clip: &Clip) -> Result<()> {
+        self.validate()?;
+        if clip.is_empty() { Err(Error::EmptyClip) } else { Ok(()) }
     }
 }

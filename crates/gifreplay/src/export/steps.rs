@@ -1,21 +1,15 @@
-//! Exporting a clip, at once or a step at a time.
+//! Exports a clip, at once or a step at a time.
+//!
+//! A *step* is about one frame's work, so that a caller without threads can interleave an export
+//! with a game, show its progress and cancel it.
 
 use std::{fmt, io::Write};
 
-use super::{GifOptions, Summary, pass::Pass, quality::Quality, size::Fit};
+use super::{GifOptions, Step, Summary, pass::Pass, quality::Quality, size::Fit};
 use crate::{
     clip::Clip,
     error::{Error, Result},
 };
-
-/// Where an export stands after a step.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Step {
-    /// There is more to do. The share done rises from 0 towards 1.
-    Working(f32),
-    /// The whole file has been written.
-    Done(Summary),
-}
 
 /// An export that the caller drives, about a frame at a time. Drop it to cancel.
 ///
@@ -30,9 +24,9 @@ pub enum Step {
 ///     Ok(gif)
 /// }
 /// ```
-pub struct Export(State);
+pub struct Export(ExportState);
 
-enum State {
+enum ExportState {
     Plain(Box<Pass>),
     Capped(Box<Fit>),
     Done(Summary),
@@ -45,15 +39,15 @@ impl Export {
     /// An error ends the export: later steps give [`Error::Cancelled`].
     pub fn step(&mut self, writer: &mut impl Write) -> Result<Step> {
         let step = match &mut self.0 {
-            State::Plain(pass) => pass.step(writer),
-            State::Capped(fit) => fit.step(writer),
-            State::Done(summary) => Ok(Step::Done(summary.clone())),
-            State::Failed => Err(Error::Cancelled),
+            ExportState::Plain(pass) => pass.step(writer),
+            ExportState::Capped(fit) => fit.step(writer),
+            ExportState::Done(summary) => Ok(Step::Done(summary.clone())),
+            ExportState::Failed => Err(Error::Cancelled),
         };
         match &step {
             Ok(Step::Working(_)) => {}
-            Ok(Step::Done(summary)) => self.0 = State::Done(summary.clone()),
-            Err(_) => self.0 = State::Failed,
+            Ok(Step::Done(summary)) => self.0 = ExportState::Done(summary.clone()),
+            Err(_) => self.0 = ExportState::Failed,
         }
         step
     }
@@ -68,10 +62,12 @@ impl fmt::Debug for Export {
 impl Clip {
     /// Starts an export that the caller drives with [`Export::step`].
     pub fn export(&self, options: GifOptions) -> Result<Export> {
-        self.check_export(&options)?;
+        options.validate_for(self)?;
         Ok(Export(match options.max_bytes {
-            Some(cap) => State::Capped(Box::new(Fit::new(self, options, cap)?)),
-            None => State::Plain(Box::new(Pass::new(self.clone(), &options, Quality::Callers)?)),
+            Some(cap) => ExportState::Capped(Box::new(Fit::new(self, options, cap)?)),
+            None => {
+                ExportState::Plain(Box::new(Pass::new(self.clone(), &options, Quality::Callers)?))
+            }
         }))
     }
 
@@ -83,10 +79,5 @@ impl Clip {
                 return Ok(summary);
             }
         }
-    }
-
-    pub(in crate::export) fn check_export(&self, options: &GifOptions) -> Result<()> {
-        options.validate()?;
-        if self.is_empty() { Err(Error::EmptyClip) } else { Ok(()) }
     }
 }

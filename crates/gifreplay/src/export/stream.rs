@@ -68,7 +68,7 @@ impl Stream {
             quality: quality.value(options),
             quality_time: 0,
             looping: options.looping,
-            comment: Comment::new(options)?,
+            comment: Comment::new(&options.comment, &options.variables)?,
             watermark: options.watermark.clone(),
             stamp: None,
             clock: Clock::default(),

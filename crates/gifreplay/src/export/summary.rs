@@ -1,6 +1,15 @@
-//! What an export wrote.
+//! What an export tells its caller: how far it has come, and what it wrote.
 
 use std::time::Duration;
+
+/// Where an export stands after a step.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Step {
+    /// There is more to do. The share done rises from 0 towards 1.
+    Working(f32),
+    /// The whole file has been written.
+    Done(Summary),
+}
 
 /// Describes a finished GIF. Under a size cap, it shows what the export chose.
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -1,4 +1,4 @@
-//! Turns durations into GIF delays, which are whole centiseconds.
+//! Turns frames' durations into *delays*: the whole centiseconds for which a GIF shows each image.
 
 use std::time::Duration;
 
@@ -33,11 +33,12 @@ impl Clock {
         Ok(Some(delay))
     }
 
-    /// Whether the delays come to a centisecond more than the input.
+    /// Whether the delays add up to more than the input, because one was raised to [`MIN_DELAY`].
     pub fn is_ahead(&self) -> bool {
         self.output > self.due()
     }
 
+    /// The input's duration, to the nearest centisecond.
     fn due(&self) -> u64 {
         (self.input.as_millis() as u64 + 5) / 10
     }

@@ -16,8 +16,6 @@ pub struct Task(Job, Sender<Picture>);
 
 impl Task {
     fn run(self, scratch: &mut Scratch) {
-        #[cfg(all(test, feature = "native"))]
-        crate::save::dying_worker::die_if_poisoned(&self.0.window.frame.image);
         if let Some(picture) = self.0.run(scratch) {
             // Nobody listens after a cancel.
             self.1.send(picture).ok();
@@ -40,13 +38,13 @@ pub struct Workers {
     /// For work on the caller's thread.
     pub scratch: Scratch,
     #[cfg(feature = "native")]
-    pool: Option<super::pool::Pool<Task>>,
+    pool: Option<pool::Pool<Task>>,
 }
 
 impl Workers {
     #[cfg(feature = "native")]
     pub fn new(threads: usize) -> Result<Self> {
-        Ok(Self { pool: super::pool::Pool::start(threads, Task::run)?, ..Self::default() })
+        Ok(Self { pool: pool::Pool::start(threads, Task::run)?, ..Self::default() })
     }
 
     #[cfg(not(feature = "native"))]
@@ -72,5 +70,125 @@ impl Workers {
         }
         Task(job, sender).run(&mut self.scratch);
         Coded(receiver)
+    }
+}
+
+#[cfg(feature = "native")]
+mod pool {
+    use std::{
+        num::NonZero,
+        sync::{
+            Arc, Mutex, Weak,
+            mpsc::{Receiver, Sender, channel},
+        },
+        thread,
+    };
+
+    use crate::error::{Error, Result};
+
+    /// Each thread adds a few megabytes, and a game has other uses for its cores.
+    const MAX_DEFAULT_THREADS: usize = 8;
+    const MAX_THREADS: usize = 64;
+
+    /// Threads that take tasks in order. Dropping the pool discards the tasks not yet started, and waits
+    /// for nothing.
+    pub struct Pool<T> {
+        tasks: Sender<T>,
+        threads: usize,
+        _alive: Arc<()>,
+    }
+
+    impl<T: Send + 'static> Pool<T> {
+        /// Zero `threads` is one for each core. `None` means that the caller's thread is the only one.
+        pub fn start<S: Default + 'static>(
+            threads: usize,
+            run: fn(T, &mut S),
+        ) -> Result<Option<Self>> {
+            let cores = || thread::available_parallelism().map_or(1, NonZero::get);
+            let threads = if threads == 0 {
+                cores().min(MAX_DEFAULT_THREADS)
+            } else {
+                threads.min(MAX_THREADS)
+            };
+            if threads == 1 {
+                return Ok(None);
+            }
+            let (tasks, queue) = channel();
+            let (queue, alive) = (Arc::new(Mutex::new(queue)), Arc::new(()));
+            for _ in 0..threads {
+                let (queue, alive) = (Arc::clone(&queue), Arc::downgrade(&alive));
+                thread::Builder::new()
+                    .name("gifreplay-encode".into())
+                    .spawn(move || work(&queue, &alive, run))
+                    .map_err(|error| Error::WorkerStopped {
+                        task: "encoding",
+                        reason: error.to_string(),
+                    })?;
+            }
+            Ok(Some(Self { tasks, threads, _alive: alive }))
+        }
+
+        pub fn threads(&self) -> usize {
+            self.threads
+        }
+
+        /// If every thread has died, the task is dropped, which its owner must notice.
+        pub fn send(&self, task: T) {
+            self.tasks.send(task).ok();
+        }
+    }
+
+    fn work<T, S: Default>(queue: &Mutex<Receiver<T>>, alive: &Weak<()>, run: fn(T, &mut S)) {
+        let mut state = S::default();
+        let next = || queue.lock().ok()?.recv().ok();
+        while let Some(task) = next().filter(|_| alive.strong_count() > 0) {
+            run(task, &mut state);
+        }
+    }
+}
+
+#[cfg(all(test, feature = "native"))]
+mod tests {
+    use super::*;
+    use crate::{
+        Frame, GifOptions,
+        export::{probe::Probe, quality::Quality},
+        gif::image::Source,
+    };
+
+    const POISON: [u8; 3] = [0xDE, 0xAD, 0x01];
+
+    fn run_unless_poisoned(task: Task, scratch: &mut Scratch) {
+        assert!(!task.0.window.frame.image.rgba().starts_with(&POISON), "a poisoned frame");
+        task.run(scratch);
+    }
+
+    /// Codes 20 frames on three threads, each of which dies on a poisoned frame.
+    fn code(poisoned: fn(u8) -> bool) -> Result<usize> {
+        let mut frames = Vec::new();
+        for number in 0..20 {
+            // Too many colours to be exact, so that each job waits for the one before.
+            let mut pixels: Vec<_> = (0..1024).map(|n| [n as u8, (n / 4) as u8, number]).collect();
+            if poisoned(number) {
+                pixels[0] = POISON;
+            }
+            let image = Frame::rgb(pixels.as_flattened(), 32, 32)?.to_image();
+            frames.extend(Source::new(image, frames.last()));
+        }
+        let pool = pool::Pool::start(3, run_unless_poisoned)?;
+        let mut workers = Workers { pool, ..Workers::default() };
+        let tuning = Quality::Callers.tuning(&GifOptions::default());
+        Probe::start(&mut workers, tuning, &frames, 0..frames.len()).bytes()
+    }
+
+    #[test]
+    fn a_dead_worker_is_an_error_and_nothing_waits_for_it() {
+        // The first frame, one in the middle, the last, and enough to end every thread.
+        for poisoned in [|n| n == 0, |n| n == 9, |n| n == 19, |n| n % 2 == 1] as [fn(u8) -> bool; 4]
+        {
+            let error = code(poisoned).unwrap_err();
+            assert!(matches!(error, Error::WorkerStopped { .. }), "{error}");
+        }
+        assert!(code(|_| false).is_ok());
     }
 }

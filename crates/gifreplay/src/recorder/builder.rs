@@ -1,14 +1,14 @@
-//! A recorder's settings.
+//! A recorder's settings, their defaults and their ranges.
 
 use std::time::Duration;
 
-use super::{Recorder, plan::Plan};
+use super::plan::{MemoryPlan, Size};
 use crate::{
     error::{Error, Result},
     frame::Filter,
 };
 
-/// What [`Recorder::push`] does when the packing thread is behind.
+/// What [`Recorder::push`](crate::Recorder::push) does when the packing thread is behind.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum WhenBusy {
@@ -19,7 +19,7 @@ pub enum WhenBusy {
     Wait,
 }
 
-/// The settings of a [`Recorder`]. They are checked by [`build`](Self::build).
+/// The settings of a [`Recorder`](crate::Recorder). They are checked by [`build`](Self::build).
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct RecorderBuilder {
@@ -98,10 +98,9 @@ impl RecorderBuilder {
         Self { when_busy, ..self }
     }
 
-    /// Makes the recorder, or names the setting that is out of range.
-    pub fn build(self) -> Result<Recorder> {
-        self.validate()?;
-        Ok(Recorder::with_settings(self))
+    /// Shares out the budget for frames of size `source`, whose pixels take `source_bytes`.
+    pub(super) fn plan(&self, source: Size, source_bytes: u64) -> Result<MemoryPlan> {
+        MemoryPlan::new(self.budget, self.max_width, source, source_bytes)
     }
 
     pub(super) fn validate(&self) -> Result<()> {
@@ -114,6 +113,6 @@ impl RecorderBuilder {
         if self.max_width == 0 {
             return Err(Error::invalid("max_width", "it must be at least 1"));
         }
-        Plan::new(self, (1, 1), 4).map(drop)
+        self.plan((1, 1), 4).map(drop)
     }
 }

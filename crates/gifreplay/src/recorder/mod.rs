@@ -1,18 +1,22 @@
 //! Turns the frames and timestamps of a running game into a rolling buffer.
+//!
+//! A frame that is recorded is a *capture*. The `timeline` decides when one is due. The game's thread
+//! then copies its pixels into the `queue` (`threaded`), and on another thread the packing `worker`
+//! scales them, *packs* (compresses) them and stores them in the buffer's *ring* of frames. The `plan`
+//! says how much of the memory budget each of these may take. Without the `native` feature there is no
+//! queue, and the worker runs inside `push`.
 
 mod builder;
-#[cfg(not(feature = "native"))]
-mod inline;
 mod plan;
 #[cfg(feature = "native")]
 mod queue;
-mod station;
-mod stats;
 #[cfg(all(feature = "native", feature = "instant-replay", not(target_family = "wasm")))]
-pub(crate) mod tap;
+pub(crate) mod snapshot;
+mod stats;
 #[cfg(feature = "native")]
 mod threaded;
 mod timeline;
+mod worker;
 
 use std::{
     fmt,
@@ -23,14 +27,14 @@ use std::{
 pub use builder::{RecorderBuilder, WhenBusy};
 pub use stats::{Capture, Stats};
 
-#[cfg(not(feature = "native"))]
-use self::inline::Packing;
 #[cfg(feature = "native")]
-use self::threaded::Packing;
+use self::threaded::ThreadedPacking as Packing;
+#[cfg(not(feature = "native"))]
+use self::worker::InlinePacking as Packing;
 use self::{
-    plan::Plan,
-    station::{SharedRing, lock},
+    plan::MemoryPlan,
     timeline::Timeline,
+    worker::{SharedRing, lock},
 };
 use crate::{
     buffer::{Moment, Ring},
@@ -62,10 +66,13 @@ pub struct Recorder {
     timeline: Timeline,
     ring: SharedRing,
     packing: Packing,
-    /// For the latest source size.
-    plan: Option<Plan>,
+    /// The plan for the size of the latest frame.
+    plan: Option<MemoryPlan>,
+    /// The time of the latest capture whose pixels have arrived.
     last_submitted: Duration,
+    /// Tickets up to this time were taken before the last `clear`.
     cleared_at: Duration,
+    /// Captures that were lost because a later one was submitted first.
     out_of_order: u64,
 }
 
@@ -73,6 +80,14 @@ pub struct Recorder {
 #[derive(Debug)]
 #[must_use = "the capture is lost unless the ticket is submitted"]
 pub struct Ticket(Moment);
+
+impl RecorderBuilder {
+    /// Makes the recorder, or names the setting that is out of range.
+    pub fn build(self) -> Result<Recorder> {
+        self.validate()?;
+        Ok(Recorder::with_settings(self))
+    }
+}
 
 impl Recorder {
     /// The most that [compact mode](RecorderBuilder::compact) changes any channel, out of 255.
@@ -219,7 +234,7 @@ impl Recorder {
         }
         let settings = self.settings.clone().budget_bytes(budget);
         settings.validate()?;
-        let plan = self.plan.map(|plan| Plan::new(&settings, plan.source, plan.source_bytes));
+        let plan = self.plan.map(|plan| settings.plan(plan.source, plan.source_bytes));
         (self.plan, self.settings) = (plan.transpose()?, settings);
         self.release_working_memory();
         lock(&self.ring).set_budget(budget);
@@ -263,14 +278,15 @@ impl Recorder {
         Clip::new(frames, ring.end(), self.settings.fps, markers)
     }
 
-    fn plan_for(&mut self, frame: Frame, bytes: usize) -> Result<Plan> {
+    /// The plan for frames like `frame`, whose pixels take `bytes`.
+    fn plan_for(&mut self, frame: Frame, bytes: usize) -> Result<MemoryPlan> {
         let (source, bytes) = ((frame.width(), frame.height()), bytes as u64);
         if let Some(plan) =
             self.plan.filter(|plan| plan.source == source && plan.source_bytes >= bytes)
         {
             return Ok(plan);
         }
-        let plan = Plan::new(&self.settings, source, bytes)?;
+        let plan = self.settings.plan(source, bytes)?;
         if self.settings.when_busy == WhenBusy::Wait {
             // A tight budget has no room for two sizes' buffers at once, and would lose a frame.
             self.release_working_memory();

@@ -1,6 +1,9 @@
-//! Shares out the budget for one size of source frame.
+//! Decides how a recorder works within its memory budget, for one size of frame.
+//!
+//! The *source* is the frame as the game gives it, and the *capture* is that frame scaled down for the
+//! buffer. A *slot* is one of the queue's pixel buffers. What the slots and the packing worker leave
+//! of the budget holds the history.
 
-use super::RecorderBuilder;
 use crate::{
     buffer::{FrameEncoder, Ring},
     error::{Error, Result},
@@ -16,23 +19,28 @@ const MIN_SLOTS: u64 = 2;
 pub(super) const MAX_SLOTS: u64 = 4;
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) struct Plan {
+pub(super) struct MemoryPlan {
     pub(super) source: Size,
     pub(super) source_bytes: u64,
     pub(super) capture: Size,
-    /// The queue's buffers. There are none without a packing thread.
+    /// The number of slots. There are none without a packing thread.
     pub(super) slots: u64,
     pub(super) slot_bytes: u64,
-    /// The source is too large to queue, so the game's thread scales it.
+    /// The source is too large to queue, so the game's thread scales it, and slots hold captures.
     pub(super) scales_first: bool,
 }
 
-impl Plan {
-    pub(super) fn new(settings: &RecorderBuilder, source: Size, source_bytes: u64) -> Result<Self> {
-        let budget = settings.budget;
-        let capture = capture_size(source, settings.max_width);
+impl MemoryPlan {
+    /// Fails if the budget cannot hold one packed frame beside the working memory.
+    pub(super) fn new(
+        budget: u64,
+        max_width: u32,
+        source: Size,
+        source_bytes: u64,
+    ) -> Result<Self> {
+        let capture = capture_size(source, max_width);
         let frame = FrameEncoder::max_packed_bytes(area(capture));
-        let fixed = station_bytes(capture) + Scaler::working_bytes(source, capture) + frame;
+        let fixed = worker_bytes(capture) + Scaler::working_bytes(source, capture) + frame;
         let budget_for = |queue_bytes: u64| Ring::budget_for(fixed + queue_bytes);
         let least_queue = MIN_SLOTS * source_bytes;
         let scales_first = source_bytes > area(capture) * 4
@@ -57,8 +65,8 @@ pub(super) fn capture_size((width, height): Size, max_width: u32) -> Size {
     }
 }
 
-/// The scaled picture and the packer's scratch.
-pub(super) fn station_bytes(capture: Size) -> u64 {
+/// The packing worker's memory: the scaled picture and the packer's own buffers.
+pub(super) fn worker_bytes(capture: Size) -> u64 {
     FIXED_BYTES + area(capture) * 4 + FrameEncoder::working_bytes(capture.0, capture.1)
 }
 

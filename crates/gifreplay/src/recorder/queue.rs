@@ -1,4 +1,8 @@
-//! The bounded queue between the game and the packing thread.
+//! The bounded queue between the game's thread and the packing thread.
+//!
+//! A few *slots* (pixel buffers) go round: the game fills a free one and sends it, and the packing
+//! thread gives it back when the frame is packed. So nothing is allocated for a frame, and the queue
+//! is full when no slot is free.
 
 use std::{
     collections::VecDeque,
@@ -8,8 +12,8 @@ use std::{
 };
 
 use super::{
-    plan::{MAX_SLOTS, Plan, Size},
-    station::lock,
+    plan::{MAX_SLOTS, MemoryPlan, Size},
+    worker::lock,
 };
 use crate::{
     buffer::{Charge, Moment},
@@ -18,10 +22,10 @@ use crate::{
 };
 
 /// Waking a thread is a system call that can cost as much as copying the frame. So while frames
-/// keep coming, the packer looks for them itself, this often in each frame interval.
-const POLLS_AN_INTERVAL: u32 = 3;
-/// After this many looks in vain, it sleeps until it is woken.
-const IDLE_POLLS: u32 = 4 * POLLS_AN_INTERVAL;
+/// keep coming, the packing thread polls for them instead, this many times in each frame interval.
+const POLLS_PER_INTERVAL: u32 = 3;
+/// After this many polls that find nothing, the packing thread sleeps until it is woken.
+const IDLE_POLLS: u32 = 4 * POLLS_PER_INTERVAL;
 
 /// A buffer for one source frame.
 pub(super) struct Slot {
@@ -34,18 +38,18 @@ impl Slot {
         Self { bytes: vec![0; charge.bytes() as usize], charge }
     }
 
-    /// Never takes more memory than `len`, as `Vec::resize` alone may.
+    /// Allocates no more than `len`. `Vec::resize` alone may double the capacity, past the budget.
     pub(super) fn resize(&mut self, len: usize) {
         self.bytes.reserve_exact(len.saturating_sub(self.bytes.len()));
         self.bytes.resize(len, 0);
     }
 
-    fn suits(&self, plan: &Plan) -> bool {
+    fn suits(&self, plan: &MemoryPlan) -> bool {
         self.charge.bytes() == plan.slot_bytes
     }
 }
 
-pub(super) struct Job {
+pub(super) struct QueuedFrame {
     pub(super) slot: Slot,
     pub(super) layout: FrameLayout,
     pub(super) capture: Size,
@@ -53,17 +57,19 @@ pub(super) struct Job {
 }
 
 #[derive(Default)]
-struct State {
-    jobs: VecDeque<Job>,
+struct QueueState {
+    frames: VecDeque<QueuedFrame>,
     free: Vec<Slot>,
-    /// The jobs that wait, and the one being packed.
+    /// The frames that wait, and the one being packed.
     unfinished: u64,
+    /// Whether the packing thread will notice a new frame without being woken.
     is_polling: bool,
     is_closed: bool,
+    /// The packing thread's panic message, if it has died.
     failure: Option<String>,
 }
 
-impl State {
+impl QueueState {
     fn check(&self) -> Result<()> {
         let stopped = |reason| Error::WorkerStopped { task: "packing", reason };
         self.failure.clone().map(stopped).map_or(Ok(()), Err)
@@ -71,21 +77,25 @@ impl State {
 }
 
 pub(super) struct Queue {
-    state: Mutex<State>,
-    job_sent: Condvar,
-    job_finished: Condvar,
+    state: Mutex<QueueState>,
+    frame_sent: Condvar,
+    frame_packed: Condvar,
 }
 
 impl Queue {
     pub(super) fn new() -> Self {
-        let jobs = VecDeque::with_capacity(MAX_SLOTS as usize);
-        let state =
-            State { jobs, free: Vec::with_capacity(MAX_SLOTS as usize), ..State::default() };
-        Self { state: Mutex::new(state), job_sent: Condvar::new(), job_finished: Condvar::new() }
+        let frames = VecDeque::with_capacity(MAX_SLOTS as usize);
+        let state = QueueState {
+            frames,
+            free: Vec::with_capacity(MAX_SLOTS as usize),
+            ..QueueState::default()
+        };
+        Self { state: Mutex::new(state), frame_sent: Condvar::new(), frame_packed: Condvar::new() }
     }
 
-    /// Drops the buffers of other plans, and says how many this one lacks. `None` if the queue is full.
-    pub(super) fn missing_slots(&self, plan: &Plan) -> Result<Option<u64>> {
+    /// Frees slots of the wrong size, and says how many more `plan` allows to be allocated. Gives
+    /// `None` if the queue is full.
+    pub(super) fn missing_slots(&self, plan: &MemoryPlan) -> Result<Option<u64>> {
         let mut state = lock(&self.state);
         state.check()?;
         state.free.retain(|slot| slot.suits(plan));
@@ -97,8 +107,8 @@ impl Queue {
         lock(&self.state).free.push(slot);
     }
 
-    /// The buffer that was used last, which is the likeliest to be in a cache.
-    pub(super) fn take_free_slot(&self, plan: &Plan) -> Option<Slot> {
+    /// Takes the slot that was used last, which is the likeliest to be in a cache.
+    pub(super) fn take_free_slot(&self, plan: &MemoryPlan) -> Option<Slot> {
         let free = &mut lock(&self.state).free;
         free.retain(|slot| slot.suits(plan));
         free.pop()
@@ -108,70 +118,76 @@ impl Queue {
         lock(&self.state).free.clear();
     }
 
-    pub(super) fn send(&self, job: Job, is_urgent: bool) {
+    /// Queues a frame. If it `is_urgent`, the packing thread is woken even though it is polling.
+    pub(super) fn send(&self, frame: QueuedFrame, is_urgent: bool) {
         let mut state = lock(&self.state);
-        let wake = is_urgent || !state.is_polling || !state.jobs.is_empty();
-        state.jobs.push_back(job);
+        let wake = is_urgent || !state.is_polling || !state.frames.is_empty();
+        state.frames.push_back(frame);
         state.unfinished += 1;
         drop(state);
         if wake {
-            self.job_sent.notify_one();
+            self.frame_sent.notify_one();
         }
     }
 
-    pub(super) fn wait_for_fewer_than(&self, jobs: u64) -> Result<()> {
+    /// Blocks until fewer than `frames` are queued or being packed.
+    pub(super) fn wait_for_fewer_than(&self, frames: u64) -> Result<()> {
         let mut state = lock(&self.state);
-        while state.unfinished >= jobs && state.failure.is_none() {
-            self.job_sent.notify_one();
-            state = self.job_finished.wait(state).unwrap_or_else(PoisonError::into_inner);
+        while state.unfinished >= frames && state.failure.is_none() {
+            self.frame_sent.notify_one();
+            state = self.frame_packed.wait(state).unwrap_or_else(PoisonError::into_inner);
         }
         state.check()
     }
 
     pub(super) fn close(&self) {
         lock(&self.state).is_closed = true;
-        self.job_sent.notify_one();
+        self.frame_sent.notify_one();
     }
 
-    /// Packs jobs until the queue is closed. A panic becomes the error of every later call.
-    pub(super) fn serve(&self, mut pack: impl FnMut(&Job)) {
+    /// Packs frames until the queue is closed. A panic becomes the error of every later call.
+    pub(super) fn serve(&self, mut pack: impl FnMut(&QueuedFrame)) {
         let outcome = catch_unwind(AssertUnwindSafe(|| {
             let mut interval = Duration::ZERO;
-            while let Some(job) = self.next_job(interval) {
-                pack(&job);
-                interval = job.moment.interval;
+            while let Some(frame) = self.next_frame(interval) {
+                pack(&frame);
+                interval = frame.moment.interval;
                 let mut state = lock(&self.state);
-                state.free.push(job.slot);
+                state.free.push(frame.slot);
                 state.unfinished -= 1;
                 drop(state);
-                self.job_finished.notify_all();
+                self.frame_packed.notify_all();
             }
         }));
         if let Err(panic) = outcome {
             let text = panic.downcast_ref::<String>().map(String::as_str);
             let text = text.or(panic.downcast_ref::<&str>().copied()).unwrap_or("it panicked");
             lock(&self.state).failure = Some(text.to_owned());
-            self.job_finished.notify_all();
+            self.frame_packed.notify_all();
         }
     }
 
-    fn next_job(&self, interval: Duration) -> Option<Job> {
+    fn next_frame(&self, interval: Duration) -> Option<QueuedFrame> {
         let mut state = lock(&self.state);
         let mut polls = 0;
-        while state.jobs.is_empty() && !state.is_closed {
+        while state.frames.is_empty() && !state.is_closed {
             state.is_polling = polls < IDLE_POLLS;
             polls = polls.saturating_add(1);
-            state = self.sleep(state, interval / POLLS_AN_INTERVAL);
+            state = self.sleep(state, interval / POLLS_PER_INTERVAL);
         }
         state.is_polling = true;
-        if state.is_closed { None } else { state.jobs.pop_front() }
+        if state.is_closed { None } else { state.frames.pop_front() }
     }
 
-    fn sleep<'a>(&self, state: MutexGuard<'a, State>, poll: Duration) -> MutexGuard<'a, State> {
+    fn sleep<'a>(
+        &self,
+        state: MutexGuard<'a, QueueState>,
+        poll: Duration,
+    ) -> MutexGuard<'a, QueueState> {
         if state.is_polling {
-            self.job_sent.wait_timeout(state, poll).unwrap_or_else(PoisonError::into_inner).0
+            self.frame_sent.wait_timeout(state, poll).unwrap_or_else(PoisonError::into_inner).0
         } else {
-            self.job_sent.wait(state).unwrap_or_else(PoisonError::into_inner)
+            self.frame_sent.wait(state).unwrap_or_else(PoisonError::into_inner)
         }
     }
 }

@@ -1,4 +1,6 @@
-//! The game's side of the packing thread: it fills a free buffer and queues it.
+//! The game's side of the packing thread: it fills a free slot of the queue, and sends it.
+//!
+//! A frame that finds the queue full is *shed*: dropped so that the game need not wait.
 
 use std::{
     mem,
@@ -8,9 +10,9 @@ use std::{
 
 use super::{
     Capture, RecorderBuilder, WhenBusy,
-    plan::Plan,
-    queue::{Job, Queue, Slot},
-    station::{SharedRing, Station, lock},
+    plan::MemoryPlan,
+    queue::{Queue, QueuedFrame, Slot},
+    worker::{PackingWorker, SharedRing, lock},
 };
 use crate::{
     buffer::{Charge, Moment},
@@ -18,23 +20,23 @@ use crate::{
     frame::{Filter, Frame, FrameLayout, PixelFormat, Scaler},
 };
 
-pub(super) struct Packing {
+pub(super) struct ThreadedPacking {
     ring: SharedRing,
     queue: Arc<Queue>,
-    station: Arc<Mutex<Station>>,
-    /// Started by the first frame.
+    worker: Arc<Mutex<PackingWorker>>,
+    /// The packing thread, which the first frame starts.
     thread: Option<JoinHandle<()>>,
     when_busy: WhenBusy,
     filter: Filter,
-    /// For sources that are too large to queue.
-    scaler: Option<(Plan, Scaler, Charge)>,
+    /// Scales on the game's thread, when the plan says that the source is too large to queue.
+    scaler: Option<(MemoryPlan, Scaler, Charge)>,
     shed: u64,
 }
 
-impl Packing {
+impl ThreadedPacking {
     pub(super) fn new(ring: SharedRing, settings: &RecorderBuilder) -> Self {
         Self {
-            station: Arc::new(Mutex::new(Station::new(ring.clone(), settings))),
+            worker: Arc::new(Mutex::new(PackingWorker::new(ring.clone(), settings))),
             ring,
             queue: Arc::new(Queue::new()),
             thread: None,
@@ -45,7 +47,13 @@ impl Packing {
         }
     }
 
-    pub(super) fn copy(&mut self, frame: Frame, plan: &Plan, moment: Moment) -> Result<Capture> {
+    /// Queues a copy of `frame`.
+    pub(super) fn copy(
+        &mut self,
+        frame: Frame,
+        plan: &MemoryPlan,
+        moment: Moment,
+    ) -> Result<Capture> {
         let Some(mut slot) = self.free_slot(plan)? else { return Ok(Capture::Dropped) };
         let layout = match &mut self.scaler {
             None => frame.copy_rows(&mut slot.bytes),
@@ -57,14 +65,15 @@ impl Packing {
                 FrameLayout::new(PixelFormat::Rgba, width, height)
             }
         };
-        Ok(self.send(Job { slot, layout, capture: plan.capture, moment }))
+        Ok(self.send(QueuedFrame { slot, layout, capture: plan.capture, moment }))
     }
 
+    /// Queues `pixels` themselves, and leaves a free slot's buffer in their place.
     pub(super) fn swap(
         &mut self,
         pixels: &mut Vec<u8>,
         layout: FrameLayout,
-        plan: &Plan,
+        plan: &MemoryPlan,
         moment: Moment,
     ) -> Result<Capture> {
         if plan.scales_first {
@@ -73,7 +82,7 @@ impl Packing {
         let Some(mut slot) = self.free_slot(plan)? else { return Ok(Capture::Dropped) };
         slot.resize(pixels.len());
         mem::swap(&mut slot.bytes, pixels);
-        Ok(self.send(Job { slot, layout, capture: plan.capture, moment }))
+        Ok(self.send(QueuedFrame { slot, layout, capture: plan.capture, moment }))
     }
 
     /// Waits until every queued frame is in the ring.
@@ -85,25 +94,25 @@ impl Packing {
     pub(super) fn release(&mut self) {
         self.queue.drop_free_slots();
         self.scaler = None;
-        lock(&self.station).release();
+        lock(&self.worker).release();
     }
 
     pub(super) fn shed(&self) -> u64 {
         self.shed
     }
 
-    fn send(&self, job: Job) -> Capture {
-        self.queue.send(job, self.when_busy == WhenBusy::Wait);
+    fn send(&self, queued: QueuedFrame) -> Capture {
+        self.queue.send(queued, self.when_busy == WhenBusy::Wait);
         Capture::Taken
     }
 
-    /// A buffer for the next frame. If there is none, counts the frame as lost.
-    fn free_slot(&mut self, plan: &Plan) -> Result<Option<Slot>> {
+    /// A slot for the next frame. If there is none, counts the frame as lost.
+    fn free_slot(&mut self, plan: &MemoryPlan) -> Result<Option<Slot>> {
         self.start()?;
         if self.when_busy == WhenBusy::Wait {
             self.queue.wait_for_fewer_than(plan.slots)?;
         }
-        // A slow packer frees buffers at a steady pace, so the frames that find one are evenly spread.
+        // A slow packer frees slots at a steady pace, so the frames that find one are evenly spread.
         let Some(missing) = self.queue.missing_slots(plan)? else {
             self.shed += 1;
             return Ok(None);
@@ -119,8 +128,8 @@ impl Packing {
         Ok(slot)
     }
 
-    /// Has a scaler exactly when the plan needs one, or returns false.
-    fn prepare_scaler(&mut self, plan: &Plan) -> bool {
+    /// Makes or drops the scaler to suit `plan`. Returns false if the budget has no room for one.
+    fn prepare_scaler(&mut self, plan: &MemoryPlan) -> bool {
         self.scaler.take_if(|(made_for, ..)| made_for != plan);
         if plan.scales_first && self.scaler.is_none() {
             let charge = lock(&self.ring).reserve(Scaler::working_bytes(plan.source, plan.capture));
@@ -131,10 +140,10 @@ impl Packing {
 
     fn start(&mut self) -> Result<()> {
         if self.thread.is_none() {
-            let (queue, station) = (self.queue.clone(), self.station.clone());
-            let pack = move |job: &Job| {
-                if let Ok(frame) = job.layout.frame(&job.slot.bytes) {
-                    lock(&station).record(frame, job.capture, job.moment);
+            let (queue, worker) = (self.queue.clone(), self.worker.clone());
+            let pack = move |queued: &QueuedFrame| {
+                if let Ok(frame) = queued.layout.frame(&queued.slot.bytes) {
+                    lock(&worker).record(frame, queued.capture, queued.moment);
                 }
             };
             let builder = thread::Builder::new().name("gifreplay-packing".into());
@@ -149,7 +158,7 @@ impl Packing {
     }
 }
 
-impl Drop for Packing {
+impl Drop for ThreadedPacking {
     fn drop(&mut self) {
         self.queue.close();
         if let Some(thread) = self.thread.take() {

@@ -1,4 +1,7 @@
-//! Saving a clip to a file on a background thread.
+//! Saves a clip to a file on a background thread.
+//!
+//! The thread steps an export into a [`PendingFile`], and commits that only when the export is done.
+//! So an error, a cancel or a panic leaves no file behind.
 
 use std::{
     path::{Path, PathBuf},
@@ -31,13 +34,13 @@ impl Clip {
     /// # Ok::<(), gifreplay::Error>(())
     /// ```
     pub fn save(&self, destination: impl Into<Destination>, options: GifOptions) -> Saving {
-        let status = Arc::new(Status::default());
-        let (clip, destination, shared) = (self.clone(), destination.into(), status.clone());
-        let worker = thread::Builder::new()
-            .name("gifreplay-save".into())
-            .spawn(move || save(clip, destination, options, &shared))
-            .map_err(|error| stopped(error.to_string()));
-        Saving { status, worker }
+        let (clip, destination) = (self.clone(), destination.into());
+        Saving::start(move |status| {
+            let mut export = clip.export(options)?;
+            // Now the export alone holds the frames, and frees each one that it has passed.
+            drop(clip);
+            write_file(destination, status, &mut |file| export.step(file))
+        })
     }
 }
 
@@ -46,18 +49,29 @@ impl Clip {
 #[derive(Debug)]
 #[must_use = "only `wait` tells whether the save worked"]
 pub struct Saving {
-    status: Arc<Status>,
+    status: Arc<SaveStatus>,
     worker: Result<JoinHandle<Result<Saved>>>,
 }
 
+/// What the saving thread and its [`Saving`] tell each other.
 #[derive(Debug, Default)]
-struct Status {
-    /// An `f32`'s bits.
+struct SaveStatus {
+    /// The share done, as the bits of an `f32`.
     progress: AtomicU32,
     cancelled: AtomicBool,
 }
 
 impl Saving {
+    fn start(save: impl FnOnce(&SaveStatus) -> Result<Saved> + Send + 'static) -> Self {
+        let status = Arc::new(SaveStatus::default());
+        let shared = Arc::clone(&status);
+        let worker = thread::Builder::new()
+            .name("gifreplay-save".into())
+            .spawn(move || save(&shared))
+            .map_err(|error| stopped(error.to_string()));
+        Self { status, worker }
+    }
+
     /// How much is done, from 0 to 1.
     pub fn progress(&self) -> f32 {
         f32::from_bits(self.status.progress.load(Relaxed))
@@ -99,14 +113,16 @@ impl Saved {
     }
 }
 
-fn save(clip: Clip, to: Destination, options: GifOptions, status: &Status) -> Result<Saved> {
-    let mut export = clip.export(options)?;
-    // Now the export alone holds the frames, and frees each one that it has passed.
-    drop(clip);
-    let path = to.path.clone();
+/// Calls `step` until it has filled the file, and then commits that.
+fn write_file(
+    to: Destination,
+    status: &SaveStatus,
+    step: &mut dyn FnMut(&mut PendingFile) -> Result<Step>,
+) -> Result<Saved> {
+    let path = to.path().to_owned();
     let mut file = PendingFile::create(to)?;
     loop {
-        let step = export.step(&mut file).map_err(|error| match error {
+        let step = step(&mut file).map_err(|error| match error {
             Error::Write(source) => Error::File { path: path.clone(), source },
             other => other,
         })?;
@@ -124,4 +140,33 @@ fn save(clip: Clip, to: Destination, options: GifOptions, status: &Status) -> Re
 
 fn stopped(reason: String) -> Error {
     Error::WorkerStopped { task: "saving", reason }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::{fs, io::Write};
+
+    use super::*;
+
+    #[test]
+    fn a_dead_thread_fails_the_save_and_nothing_else() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("boss.gif");
+        fs::write(&path, "precious").unwrap();
+        let own_thread_dies = || panic!("a poisoned frame");
+        let worker_dies = || Err(Error::WorkerStopped { task: "encoding", reason: String::new() });
+        for end in [own_thread_dies, worker_dies] as [fn() -> Result<Step>; 2] {
+            let to = Destination::from(&path).overwrite(true);
+            let saving = Saving::start(move |status| {
+                write_file(to, status, &mut |file| {
+                    file.write_all(&[0; 100_000])?;
+                    end()
+                })
+            });
+            let error = saving.wait().unwrap_err();
+            assert!(matches!(error, Error::WorkerStopped { .. }), "{error}");
+            assert_eq!(fs::read(&path).unwrap(), b"precious");
+            assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
+        }
+    }
 }

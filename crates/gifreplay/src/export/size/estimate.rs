@@ -1,11 +1,13 @@
-//! Predicts a GIF's size by coding a few short samples of the clip.
+//! Predicts a GIF's size by coding a few *samples*: short runs of the clip's frames.
 //!
-//! A frame that took many bytes to pack changes much, so samples are drawn in proportion to that, and
-//! each stands for an equal share of the clip's total.
+//! Each frame has a *weight*, a cheap guess at its cost in the GIF, taken from the size at which the
+//! buffer packed it. Samples are drawn in proportion to weight (importance sampling), so each stands
+//! for an equal share of the total, and its measured bytes are scaled up to that share. The first
+//! image covers the whole screen and is unlike the others, so it is always measured by itself.
 
 use std::{fmt, sync::Arc};
 
-use super::{fit, ladder::Ladder};
+use super::ladder::{Ladder, TARGET_FILL};
 use crate::{
     clip::{Clip, ClipReader},
     error::Result,
@@ -14,15 +16,16 @@ use crate::{
     watermark::{Stamp, Watermark},
 };
 
-/// A sample's first frame fills the screen. The second is measured, and the rest show which pixels
-/// last. Exact frames need neither service, so all but the first are measured.
+/// The frames in a sample. The first only gives the second something to be drawn over. The second is
+/// measured, and the rest are its lookahead. Exact frames need no lookahead, so there all but the
+/// first are measured.
 const SAMPLE_LENGTH: usize = 4;
-/// About what the packer takes to say that nothing changed.
+/// About the packed size of a frame that repeats the one before.
 const UNCHANGED_BYTES: usize = 32;
-const FRAMES_A_SAMPLE: usize = 40;
-const MOST_SAMPLES: usize = 24;
+const FRAMES_PER_SAMPLE: usize = 40;
+const MAX_SAMPLES: usize = 24;
 /// The loop block, the trailer and the comment's wrapping.
-const SMALL_BLOCKS: usize = 24;
+const FIXED_BYTES: usize = 24;
 
 /// A size estimate that the caller drives, a few frames at a time. Drop it to cancel.
 pub struct Estimate {
@@ -36,7 +39,7 @@ pub struct Estimate {
     share: f64,
     /// The frames at which the remaining samples start, the last first.
     samples: Vec<usize>,
-    /// A measurement under way, and how many times it counts.
+    /// The sample that the workers are coding, and the factor by which its bytes count.
     started: Option<(Probe, f64)>,
     bytes: f64,
     few_colours: bool,
@@ -47,7 +50,7 @@ impl Estimate {
         let clip = clip.with_fps(MAX_FPS)?;
         let prepared = |mark: &Watermark| mark.prepared(clip.width(), clip.height());
         let weights = weights(&clip);
-        let count = (weights.len() / FRAMES_A_SAMPLE + 1).clamp(2, MOST_SAMPLES);
+        let count = (weights.len() / FRAMES_PER_SAMPLE + 1).clamp(2, MAX_SAMPLES);
         let share = weights.iter().sum::<f64>() / count as f64;
         let mut estimate = Self {
             tuning: quality.tuning(options),
@@ -58,7 +61,7 @@ impl Estimate {
             weights,
             share,
             started: None,
-            bytes: (SMALL_BLOCKS + options.comment.len()) as f64,
+            bytes: (FIXED_BYTES + options.comment.len()) as f64,
             few_colours: true,
             reader: clip.reader(),
         };
@@ -74,8 +77,14 @@ impl Estimate {
             self.bytes += probe.bytes()? as f64 * times;
         }
         let bytes = self.bytes as u64;
-        let fitted = self.cap.filter(|&cap| bytes > cap).map(|cap| (cap as f64 * fit::AIM) as u64);
+        let fitted =
+            self.cap.filter(|&cap| bytes > cap).map(|cap| (cap as f64 * TARGET_FILL) as u64);
         Ok(self.started.is_none().then_some(fitted.unwrap_or(bytes)))
+    }
+
+    /// The weights of the clip's frames, once thinned to the rate that a GIF can play.
+    pub(super) fn weights(&self) -> &[f64] {
+        &self.weights
     }
 
     /// Whether every sample so far had at most 256 colours.
@@ -92,8 +101,8 @@ impl Estimate {
         Ok((Probe::start(&mut self.workers, self.tuning, &frames, wanted), self.share / weight))
     }
 
-    /// A sample's frames without their repeats, which cost nothing, and how many of those there
-    /// were as each frame was read.
+    /// Reads the sample at `first`. Gives its distinct pictures (a repeat costs nothing), and for each
+    /// frame how many of them there are up to and including it.
     fn read(&mut self, first: usize) -> Result<(Vec<Arc<Source>>, Vec<usize>)> {
         let (mut frames, mut images) = (Vec::new(), Vec::new());
         for index in first..(first + SAMPLE_LENGTH).min(self.reader.clip().frame_count()) {
@@ -108,7 +117,8 @@ impl Estimate {
     }
 }
 
-/// Takes a sample from the middle of each `share` of the weights.
+/// Cuts the running total of the weights into parts of `share`, and starts a sample in the middle of
+/// each. The last comes first in the result.
 fn choose_samples(clip: &Clip, weights: &[f64], share: f64) -> Vec<usize> {
     let (mut samples, mut ahead) = (Vec::new(), share / 2.0);
     for (index, &weight) in weights.iter().enumerate() {
@@ -125,11 +135,11 @@ fn choose_samples(clip: &Clip, weights: &[f64], share: f64) -> Vec<usize> {
     samples
 }
 
-/// How much changes between each frame and the next. The square root allows for the packer's being
-/// far better than a GIF at some things, such as scrolling.
+/// The weight of each frame after the first. It is the square root of the packed size, because the
+/// packer's sizes vary more than a GIF's: scrolling, for one, costs the packer almost nothing.
 pub(super) fn weights(clip: &Clip) -> Vec<f64> {
     let changes = (1..clip.frame_count()).map(|n| clip.packed(n).change_since(clip.packed(n - 1)));
-    // A key frame is taken to change as much as the frame before.
+    // A key frame's size says nothing of change, so it is taken to change as much as the frame before.
     let mut last = changes.clone().flatten().next().unwrap_or(0);
     let weight = |change: Option<usize>| {
         last = change.unwrap_or(last);
@@ -147,7 +157,7 @@ impl fmt::Debug for Estimate {
 impl Clip {
     /// Starts an estimate of the GIF's size, which the caller drives with [`Estimate::step`].
     pub fn estimate(&self, options: &GifOptions) -> Result<Estimate> {
-        self.check_export(options)?;
+        options.validate_for(self)?;
         let clip = Ladder::within_frames(self, options.max_frames)?;
         let estimate = Estimate::new(&clip, options, Quality::Callers)?;
         Ok(Estimate { cap: options.max_bytes, ..estimate })

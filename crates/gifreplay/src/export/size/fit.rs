@@ -1,7 +1,8 @@
 //! Fits a clip under a size cap.
 //!
-//! Estimates find the depth on the [`Ladder`] that should fill the cap, and a [`Course`] steers the pass
-//! from there. If that misses, its true size corrects the aim for another.
+//! A few estimates find the depth on the [`Ladder`] that should nearly fill the cap. A pass then
+//! starts there, under [`RateControl`], and writes to memory. If its file is too large or much too
+//! small, its true size gives the depth for another pass. Only the chosen file reaches the writer.
 
 use std::{
     io::{self, Write},
@@ -11,50 +12,49 @@ use std::{
 use super::{
     Estimate,
     estimate::weights,
-    ladder::{Content, Ladder, TRIAL_QUALITY},
-    rate_control::Course,
-    secant::Aim,
+    ladder::{Content, Ladder, TARGET_FILL, TRIAL_QUALITY},
+    rate_control::{RateControl, SecantSearch},
 };
 use crate::{
     clip::Clip,
     error::{Error, Result},
-    export::{GifOptions, Step, Summary, pass::Pass, quality::Quality},
+    export::{GifOptions, Step, Summary, pass::Pass, quality::Quality, timing::MAX_FPS},
 };
 
-/// The share of the cap to aim for, and the least that will do.
-pub const AIM: f64 = 0.955;
-const ENOUGH: f64 = 0.9;
+/// A file that fills this share of the cap is good enough.
+const MIN_FILL: f64 = 0.9;
 /// A clip estimated at up to this share of the cap may well fit as it is, so that is tried first.
 const MIGHT_FIT: f64 = 1.08;
 /// Pixel art gives up exactness if a middling quality brings it below this share of its size.
 const WORTHWHILE_LOSS: f64 = 0.85;
-/// An estimate this near the aim is near enough to steer from.
-const STEERABLE: f64 = 0.15;
-const MOST_ESTIMATES: usize = 4;
-/// After this many passes, any file that fits will do. Sizes jump when a clip has few frames or pixels.
-const PATIENCE: usize = 6;
+/// Rate control can make up for an estimate that misses its target by this share of the cap.
+const CORRECTABLE: f64 = 0.15;
+const MAX_ESTIMATES: usize = 4;
+/// After this many passes, any file that fits will do. With few frames or pixels, sizes move in
+/// jumps, and there may be none that fills the cap.
+const MAX_PASSES_TO_FILL: usize = 6;
 
 pub struct Fit {
     clip: Clip,
     options: GifOptions,
     cap: u64,
     ladder: Ladder,
-    aim: Aim,
+    search: SecantSearch,
     depth: f64,
-    /// For the next pass's course.
+    /// What each frame is expected to cost, for the next pass's rate control.
     weights: Vec<f64>,
-    stage: Stage,
+    stage: FitStage,
     estimates: usize,
     passes: usize,
     /// The largest file so far that fits.
     best: Option<(Vec<u8>, Summary)>,
 }
 
-enum Stage {
+enum FitStage {
     Estimating(Box<Estimate>),
-    /// Finding what loss saves on pixel art, whose estimate without it is known.
+    /// Estimating pixel art at a lower quality, to compare with its exact size, which is given.
     TryingLoss(Box<Estimate>, u64),
-    Encoding(Box<Pass>, Box<Course>, Capped),
+    Encoding(Box<Pass>, Box<RateControl>, CappedFile),
 }
 
 impl Fit {
@@ -63,10 +63,15 @@ impl Fit {
         let estimate = Estimate::new(&clip, &options, Quality::Callers)?;
         Ok(Self {
             ladder: Ladder::new(clip.clone(), &options),
-            aim: Aim::new(0.0, 0.0),
+            search: SecantSearch::new(0.0, 0.0),
             depth: 0.0,
-            weights: weights(&clip),
-            stage: Stage::Estimating(Box::new(estimate)),
+            // The estimate has weighed these very frames, unless it had to thin them out.
+            weights: if clip.fps() > MAX_FPS {
+                weights(&clip)
+            } else {
+                estimate.weights().to_vec()
+            },
+            stage: FitStage::Estimating(Box::new(estimate)),
             estimates: 0,
             passes: 0,
             best: None,
@@ -78,7 +83,7 @@ impl Fit {
 
     pub fn step(&mut self, out: &mut dyn Write) -> Result<Step> {
         match &mut self.stage {
-            Stage::Estimating(estimate) => {
+            FitStage::Estimating(estimate) => {
                 if let Some(bytes) = estimate.step()? {
                     if self.estimates == 0 && estimate.saw_few_colours() {
                         let quality = self
@@ -88,13 +93,13 @@ impl Fit {
                             .min(TRIAL_QUALITY);
                         let lossy =
                             Estimate::new(&self.clip, &self.options, Quality::PixelArt(quality))?;
-                        self.stage = Stage::TryingLoss(Box::new(lossy), bytes);
+                        self.stage = FitStage::TryingLoss(Box::new(lossy), bytes);
                     } else {
                         self.estimated(bytes)?;
                     }
                 }
             }
-            &mut Stage::TryingLoss(ref mut estimate, plain) => {
+            &mut FitStage::TryingLoss(ref mut estimate, plain) => {
                 if let Some(lossy) = estimate.step()? {
                     let pays = (lossy as f64) < plain as f64 * WORTHWHILE_LOSS;
                     self.ladder.content =
@@ -102,16 +107,16 @@ impl Fit {
                     self.estimated(plain)?;
                 }
             }
-            Stage::Encoding(pass, course, file) => match pass.step(file)? {
+            FitStage::Encoding(pass, control, file) => match pass.step(file)? {
                 Step::Working(done) => {
-                    course.steer(pass, file)?;
+                    control.adjust(pass, file)?;
                     return Ok(self.progress(done));
                 }
                 Step::Done(summary) => {
                     let file = mem::take(&mut file.bytes);
-                    let unsteered;
-                    (unsteered, self.weights) = course.finish(summary.bytes);
-                    if let Some((file, summary)) = self.encoded(file, summary, unsteered)? {
+                    let uncontrolled;
+                    (uncontrolled, self.weights) = control.finish(summary.bytes);
+                    if let Some((file, summary)) = self.encoded(file, summary, uncontrolled)? {
                         out.write_all(&file)?;
                         out.flush()?;
                         return Ok(Step::Done(summary));
@@ -122,52 +127,55 @@ impl Fit {
         Ok(self.progress(0.0))
     }
 
+    /// Takes the estimate at the current depth, and starts another estimate or the first pass.
     fn estimated(&mut self, bytes: u64) -> Result<()> {
         let share = bytes as f64 / self.cap as f64;
         if self.estimates == 0 {
-            self.aim = Aim::new(self.cap as f64 * AIM, self.ladder.bottom());
+            self.search = SecantSearch::new(self.cap as f64 * TARGET_FILL, self.ladder.bottom());
         }
         self.estimates += 1;
-        let next = self.aim.correct(self.depth, bytes);
+        let next = self.search.next_depth(self.depth, bytes);
         let tried = mem::replace(&mut self.depth, next);
         if tried == 0.0 && share <= MIGHT_FIT {
             self.depth = 0.0;
-        } else if self.estimates < MOST_ESTIMATES
-            && (share - AIM).abs() > STEERABLE
+        } else if self.estimates < MAX_ESTIMATES
+            && (share - TARGET_FILL).abs() > CORRECTABLE
             && next != tried
         {
             let (clip, quality) = self.ladder.at(next)?;
-            self.stage = Stage::Estimating(Box::new(Estimate::new(&clip, &self.options, quality)?));
+            self.stage =
+                FitStage::Estimating(Box::new(Estimate::new(&clip, &self.options, quality)?));
             return Ok(());
         }
-        self.aim.restart();
+        self.search.forget_trials();
         self.start_pass()
     }
 
-    /// Takes in a pass's result, and gives the file to write if the search is over.
+    /// Takes a pass's file, and the size that it would have had without rate control. Gives the file
+    /// to write if the search is over, and otherwise starts another pass.
     fn encoded(
         &mut self,
         file: Vec<u8>,
         summary: Summary,
-        unsteered: u64,
+        uncontrolled: u64,
     ) -> Result<Option<(Vec<u8>, Summary)>> {
         let bytes = summary.bytes;
-        if bytes <= self.cap && (self.depth == 0.0 || bytes as f64 >= self.cap as f64 * ENOUGH) {
+        if bytes <= self.cap && (self.depth == 0.0 || bytes as f64 >= self.cap as f64 * MIN_FILL) {
             return Ok(Some((file, summary)));
         }
         if bytes <= self.cap && self.best.as_ref().is_none_or(|(_, best)| bytes > best.bytes) {
             self.best = Some((file, summary));
         }
         self.passes += 1;
-        let (bottom, is_late) = (self.ladder.bottom(), self.passes >= PATIENCE);
+        let (bottom, is_late) = (self.ladder.bottom(), self.passes >= MAX_PASSES_TO_FILL);
         if self.best.is_some() && is_late {
             return Ok(self.best.take());
         }
         if self.best.is_none() && self.depth >= bottom {
             return Err(Error::CannotFit { max_bytes: self.cap, smallest: bytes });
         }
-        let next = self.aim.correct(self.depth, unsteered);
-        // Still too large after so many passes: stride down, so that the search ends.
+        let next = self.search.next_depth(self.depth, uncontrolled);
+        // If so many passes have all been too large, double the depth, so that the search ends.
         self.depth = if is_late { next.max(self.depth * 2.0 + 0.1).min(bottom) } else { next };
         self.start_pass().map(|()| None)
     }
@@ -175,19 +183,21 @@ impl Fit {
     fn start_pass(&mut self) -> Result<()> {
         let (clip, quality) = self.ladder.at(self.depth)?;
         let pass = Pass::new(clip, &self.options, quality)?;
-        // The top must be the plain export, and the bottom the smallest size, whatever the cap.
-        let steers = self.depth > 0.0 && self.depth < self.ladder.bottom();
-        let wanted = steers.then_some(self.cap as f64 * AIM);
-        let course = Course::new(&self.ladder, self.depth, wanted, mem::take(&mut self.weights));
-        self.stage = Stage::Encoding(
+        // Depth zero must give the plain export and the bottom the smallest file, whatever the cap
+        // is, so neither has a target.
+        let has_target = self.depth > 0.0 && self.depth < self.ladder.bottom();
+        let target = has_target.then_some(self.cap as f64 * TARGET_FILL);
+        let control =
+            RateControl::new(&self.ladder, self.depth, target, mem::take(&mut self.weights));
+        self.stage = FitStage::Encoding(
             Box::new(pass),
-            Box::new(course),
-            Capped { bytes: Vec::new(), cap: self.cap },
+            Box::new(control),
+            CappedFile { bytes: Vec::new(), cap: self.cap },
         );
         Ok(())
     }
 
-    /// Nobody knows how many passes there will be, so each takes most of what is left.
+    /// The number of passes is not known in advance, so each takes most of the progress that is left.
     fn progress(&self, pass_done: f32) -> Step {
         const SHARE: f32 = 0.7;
         let estimated = 0.02 * self.estimates as f32;
@@ -196,13 +206,13 @@ impl Fit {
     }
 }
 
-/// Holds a file, but not the bytes past the cap, which are of no use.
-struct Capped {
+/// Holds a pass's file. It stops growing once it is past the cap, since it will then be discarded.
+struct CappedFile {
     bytes: Vec<u8>,
     cap: u64,
 }
 
-impl Write for Capped {
+impl Write for CappedFile {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         if self.bytes.len() as u64 <= self.cap {
             self.bytes.extend_from_slice(bytes);

@@ -1,8 +1,12 @@
 //! The order in which a size cap gives things up.
 //!
-//! Quality goes first, until it costs more than it saves. Then a lower frame rate looks better than a
-//! smaller picture, until motion breaks up. Between rungs everything changes smoothly, so that some
-//! depth meets any cap closely.
+//! Quality goes first, until lowering it further would show more than it saves. Then a lower frame
+//! rate looks better than a smaller picture, until motion breaks up. A *rung* is one such choice of
+//! quality, frame rate and scale, and the *ladder* is the rungs in order.
+//!
+//! A *depth* is a place on the ladder, from zero (what the caller asked for) to the *bottom*. Settings
+//! are interpolated between rungs, so some depth meets any cap closely. Depth is scaled so that one
+//! unit shrinks a typical file by a factor of e: the logarithm of the size falls with a slope near 1.
 
 use std::time::Duration;
 
@@ -14,15 +18,17 @@ use crate::{
     gif::image::{DEFAULT_QUALITY, Preset},
 };
 
+/// The share of a cap to aim for, which leaves room to miss on either side.
+pub const TARGET_FILL: f64 = 0.955;
 /// The quality of the second rung, at which pixel art is tried to see what loss saves.
 pub const TRIAL_QUALITY: f32 = 60.0;
-/// Any scaling blurs, so a picture that would be nearly as large stays as it is.
-const WORTH_SCALING: f64 = 0.98;
+/// Any scaling blurs, so above this scale the picture keeps its size.
+const MAX_USEFUL_SCALE: f64 = 0.98;
 /// The longer side of the smallest picture.
 const SMALLEST_SIDE: f64 = 16.0;
-/// A file's size goes as these powers of the frame rate and of the scale.
-const PER_FPS: f64 = 0.9;
-const PER_SCALE: f64 = 1.8;
+/// A file's size is proportional to these powers of the frame rate and of the scale.
+const FPS_EXPONENT: f64 = 0.9;
+const SCALE_EXPONENT: f64 = 1.8;
 
 #[derive(Clone, Copy)]
 struct Rung {
@@ -31,7 +37,7 @@ struct Rung {
     scale: f64,
 }
 
-/// Each is an upper limit: what the caller chose is never raised.
+/// Each value is an upper limit, so what the caller chose is never raised.
 const RUNGS: [Rung; 7] = [
     Rung { quality: 70.0, fps: 50.0, scale: 1.0 },
     Rung { quality: TRIAL_QUALITY as f64, fps: 20.0, scale: 1.0 },
@@ -42,7 +48,8 @@ const RUNGS: [Rung; 7] = [
     Rung { quality: 1.0, fps: 1.0, scale: 0.0 },
 ];
 
-/// What a clip holds. Pixel art starts from exact, and must not be blurred into many colours.
+/// The kind of picture in a clip. Pixel art (at most 256 colours a frame) is exact at depth zero,
+/// and is scaled by nearest neighbour, since blending would give it many colours.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Content {
     TrueColour,
@@ -57,6 +64,7 @@ pub struct Ladder {
     clip: Clip,
     quality: Option<f32>,
     preset: Preset,
+    /// The scale of the last rung.
     smallest_scale: f64,
 }
 
@@ -87,7 +95,7 @@ impl Ladder {
         }
     }
 
-    /// The depth of the last rung. A step of one down the ladder shrinks a file by a factor of about e.
+    /// The depth of the last rung.
     pub fn bottom(&self) -> f64 {
         self.spans().map(|(_, _, length)| length).sum()
     }
@@ -97,8 +105,9 @@ impl Ladder {
         if depth <= 0.0 {
             return Ok((self.clip.clone(), Quality::Callers));
         }
-        let (rung, (clip, quality)) = (self.rung(depth), self.rest_at(depth, Duration::ZERO)?);
-        if rung.scale >= WORTH_SCALING {
+        let rung = self.rung(depth);
+        let (clip, quality) = self.unscaled(rung, Duration::ZERO)?;
+        if rung.scale >= MAX_USEFUL_SCALE {
             return Ok((clip, quality));
         }
         let side = |full: u32| ((f64::from(full) * rung.scale + 0.5) as u32).max(1);
@@ -107,9 +116,13 @@ impl Ladder {
         Ok((if is_art { clip.with_filter(Filter::Nearest) } else { clip }, quality))
     }
 
-    /// The frames from `start` on at the rate of `depth`, but not at its size, and its quality.
+    /// The frames from `start` on and their quality, for a pass that moves to `depth` on its way.
+    /// They are not scaled, because a file cannot change its size midway.
     pub fn rest_at(&self, depth: f64, start: Duration) -> Result<(Clip, Quality)> {
-        let rung = self.rung(depth);
+        self.unscaled(self.rung(depth), start)
+    }
+
+    fn unscaled(&self, rung: Rung, start: Duration) -> Result<(Clip, Quality)> {
         let quality = match self.content {
             Content::TrueColour => Quality::TrueColour(rung.quality as f32),
             Content::PixelArt => Quality::PixelArt(rung.quality as f32),
@@ -118,12 +131,14 @@ impl Ladder {
         Ok((self.clip.range(start..).with_fps(rung.fps)?, quality))
     }
 
-    /// A ladder that gives up only quality and frame rate, and the depth on it that has those of `depth`.
+    /// A ladder that never scales, and the depth on it with the same quality and frame rate as
+    /// `depth` has on this one.
     pub fn without_scaling(&self, depth: f64) -> (Self, f64) {
-        let depth = depth - ln(1.0 / self.rung(depth).scale) * PER_SCALE;
+        let depth = depth - ln(1.0 / self.rung(depth).scale) * SCALE_EXPONENT;
         (Self { smallest_scale: 1.0, ..self.clone() }, depth)
     }
 
+    /// The settings at `depth`, interpolated between the rungs on either side.
     fn rung(&self, depth: f64) -> Rung {
         let (mut left, mut rung) = (depth, self.top());
         let is_bottom = depth >= self.bottom();
@@ -137,6 +152,7 @@ impl Ladder {
         rung
     }
 
+    /// The settings at depth zero.
     fn top(&self) -> Rung {
         let quality = self.quality.unwrap_or(if self.content == Content::TrueColour {
             DEFAULT_QUALITY
@@ -148,6 +164,7 @@ impl Ladder {
 
     /// Each rung, the next, and the depth between them.
     fn spans(&self) -> impl Iterator<Item = (Rung, Rung, f64)> {
+        // How much one point of quality lowers the logarithm of the size, as measured on gameplay.
         let per_quality = match self.content {
             Content::TrueColour if self.preset == Preset::Fast => 0.005,
             Content::TrueColour => 0.014,
@@ -161,8 +178,8 @@ impl Ladder {
                 scale: limit.scale.max(self.smallest_scale),
             };
             let length = (upper.quality - lower.quality) * per_quality
-                + ln(upper.fps / lower.fps) * PER_FPS
-                + ln(upper.scale / lower.scale) * PER_SCALE;
+                + ln(upper.fps / lower.fps) * FPS_EXPONENT
+                + ln(upper.scale / lower.scale) * SCALE_EXPONENT;
             Some((std::mem::replace(upper, lower), lower, length))
         });
         spans.filter(|&(_, _, length)| length > 0.0)
@@ -170,7 +187,8 @@ impl Ladder {
 }
 
 impl Rung {
-    /// Rates and sizes change by equal factors, as the file's size does.
+    /// The settings `share` of the way to `lower`. Rate and scale are interpolated geometrically,
+    /// so that the logarithm of the file's size falls evenly.
     fn towards(self, lower: Self, share: f64) -> Self {
         let share = share.min(1.0);
         let mix = |from: f64, to: f64| {
@@ -184,7 +202,8 @@ impl Rung {
     }
 }
 
-/// Close to the logarithm, from operations whose results are the same on every platform.
+/// Approximates the natural logarithm as 256 (x^(1/256) - 1). `f64::ln` may differ between
+/// platforms, and the file would then differ too; IEEE 754 fixes the result of a square root.
 pub fn ln(value: f64) -> f64 {
     ((0..8).fold(value, |root, _| root.sqrt()) - 1.0) * 256.0
 }

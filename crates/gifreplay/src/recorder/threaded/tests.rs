@@ -17,12 +17,13 @@ enum Cue {
 fn cued(when_busy: WhenBusy) -> (Recorder, SyncSender<Cue>) {
     let mut recorder = Recorder::builder().when_busy(when_busy).build().unwrap();
     let (cues, cue) = sync_channel(1);
-    let (queue, station) = (recorder.packing.queue.clone(), recorder.packing.station.clone());
+    let (queue, worker) = (recorder.packing.queue.clone(), recorder.packing.worker.clone());
     recorder.packing.thread = Some(thread::spawn(move || {
-        queue.serve(|job| {
-            let (mut station, frame) = (lock(&station), job.layout.frame(&job.slot.bytes).unwrap());
+        queue.serve(|queued| {
+            let (mut worker, frame) =
+                (lock(&worker), queued.layout.frame(&queued.slot.bytes).unwrap());
             assert!(!matches!(cue.recv(), Ok(Cue::Die)), "a cosmic ray");
-            station.record(frame, job.capture, job.moment);
+            worker.record(frame, queued.capture, queued.moment);
         });
     }));
     (recorder, cues)

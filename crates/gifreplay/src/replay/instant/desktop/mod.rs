@@ -48,8 +48,9 @@ impl InstantReplay {
         let desktop = Desktop { folder: folder.clone(), settings_file };
         let replay = Self::on_platform(options, Box::new(desktop))?;
         if let Some(last) = on_panic {
-            let (tap, recipe) = (replay.recorder().tap(), Arc::downgrade(&replay.recipe));
-            panic::install(panic::LastSeconds { tap, recipe, folder, last });
+            let (buffer, recipe) =
+                (replay.recorder().snapshot_handle(), Arc::downgrade(&replay.recipe));
+            panic::install(panic::LastSeconds { buffer, recipe, folder, last });
         }
         Ok(replay)
     }

@@ -13,7 +13,7 @@ use std::{
 };
 
 use crate::{
-    recorder::tap::Tap,
+    recorder::snapshot::SnapshotHandle,
     replay::instant::recipe::{self, Recipe},
 };
 
@@ -24,7 +24,7 @@ const LONGEST_SAVE: Duration = Duration::from_secs(120);
 
 /// It holds nothing alive, and does nothing once its recorder is gone.
 pub(super) struct LastSeconds {
-    pub tap: Tap,
+    pub buffer: SnapshotHandle,
     pub recipe: Weak<Mutex<Recipe>>,
     pub folder: PathBuf,
     pub last: Duration,
@@ -54,7 +54,7 @@ pub(super) fn install(last_seconds: LastSeconds) {
 impl LastSeconds {
     fn save(&self) -> Option<String> {
         let recipe = self.recipe.upgrade()?;
-        let clip = self.tap.clip().filter(|clip| !clip.is_empty())?.last(self.last);
+        let clip = self.buffer.clip().filter(|clip| !clip.is_empty())?.last(self.last);
         let (recipe, timestamp) = (recipe::lock(&recipe).clone(), super::timestamp());
         let path = self.folder.join("crashes").join(recipe.file_name(&timestamp));
         let (saving, started) = (clip.save(path, recipe.options(&timestamp)), Instant::now());

@@ -1,4 +1,6 @@
-//! A way to the buffer for a panic hook, which cannot borrow the recorder.
+//! A *snapshot handle* takes a clip of a recorder's buffer without borrowing the recorder.
+//!
+//! A panic hook needs one: it runs on any thread, while the game still owns the recorder.
 
 use std::{
     sync::{Arc, Mutex, TryLockError, Weak},
@@ -9,18 +11,19 @@ use std::{
 use super::Recorder;
 use crate::{buffer::Ring, clip::Clip};
 
-pub(crate) struct Tap {
+pub(crate) struct SnapshotHandle {
+    /// Weak, so that a hook which outlives the recorder does not keep its frames.
     ring: Weak<Mutex<Ring>>,
     fps: f64,
 }
 
 impl Recorder {
-    pub(crate) fn tap(&self) -> Tap {
-        Tap { ring: Arc::downgrade(&self.ring), fps: self.fps() }
+    pub(crate) fn snapshot_handle(&self) -> SnapshotHandle {
+        SnapshotHandle { ring: Arc::downgrade(&self.ring), fps: self.fps() }
     }
 }
 
-impl Tap {
+impl SnapshotHandle {
     /// The frames packed so far. It gives up after a second, since the panicking thread may be the
     /// one that holds the lock.
     pub(crate) fn clip(&self) -> Option<Clip> {

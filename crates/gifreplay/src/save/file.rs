@@ -1,4 +1,7 @@
-//! Writing a file so that it appears whole or not at all.
+//! Writes a file so that it appears whole or not at all, and never replaces another by accident.
+//!
+//! The bytes go to a temporary file in the destination's folder. To *commit* it is to rename it, which
+//! the system does in one step.
 
 use std::{
     fs::{self, File},
@@ -8,8 +11,52 @@ use std::{
 
 use tempfile::TempPath;
 
-use super::Destination;
 use crate::error::{Error, Result};
+
+/// Where to save a file. Any path converts into one that never overwrites: if `boss.gif` exists,
+/// the file becomes `boss_001.gif`, then `boss_002.gif`.
+///
+/// ```
+/// let latest = gifreplay::Destination::from("replays/latest.gif").overwrite(true);
+/// ```
+#[derive(Clone, Debug)]
+pub struct Destination {
+    path: PathBuf,
+    overwrite: bool,
+}
+
+impl Destination {
+    /// Whether to replace a file of that name, in place of numbering the new one.
+    #[must_use]
+    pub fn overwrite(self, overwrite: bool) -> Self {
+        Self { overwrite, ..self }
+    }
+
+    /// The path as it was given.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// The path itself for 0, and otherwise the path with `number` before its extension.
+    fn numbered(&self, number: u64) -> PathBuf {
+        if number == 0 {
+            return self.path.clone();
+        }
+        let mut name = self.path.file_stem().unwrap_or_default().to_owned();
+        name.push(format!("_{number:03}"));
+        if let Some(extension) = self.path.extension() {
+            name.push(".");
+            name.push(extension);
+        }
+        self.path.with_file_name(name)
+    }
+}
+
+impl<P: AsRef<Path>> From<P> for Destination {
+    fn from(path: P) -> Self {
+        Self { path: path.as_ref().to_owned(), overwrite: false }
+    }
+}
 
 /// A file that gets its name only on [`commit`](Self::commit). Until then it is a hidden file in
 /// the same folder, which dropping removes. Writes are buffered.
@@ -47,7 +94,7 @@ impl PendingFile {
         let path = resolve(&destination)?;
         let folder = path.parent().ok_or(ErrorKind::IsADirectory)?;
         fs::create_dir_all(folder)?;
-        // Opened as any file is: a temporary file's own permissions are for its owner alone.
+        // `tempfile` would let only the owner read the file, so it is opened here as any other is.
         let (file, temporary) = tempfile::Builder::new()
             .prefix(".gifreplay-")
             .suffix(".tmp")
@@ -93,7 +140,7 @@ fn resolve(destination: &Destination) -> io::Result<PathBuf> {
     }
 }
 
-/// Returns the number that the name was given.
+/// Moves the finished file into place. Returns the number that was added to its name, or 0 for none.
 fn rename(mut temporary: TempPath, target: &Destination) -> io::Result<u64> {
     if target.overwrite {
         return temporary.persist(&target.path).map(|()| 0).map_err(|failed| failed.error);

@@ -1,0 +1,136 @@
+//! The *packing worker*, which scales a captured frame, packs it and stores it in the ring.
+//!
+//! It runs on the packing thread where there is one, and otherwise inside `push`. Its memory is
+//! reserved from the recorder's budget before it is allocated.
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+#[cfg(not(feature = "native"))]
+use super::{Capture, plan::MemoryPlan};
+use super::{
+    RecorderBuilder,
+    plan::{Size, worker_bytes},
+};
+use crate::{
+    buffer::{Charge, FrameEncoder, Moment, Ring, Stored},
+    frame::{Filter, Frame, Image, PixelFormat, Scaler},
+};
+#[cfg(not(feature = "native"))]
+use crate::{error::Result, frame::FrameLayout};
+
+pub(super) type SharedRing = Arc<Mutex<Ring>>;
+
+/// A packing thread that dies must not take the game with it, so poison is ignored.
+pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// What the worker needs for one source size and capture size.
+struct WorkingMemory {
+    sizes: (Size, Size),
+    scaler: Scaler,
+    scaled: Image,
+    encoder: FrameEncoder,
+    _charge: Charge,
+}
+
+pub(super) struct PackingWorker {
+    ring: SharedRing,
+    compact: bool,
+    filter: Filter,
+    memory: Option<WorkingMemory>,
+}
+
+impl PackingWorker {
+    pub(super) fn new(ring: SharedRing, settings: &RecorderBuilder) -> Self {
+        Self { ring, compact: settings.compact, filter: settings.filter, memory: None }
+    }
+
+    /// Frees the working memory until the next frame.
+    pub(super) fn release(&mut self) {
+        self.memory = None;
+    }
+
+    /// Returns whether the frame was stored. It is lost if clips hold so much of the budget that
+    /// evicting cannot make room.
+    pub(super) fn record(&mut self, frame: Frame, capture: Size, moment: Moment) -> bool {
+        let sizes = ((frame.width(), frame.height()), capture);
+        if self.memory.as_ref().is_none_or(|memory| memory.sizes != sizes) {
+            self.release();
+            let scaling =
+                if sizes.0 == capture { 0 } else { Scaler::working_bytes(sizes.0, capture) };
+            let bytes = worker_bytes(capture) + scaling;
+            self.memory = lock(&self.ring).reserve(bytes).map(|charge| WorkingMemory {
+                sizes,
+                scaler: Scaler::default(),
+                scaled: Image::empty(),
+                encoder: FrameEncoder::new(self.compact),
+                _charge: charge,
+            });
+        }
+        let Some(WorkingMemory { scaler, scaled, encoder, .. }) = &mut self.memory else {
+            lock(&self.ring).refused += 1;
+            return false;
+        };
+        let frame = if sizes.0 == capture && frame.format() == PixelFormat::Rgba {
+            frame
+        } else {
+            scaler.scale(frame, capture, self.filter, scaled);
+            scaled.as_frame()
+        };
+        let mut wants_key = lock(&self.ring).wants_key(moment);
+        loop {
+            let encoded = encoder.encode(frame, wants_key);
+            match lock(&self.ring).push(&encoded, moment) {
+                // Making room evicted the frame that this one was predicted from.
+                Stored::NeedsKey => wants_key = true,
+                stored => return stored == Stored::Yes,
+            }
+        }
+    }
+}
+
+/// Packs each frame inside `push`, in builds without threads. It has the methods of the threaded
+/// version, so that the recorder need not know which one it has.
+#[cfg(not(feature = "native"))]
+pub(super) struct InlinePacking(PackingWorker);
+
+#[cfg(not(feature = "native"))]
+impl InlinePacking {
+    pub(super) fn new(ring: SharedRing, settings: &RecorderBuilder) -> Self {
+        Self(PackingWorker::new(ring, settings))
+    }
+
+    pub(super) fn copy(
+        &mut self,
+        frame: Frame,
+        plan: &MemoryPlan,
+        moment: Moment,
+    ) -> Result<Capture> {
+        let stored = self.0.record(frame, plan.capture, moment);
+        Ok(if stored { Capture::Taken } else { Capture::Dropped })
+    }
+
+    #[expect(clippy::ptr_arg, reason = "the threaded version swaps the vector")]
+    pub(super) fn swap(
+        &mut self,
+        pixels: &mut Vec<u8>,
+        layout: FrameLayout,
+        plan: &MemoryPlan,
+        moment: Moment,
+    ) -> Result<Capture> {
+        self.copy(layout.frame(pixels)?, plan, moment)
+    }
+
+    pub(super) fn flush(&self) -> Result<()> {
+        Ok(())
+    }
+
+    pub(super) fn release(&mut self) {
+        self.0.release();
+    }
+
+    pub(super) fn shed(&self) -> u64 {
+        0
+    }
+}
