@@ -69,3 +69,17 @@ fn a_host_keeps_the_settings() {
     start(&browser).set_settings(settings).unwrap();
     assert_eq!(start(&browser).settings(), settings);
 }
+
+#[test]
+#[cfg(debug_assertions)]
+fn a_debug_build_that_records_a_slideshow_tells_the_developer_once() {
+    let mut replay = start(&Browser::default());
+    play(&mut replay, 0..60);
+    (0..2).for_each(|_| replay.toggle());
+    assert_eq!(warnings(&mut replay), [""; 0]);
+    replay.recorder_mut().clear();
+    (60..140).step_by(10).for_each(|frame| play(&mut replay, frame..frame + 1));
+    (0..4).for_each(|_| replay.toggle());
+    let [told] = &warnings(&mut replay)[..] else { panic!("not told once") };
+    assert!(told.starts_with("only 2.3 of 20 frames") && told.contains("opt-level = 3"), "{told}");
+}

@@ -1,5 +1,6 @@
 //! Instant replay, as a front end drives it.
 
+mod choices;
 mod hosted;
 mod panics;
 mod saving;

@@ -1,24 +1,36 @@
-//! The rows of options: for the export, and for the recorder.
+//! The rows of options: what each offers, and which option the player has picked.
+//!
+//! A row's options can depend on another row: the sizes follow the shape, and the rates follow the
+//! speed. So a pick is kept as an index, which means "the second largest size" for any shape.
 
-use super::ClipOutline;
-use crate::SizeCap;
+use crate::{SizeCap, frame::scaled_side};
 
 const WIDTHS: [u32; 5] = [1280, 960, 640, 480, 320];
 const EXPORT_RATES: [f64; 4] = [30.0, 20.0, 15.0, 10.0];
+/// A clip's own size or rate is offered with this many lower ones.
+const LOWER_OPTIONS: usize = 3;
+/// Players show no GIF faster than this.
+const HIGHEST_RATE: f64 = 50.0;
+const LARGEST_SCALE: u32 = 4;
+const SHAPES: [Option<(u32, u32)>; 3] = [None, Some((1, 1)), Some((9, 16))];
+const SPEEDS: [f64; 4] = [0.5, 1.0, 1.5, 2.0];
+const LOOP_STYLES: [LoopStyle; 3] = [LoopStyle::AsItIs, LoopStyle::Find, LoopStyle::PingPong];
 const CAPTURE_RATES: [f64; 4] = [10.0, 15.0, 20.0, 30.0];
 const BUDGETS: [u64; 4] = [50_000_000, 100_000_000, 150_000_000, 300_000_000];
-/// A clip's own size or rate, and this many lower ones.
-const LOWER_OPTIONS: usize = 3;
+/// The number of variants of [`Choice`].
+const ROWS: usize = 9;
 
 /// A row of options in the overlay.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Choice {
-    /// The GIF's size in pixels. Its values are [`ChoiceValue::Size`].
+    /// The GIF's size in pixels. Its values are [`ChoiceValue::Size`], or for pixel art
+    /// [`ChoiceValue::Scale`].
     Size,
     /// The GIF's frame rate. Its values are [`ChoiceValue::Fps`].
     Rate,
-    /// The most that the file may weigh. Its values are [`ChoiceValue::Cap`].
+    /// The most that the file may weigh. Its values are [`ChoiceValue::Cap`] and
+    /// [`ChoiceValue::GameCap`].
     Cap,
     /// Whether the game is recorded. Its values are [`ChoiceValue::Switch`].
     Recording,
@@ -26,10 +38,18 @@ pub enum Choice {
     CaptureRate,
     /// The recorder's memory budget. Its values are [`ChoiceValue::Bytes`].
     Budget,
+    /// The picture's shape. Its values are [`ChoiceValue::Shape`].
+    Shape,
+    /// How fast it plays. Its values are [`ChoiceValue::Speed`].
+    Speed,
+    /// How its end meets its start. Its values are [`ChoiceValue::Loop`].
+    Loop,
 }
 
 impl Choice {
-    /// The rows that shape the GIF.
+    /// The rows that change what the GIF shows.
+    pub const EDITS: &[Self] = &[Self::Shape, Self::Speed, Self::Loop];
+    /// The rows that decide how large the file is.
     pub const EXPORT: &[Self] = &[Self::Size, Self::Rate, Self::Cap];
     /// The rows that make up the [`PlayerSettings`].
     pub const SETTINGS: &[Self] = &[Self::Recording, Self::CaptureRate, Self::Budget];
@@ -49,6 +69,33 @@ pub enum ChoiceValue {
     Switch(bool),
     /// An amount of memory.
     Bytes(u64),
+    /// How many times pixel art is enlarged.
+    Scale(u32),
+    /// One of the game's own size caps.
+    GameCap {
+        /// Its place among the game's caps.
+        index: usize,
+        /// The largest file that it allows.
+        bytes: u64,
+    },
+    /// A ratio of width to height, or the recorded shape.
+    Shape(Option<(u32, u32)>),
+    /// How many times as fast it plays.
+    Speed(f64),
+    /// A way to loop.
+    Loop(LoopStyle),
+}
+
+/// How a GIF's end meets its start.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum LoopStyle {
+    /// It jumps back to the start.
+    AsItIs,
+    /// Only the part between the handles whose ends match best is kept.
+    Find,
+    /// It plays forwards and then backwards.
+    PingPong,
 }
 
 /// What a player may change about the recording.
@@ -77,54 +124,152 @@ impl Default for PlayerSettings {
     }
 }
 
-#[derive(Clone, Debug)]
-pub(super) struct Row {
-    pub options: Vec<ChoiceValue>,
-    pub chosen: usize,
+/// The player's picks, to carry from one opening of the overlay to the next.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct KeptChoices {
+    /// By row. A row with no pick is on its default, which may differ in the next clip.
+    picks: [Option<usize>; ROWS],
+    /// How far the crop has slid, from 0 to 1.
+    pub(super) slide: f64,
 }
 
-impl Row {
-    pub fn value(&self) -> ChoiceValue {
-        self.options[self.chosen]
+impl Default for KeptChoices {
+    fn default() -> Self {
+        Self { picks: [None; ROWS], slide: 0.5 }
     }
+}
 
-    /// The rows of [`Choice::EXPORT`], each on the clip's own value. None goes above that.
-    pub fn for_export(outline: &ClipOutline) -> [Self; 3] {
-        let (own_width, own_height) = outline.size;
-        let size = |width: u32| {
-            let height = f64::from(own_height) * f64::from(width) / f64::from(own_width);
-            ChoiceValue::Size(width, (height.round() as u32).max(1))
-        };
-        let sizes = WIDTHS.into_iter().filter(|&width| width < own_width).map(size);
-        let rates = EXPORT_RATES.into_iter().filter(|&fps| fps < outline.fps).map(ChoiceValue::Fps);
-        let caps = SizeCap::ALL.iter().map(|&cap| ChoiceValue::Cap(Some(cap)));
-        [
-            Self::led_by(ChoiceValue::Size(own_width, own_height), sizes.take(LOWER_OPTIONS)),
-            Self::led_by(ChoiceValue::Fps(outline.fps), rates.take(LOWER_OPTIONS)),
-            Self::led_by(ChoiceValue::Cap(None), caps),
-        ]
-    }
-
-    /// The rows of [`Choice::SETTINGS`].
-    pub fn for_settings(settings: PlayerSettings) -> [Self; 3] {
-        [
-            Self::including(settings.enabled, &[false, true], ChoiceValue::Switch),
-            Self::including(settings.fps, &CAPTURE_RATES, ChoiceValue::Fps),
-            Self::including(settings.budget_bytes, &BUDGETS, ChoiceValue::Bytes),
-        ]
-    }
-
-    fn led_by(first: ChoiceValue, rest: impl Iterator<Item = ChoiceValue>) -> Self {
-        Self { options: [first].into_iter().chain(rest).collect(), chosen: 0 }
-    }
-
-    /// The usual values in order, with the game's own among them.
-    fn including<T: Copy + PartialOrd>(own: T, usual: &[T], wrap: fn(T) -> ChoiceValue) -> Self {
-        let chosen = usual.partition_point(|&value| value < own);
-        let mut options: Vec<_> = usual.iter().map(|&value| wrap(value)).collect();
-        if usual.get(chosen) != Some(&own) {
-            options.insert(chosen, wrap(own));
+/// Whether a picture is small and has few colours, so that enlarging it is sharp and cheap.
+pub fn is_pixel_art(rgba: &[u8], width: u32, height: u32) -> bool {
+    let mut colours = Vec::new();
+    let stays_few = |pixel: &[u8]| {
+        let colour = u32::from_le_bytes([pixel[0], pixel[1], pixel[2], 0]);
+        if let Err(place) = colours.binary_search(&colour) {
+            colours.insert(place, colour);
         }
-        Self { options, chosen }
+        colours.len() <= 256
+    };
+    width.max(height) <= 480 && rgba.chunks_exact(4).all(stays_few)
+}
+
+#[derive(Clone, Debug, Default)]
+struct Row {
+    options: Vec<ChoiceValue>,
+    default: usize,
+}
+
+/// Every row, with the player's picks.
+#[derive(Clone, Debug)]
+pub(super) struct Rows {
+    rows: [Row; ROWS],
+    pub kept: KeptChoices,
+}
+
+impl Rows {
+    /// The sizes and the rates are empty until they are offered.
+    pub fn new() -> Self {
+        let mut rows = Self { rows: Default::default(), kept: KeptChoices::default() };
+        rows.offer(Choice::Shape, SHAPES.map(ChoiceValue::Shape).into(), 0);
+        rows.offer(Choice::Speed, SPEEDS.map(ChoiceValue::Speed).into(), 1);
+        rows.offer(Choice::Loop, LOOP_STYLES.map(ChoiceValue::Loop).into(), 0);
+        rows.offer_caps(&[]);
+        rows.offer_settings(PlayerSettings::default());
+        rows
+    }
+
+    pub fn options(&self, choice: Choice) -> &[ChoiceValue] {
+        &self.rows[choice as usize].options
+    }
+
+    pub fn chosen(&self, choice: Choice) -> usize {
+        let Row { options, default } = &self.rows[choice as usize];
+        self.kept.picks[choice as usize].unwrap_or(*default).min(options.len() - 1)
+    }
+
+    pub fn value(&self, choice: Choice) -> ChoiceValue {
+        self.options(choice)[self.chosen(choice)]
+    }
+
+    pub fn pick(&mut self, choice: Choice, index: usize) {
+        self.kept.picks[choice as usize] = Some(index);
+    }
+
+    /// Takes up earlier picks, but for the settings: those are always the recorder's.
+    pub fn restore(&mut self, mut kept: KeptChoices) {
+        Choice::SETTINGS.iter().for_each(|&choice| kept.picks[choice as usize] = None);
+        self.kept = kept;
+    }
+
+    /// The `cropped` size, then smaller ones. Each is what remains of the crop when the whole
+    /// picture is shrunk to a usual width.
+    pub fn offer_sizes(&mut self, whole_width: u32, cropped: (u32, u32)) {
+        let mut sizes = vec![ChoiceValue::Size(cropped.0, cropped.1)];
+        for usual in WIDTHS.into_iter().filter(|&usual| usual < whole_width).take(LOWER_OPTIONS) {
+            let width = scaled_side(cropped.0, usual, whole_width);
+            sizes.push(ChoiceValue::Size(width, scaled_side(cropped.1, width, cropped.0)));
+        }
+        self.offer(Choice::Size, sizes, 0);
+    }
+
+    /// Whole multiples, starting on the one that is nearest to the size on the player's screen.
+    pub fn offer_scales(&mut self, whole_width: u32, played_width: u32) {
+        let played = scaled_side(1, played_width, whole_width).min(LARGEST_SCALE);
+        let scales = (1..=LARGEST_SCALE).map(ChoiceValue::Scale).collect();
+        self.offer(Choice::Size, scales, played as usize - 1);
+    }
+
+    pub fn offer_rates(&mut self, own: f64) {
+        let own = own.min(HIGHEST_RATE);
+        let lower = EXPORT_RATES.into_iter().filter(|&fps| fps < own).take(LOWER_OPTIONS);
+        self.offer(Choice::Rate, [own].into_iter().chain(lower).map(ChoiceValue::Fps).collect(), 0);
+    }
+
+    pub fn offer_caps(&mut self, games: &[u64]) {
+        let mut caps = vec![ChoiceValue::Cap(None)];
+        for (index, &bytes) in games.iter().enumerate() {
+            caps.push(ChoiceValue::GameCap { index, bytes });
+        }
+        caps.extend(SizeCap::ALL.iter().map(|&site| ChoiceValue::Cap(Some(site))));
+        self.offer(Choice::Cap, caps, 0);
+    }
+
+    pub fn offer_settings(&mut self, settings: PlayerSettings) {
+        self.offer_with(Choice::Recording, settings.enabled, &[false, true], ChoiceValue::Switch);
+        self.offer_with(Choice::CaptureRate, settings.fps, &CAPTURE_RATES, ChoiceValue::Fps);
+        self.offer_with(Choice::Budget, settings.budget_bytes, &BUDGETS, ChoiceValue::Bytes);
+    }
+
+    pub fn settings(&self) -> PlayerSettings {
+        let mut settings = PlayerSettings::default();
+        for &choice in Choice::SETTINGS {
+            match self.value(choice) {
+                ChoiceValue::Switch(enabled) => settings.enabled = enabled,
+                ChoiceValue::Fps(fps) => settings.fps = fps,
+                ChoiceValue::Bytes(bytes) => settings.budget_bytes = bytes,
+                _ => {}
+            }
+        }
+        settings
+    }
+
+    fn offer(&mut self, choice: Choice, options: Vec<ChoiceValue>, default: usize) {
+        self.rows[choice as usize] = Row { options, default };
+    }
+
+    /// The usual values in order, with the game's own among them and chosen.
+    fn offer_with<T: Copy + PartialOrd>(
+        &mut self,
+        choice: Choice,
+        own: T,
+        usual: &[T],
+        wrap: fn(T) -> ChoiceValue,
+    ) {
+        let place = usual.partition_point(|&value| value < own);
+        let mut options: Vec<_> = usual.iter().map(|&value| wrap(value)).collect();
+        if usual.get(place) != Some(&own) {
+            options.insert(place, wrap(own));
+        }
+        self.offer(choice, options, place);
+        self.kept.picks[choice as usize] = None;
     }
 }

@@ -1,8 +1,8 @@
-//! Focus, buttons, and input from a keyboard or a gamepad.
+//! The words in which a front end and the editor talk: controls, pages, inputs and requests.
 
 use std::time::Duration;
 
-use super::{Choice, Editor, EditorPhase, TrimHandle};
+use super::{choices::Choice, trim::TrimHandle};
 
 const REPEAT_DELAY: Duration = Duration::from_millis(350);
 const REPEAT_INTERVAL: Duration = Duration::from_millis(40);
@@ -31,6 +31,38 @@ pub enum EditorControl {
     Reveal,
     /// Closes the overlay.
     Close,
+    /// The crop, which slides over the preview.
+    Crop,
+    /// Goes to a page, or from that page back to [`EditorPage::Trim`].
+    Page(EditorPage),
+    /// Puts the saved GIF on the clipboard.
+    Copy,
+    /// The game's own button for the saved GIF, such as Upload.
+    Custom,
+}
+
+/// Which rows the overlay shows beside the preview and the filmstrip.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum EditorPage {
+    /// None: the first screen is only trimming and saving.
+    Trim,
+    /// [`Choice::EDITS`] and [`Choice::EXPORT`].
+    Options,
+    /// [`Choice::SETTINGS`].
+    Settings,
+}
+
+impl EditorPage {
+    /// The page's rows, from the top.
+    pub fn rows(self) -> impl Iterator<Item = Choice> {
+        let groups: &[&[Choice]] = match self {
+            Self::Trim => &[],
+            Self::Options => &[Choice::EDITS, Choice::EXPORT],
+            Self::Settings => &[Choice::SETTINGS],
+        };
+        groups.iter().copied().flatten().copied()
+    }
 }
 
 /// A key or a gamepad button, by its meaning.
@@ -51,8 +83,16 @@ pub enum EditorInput {
     NextMarker,
     /// Activates the focused control: Enter, or the south button.
     Confirm,
-    /// Cancels a save, or else closes the overlay: Escape, or the east button.
+    /// Cancels a save, or else leaves a page, or else closes the overlay: Escape, or the east button.
     Back,
+    /// Moves the focused handle one second earlier: Shift+Left.
+    SecondBack,
+    /// Moves the focused handle one second later: Shift+Right.
+    SecondForward,
+    /// Moves the focused handle or the crop as far back as it goes: Home.
+    First,
+    /// Moves the focused handle or the crop as far on as it goes: End.
+    Last,
 }
 
 impl EditorInput {
@@ -84,136 +124,37 @@ pub enum EditorRequest {
     Reveal,
     /// Apply the settings to the recorder, and store them.
     ApplySettings,
-    /// Close the overlay. A save may still be running: finish it or cancel it.
+    /// Close the overlay. A save that is running must go on, and be delivered.
     Close,
+    /// Look for a loop between the handles.
+    FindLoop,
+    /// Put the saved GIF on the clipboard, or share it.
+    Copy,
+    /// Tell the game that its own button was pressed.
+    Custom,
 }
 
+/// An input that is held down on a device with no key repeat of its own.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Held {
-    input: EditorInput,
+    pub input: EditorInput,
     due_in: Duration,
     repeats: u32,
 }
 
-impl Editor {
-    /// The controls that can be used now, in focus order. Draw the others dimmed, or not at all.
-    pub fn controls(&self) -> Vec<EditorControl> {
-        use EditorControl::{Cancel, Close, Handle, Play};
-        if self.is_saving() {
-            return vec![Play, Cancel, Close];
-        }
-        let rows = |choices: &'static [Choice]| choices.iter().copied().map(EditorControl::Choice);
-        let mut controls = Vec::new();
-        if !self.trim.is_empty() {
-            controls.extend([Play, Handle(TrimHandle::Start), Handle(TrimHandle::End)]);
-            controls.extend(rows(Choice::EXPORT));
-            controls.push(self.main_control());
-        }
-        controls.push(Close);
-        controls.extend(rows(Choice::SETTINGS));
-        controls
+impl Held {
+    pub fn new(input: EditorInput) -> Self {
+        Self { input, due_in: REPEAT_DELAY, repeats: 0 }
     }
 
-    /// These three take turns in one place.
-    pub(crate) fn main_control(&self) -> EditorControl {
-        match self.phase {
-            EditorPhase::Editing | EditorPhase::Failed(_) => EditorControl::Save,
-            EditorPhase::Saving(_) => EditorControl::Cancel,
-            EditorPhase::Saved => EditorControl::Reveal,
+    /// How many steps the input takes now. It waits, then repeats, then takes strides.
+    pub fn steps(&mut self, elapsed: Duration) -> isize {
+        self.due_in = self.due_in.saturating_sub(elapsed);
+        if !self.due_in.is_zero() {
+            return 0;
         }
-    }
-
-    /// The control that keys and buttons act on. It is always one of [`controls`](Self::controls).
-    pub fn focus(&self) -> EditorControl {
-        let controls = self.controls();
-        let wanted = [self.focus, EditorControl::Save];
-        wanted.into_iter().find(|control| controls.contains(control)).unwrap_or(controls[0])
-    }
-
-    /// Moves the focus, as when the pointer is over a control.
-    pub fn set_focus(&mut self, control: EditorControl) {
-        if self.controls().contains(&control) {
-            self.focus = control;
-        }
-    }
-
-    /// Clicks a control. A row goes on to its next option, and round again.
-    #[doc(hidden)]
-    pub fn activate(&mut self, control: EditorControl) -> Option<EditorRequest> {
-        if !self.controls().contains(&control) {
-            return None;
-        }
-        self.focus = control;
-        match control {
-            EditorControl::Play | EditorControl::Handle(_) => {
-                self.trim.playing = !self.trim.playing;
-                None
-            }
-            EditorControl::Choice(choice) => {
-                self.choose(choice, (self.chosen(choice) + 1) % self.options(choice).len())
-            }
-            EditorControl::Save => {
-                self.trim.release();
-                (self.phase, self.focus) = (EditorPhase::Saving(0.0), EditorControl::Cancel);
-                Some(EditorRequest::Save)
-            }
-            EditorControl::Cancel => {
-                (self.phase, self.focus) = (EditorPhase::Editing, EditorControl::Save);
-                Some(EditorRequest::Cancel)
-            }
-            EditorControl::Reveal => Some(EditorRequest::Reveal),
-            EditorControl::Close => Some(EditorRequest::Close),
-        }
-    }
-
-    /// A key or a button goes down.
-    pub(crate) fn input(&mut self, input: EditorInput) -> Option<EditorRequest> {
-        use EditorInput::{Back, Confirm, Left, Next, NextMarker, Previous, PreviousMarker, Right};
-        let forward = matches!(input, Next | Right | NextMarker);
-        let step = if forward { 1 } else { -1 };
-        match (input, self.focus()) {
-            (Confirm, control) => return self.activate(control),
-            (Back, _) if self.is_saving() => return self.activate(EditorControl::Cancel),
-            (Back, _) => return self.activate(EditorControl::Close),
-            (Left | Right, EditorControl::Choice(choice)) => {
-                return self.choose(choice, self.chosen(choice).saturating_add_signed(step));
-            }
-            (Left | Right, EditorControl::Handle(handle)) => self.nudge(handle, step),
-            (PreviousMarker | NextMarker, EditorControl::Handle(handle)) => {
-                self.jump_to_marker(handle, forward);
-            }
-            (PreviousMarker | NextMarker, _) => {}
-            (Previous | Next | Left | Right, focus) => {
-                let controls = self.controls();
-                let index = controls.iter().position(|&control| control == focus).unwrap_or(0);
-                let moved = (index + controls.len()).saturating_add_signed(step);
-                self.focus = controls[moved % controls.len()];
-            }
-        }
-        None
-    }
-
-    /// Says which input is being held, on a device with no key repeat of its own.
-    /// `Left` or `Right` then repeats on a focused handle, faster over time.
-    pub fn hold(&mut self, input: Option<EditorInput>) {
-        if self.held.map(|held| held.input) != input {
-            self.held = input.map(|input| Held { input, due_in: REPEAT_DELAY, repeats: 0 });
-        }
-    }
-
-    pub(super) fn repeat_held(&mut self, elapsed: Duration) {
-        let Some(held) = &mut self.held else { return };
-        held.due_in = held.due_in.saturating_sub(elapsed);
-        if !held.due_in.is_zero() {
-            return;
-        }
-        held.due_in = REPEAT_INTERVAL;
-        held.repeats = held.repeats.saturating_add(1);
-        let frames = if held.repeats > REPEATS_BEFORE_STRIDES { STRIDE_FRAMES } else { 1 };
-        match (held.input, self.focus()) {
-            (EditorInput::Left, EditorControl::Handle(handle)) => self.nudge(handle, -frames),
-            (EditorInput::Right, EditorControl::Handle(handle)) => self.nudge(handle, frames),
-            _ => {}
-        }
+        self.due_in = REPEAT_INTERVAL;
+        self.repeats = self.repeats.saturating_add(1);
+        if self.repeats > REPEATS_BEFORE_STRIDES { STRIDE_FRAMES } else { 1 }
     }
 }

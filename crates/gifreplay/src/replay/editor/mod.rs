@@ -1,12 +1,17 @@
-//! The trim overlay's logic, with no UI. Front ends draw it and pass it their input.
+//! The overlay's state and rules, with no drawing. Every front end shows this one editor and passes
+//! it the player's input, so a rule is written once.
+//!
+//! The editor holds no pixels and does no slow work. It knows a clip's *outline*: its size and the
+//! times of its frames. The two trim *handles* and the *rows* of options together give the
+//! *selection*, which is what a save writes. For an estimate, a loop search or a save, the editor
+//! returns a *request*, and whoever holds the frames answers it later.
 //!
 //! A game reaches it through `InstantReplay`. What is `doc(hidden)` here is not part of the API: it
-//! lets the npm package's overlay drive an editor directly.
-
-#![cfg_attr(not(feature = "instant-replay"), allow(dead_code, reason = "only it runs the saves"))]
+//! lets this project's own front ends drive an editor.
 
 mod choices;
 mod controls;
+mod input;
 mod outline;
 mod selection;
 mod state;
@@ -14,12 +19,15 @@ mod state;
 mod tests;
 mod trim;
 
-pub use choices::{Choice, ChoiceValue, PlayerSettings};
+pub use choices::{Choice, ChoiceValue, LoopStyle, PlayerSettings};
+#[doc(hidden)]
+pub use choices::{KeptChoices, is_pixel_art};
 #[doc(hidden)]
 pub use controls::EditorRequest;
-pub use controls::{EditorControl, EditorInput};
+pub use controls::{EditorControl, EditorInput, EditorPage};
 #[doc(hidden)]
 pub use outline::ClipOutline;
-pub(crate) use selection::Selection;
+#[doc(hidden)]
+pub use selection::{Caveat, Crop, LoopSearch, SaveForecast, Selection};
 pub use state::{Editor, EditorPhase};
 pub use trim::TrimHandle;

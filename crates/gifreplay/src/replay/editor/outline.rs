@@ -1,13 +1,13 @@
 //! What the editor knows of a clip.
 
-use std::time::Duration;
+use std::{ops::Range, time::Duration};
 
 use crate::{
     clip::Clip,
     error::{Error, Result},
 };
 
-/// A clip's size and timing, without its pixels, so that an [`Editor`](super::Editor) can run
+/// A clip's size and timing, without its pixels, so that an editor can run
 /// apart from the clip: on a page's main thread, say, while a worker holds the frames.
 #[derive(Clone, Debug, PartialEq)]
 pub struct ClipOutline {
@@ -44,6 +44,12 @@ impl ClipOutline {
     /// The frame that shows at `time`, or the last one.
     pub(super) fn frame_at(&self, time: Duration) -> usize {
         self.edges[..self.frame_count()].partition_point(|&start| start <= time).saturating_sub(1)
+    }
+
+    /// The rate at which frames were really recorded during `range`.
+    pub(super) fn fps_within(&self, range: &Range<Duration>) -> f64 {
+        let frames = self.nearest_edge(range.end).saturating_sub(self.nearest_edge(range.start));
+        frames as f64 / range.end.saturating_sub(range.start).as_secs_f64()
     }
 
     pub(super) fn nearest_edge(&self, time: Duration) -> usize {

@@ -1,29 +1,132 @@
-//! What the player has asked for.
+//! What the player has asked for, and what is known of the result before it is saved.
 
 use std::{ops::Range, time::Duration};
 
-use crate::{GifOptions, SizeCap, clip::Clip, error::Result};
+use super::choices::ChoiceValue;
+use crate::{Clip, Filter, GifOptions, error::Result, frame::scaled_side};
 
-/// The part of a clip to save, and how.
+/// The part of a clip to save, and how. The edits apply in the order of the fields.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Selection {
-    pub(super) range: Range<Duration>,
-    pub(super) width: Option<u32>,
-    pub(super) fps: Option<f64>,
-    pub(super) cap: Option<SizeCap>,
+pub struct Selection {
+    /// The part of the picture to keep.
+    pub crop: Option<Crop>,
+    /// The time to keep: between the handles, or the loop that was found there.
+    pub range: Range<Duration>,
+    /// A width to shrink to.
+    pub width: Option<u32>,
+    /// How many times to enlarge pixel art, or 1.
+    pub enlarge: u32,
+    /// How many times as fast to play.
+    pub speed: f64,
+    /// A lower frame rate for the result.
+    pub fps: Option<f64>,
+    /// Whether to play there and back.
+    pub ping_pong: bool,
+    /// A site's cap or one of the game's. It replaces the cap in the game's options.
+    pub cap: Option<ChoiceValue>,
 }
 
 impl Selection {
     /// The edited clip, and the game's options with the player's cap: ready to save or estimate.
     pub fn apply(&self, clip: &Clip, options: GifOptions) -> Result<(Clip, GifOptions)> {
-        let mut clip = clip.range(self.range.clone());
+        let mut clip = match self.crop {
+            Some(Crop { x, y, width, height }) => clip.crop(x, y, width, height)?,
+            None => clip.clone(),
+        };
+        clip = clip.range(self.range.clone());
         // The window may have been smaller during this part.
         if let Some(width) = self.width.filter(|&width| width < clip.width()) {
             clip = clip.with_width(width)?;
         }
+        if self.enlarge > 1 {
+            clip = clip.with_filter(Filter::Nearest).with_width(clip.width() * self.enlarge)?;
+        }
+        clip = clip.with_speed(self.speed)?;
         if let Some(fps) = self.fps {
             clip = clip.with_fps(fps)?;
         }
-        Ok((clip, self.cap.into_iter().fold(options, GifOptions::size_cap)))
+        let options = match self.cap {
+            Some(ChoiceValue::Cap(Some(site))) => options.size_cap(site),
+            Some(ChoiceValue::GameCap { bytes, .. }) => options.max_bytes(bytes),
+            _ => options,
+        };
+        Ok((clip, options))
     }
+
+    /// The largest file that the player's cap allows.
+    pub(super) fn max_bytes(&self) -> Option<u64> {
+        match self.cap? {
+            ChoiceValue::Cap(site) => site.map(|site| site.bytes()),
+            ChoiceValue::GameCap { bytes, .. } => Some(bytes),
+            _ => None,
+        }
+    }
+}
+
+/// A rectangle in recorded pixels, from the picture's top left.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[expect(missing_docs, reason = "the type's own comment covers them")]
+pub struct Crop {
+    pub x: u32,
+    pub y: u32,
+    pub width: u32,
+    pub height: u32,
+}
+
+impl Crop {
+    /// The largest rectangle of this shape in a picture. It has room to slide along one axis only,
+    /// and `slide` says how far along it is, from 0 to 1.
+    pub(super) fn largest(shape: (u32, u32), picture: (u32, u32), slide: f64) -> Self {
+        let width = scaled_side(picture.1, shape.0, shape.1).min(picture.0);
+        let height = scaled_side(picture.0, shape.1, shape.0).min(picture.1);
+        let offset = |room: u32| (f64::from(room) * slide + 0.5) as u32;
+        Self { x: offset(picture.0 - width), y: offset(picture.1 - height), width, height }
+    }
+}
+
+/// Where "Find a loop" stands.
+#[derive(Clone, Debug, PartialEq)]
+pub enum LoopSearch {
+    /// The player has not asked for one.
+    Off,
+    /// The answer is not in yet.
+    Searching,
+    /// The loop, and how well its ends match, from 0 to 1.
+    Found(Range<Duration>, f32),
+    /// There is no loop between the handles, so all of that time is saved.
+    NotFound,
+}
+
+/// What a save of the selection is expected to give, after any cap has had its say.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct SaveForecast {
+    /// The file's size. It is above the cap only if nothing fits.
+    pub bytes: u64,
+    /// The width and the height, if a cap lowers them.
+    pub lowered_size: Option<(u32, u32)>,
+    /// The frame rate, if a cap lowers it.
+    pub lowered_fps: Option<f64>,
+    /// Whether a cap lowers the quality.
+    pub lowers_quality: bool,
+}
+
+/// A way in which the result will fall short of what the player has chosen.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Caveat {
+    /// A cap will lower these. If it is neither, it lowers only the quality.
+    CapLowers {
+        /// The smaller width and height.
+        size: Option<(u32, u32)>,
+        /// The lower frame rate.
+        fps: Option<f64>,
+    },
+    /// Even the lowest size, rate and quality are over the player's cap.
+    OverCap,
+    /// The machine recorded fewer frames than the chosen rate needs.
+    FewFrames {
+        /// The rate that the result will have.
+        fps: f64,
+    },
+    /// No loop was found.
+    NoLoop,
 }

@@ -1,14 +1,21 @@
-//! The editor: what to draw, and the edits that a pointer makes.
+//! The editor's state: what a front end reads to draw it, and the answers to its requests.
 
 use std::{ops::Range, time::Duration};
 
 use super::{
-    Choice, ChoiceValue, ClipOutline, EditorControl, EditorRequest, PlayerSettings, Selection,
-    TrimHandle, choices::Row, controls::Held, trim::Trim,
+    choices::{Choice, ChoiceValue, KeptChoices, LoopStyle, PlayerSettings, Rows},
+    controls::{EditorControl, EditorPage, EditorRequest, Held},
+    outline::ClipOutline,
+    selection::{Caveat, Crop, LoopSearch, SaveForecast, Selection},
+    trim::{Trim, TrimHandle},
 };
 
-/// An estimate is costly, so it waits until the player has stopped changing things.
+/// An estimate or a loop search is costly, so it waits until the player has stopped changing things.
 const SETTLE: Duration = Duration::from_millis(250);
+/// How long buttons ignore clicks after one has appeared or been pressed. It outlasts a double click.
+pub(super) const GUARD: Duration = Duration::from_millis(400);
+/// A recording with less than this share of the chosen rate is worth a warning.
+const ENOUGH_FRAMES: f64 = 0.8;
 
 /// Where a save stands.
 #[derive(Clone, Debug, PartialEq)]
@@ -32,35 +39,48 @@ pub enum EditorPhase {
 #[derive(Clone, Debug)]
 pub struct Editor {
     pub(super) trim: Trim,
+    pub(super) rows: Rows,
     pub(super) phase: EditorPhase,
     pub(super) focus: EditorControl,
+    /// `None` is a front end with one screen, which has the export rows and the settings.
+    pub(super) page: Option<EditorPage>,
     pub(super) held: Option<Held>,
-    export_rows: [Row; 3],
-    settings_rows: [Row; 3],
-    estimate: Estimate,
-}
-
-#[derive(Clone, Copy, Debug)]
-enum Estimate {
-    DueIn(Duration),
-    Asked,
-    Known(u64),
+    /// While the crop is dragged: from the pointer to the crop's corner, in recorded pixels.
+    pub(super) crop_grip: Option<f64>,
+    /// What is left of [`GUARD`].
+    pub(super) guard: Duration,
+    pub(super) result_buttons: Vec<EditorControl>,
+    /// The width on the player's screen, if the clip is pixel art.
+    played_width: Option<u32>,
+    revision: u32,
+    /// How long until the next estimate or loop search is requested, if one is needed.
+    request_in: Option<Duration>,
+    forecast: Option<SaveForecast>,
+    loop_search: LoopSearch,
 }
 
 impl Editor {
     /// Opens on the whole of a clip, playing. An empty clip leaves only the settings to change.
     #[doc(hidden)]
     pub fn new(clip: impl Into<ClipOutline>) -> Self {
-        let outline = clip.into();
-        Self {
-            export_rows: Row::for_export(&outline),
-            settings_rows: Row::for_settings(PlayerSettings::default()),
-            trim: Trim::new(outline),
+        let mut editor = Self {
+            trim: Trim::new(clip.into()),
+            rows: Rows::new(),
             phase: EditorPhase::Editing,
             focus: EditorControl::Save,
+            page: None,
             held: None,
-            estimate: Estimate::DueIn(Duration::ZERO),
-        }
+            crop_grip: None,
+            guard: GUARD,
+            result_buttons: vec![EditorControl::Reveal],
+            played_width: None,
+            revision: 0,
+            request_in: Some(Duration::ZERO),
+            forecast: None,
+            loop_search: LoopSearch::Off,
+        };
+        editor.follow_picks();
+        editor
     }
 
     /// Opens on the clip's last `duration`.
@@ -68,29 +88,49 @@ impl Editor {
     #[doc(hidden)]
     pub fn with_last(mut self, duration: Duration) -> Self {
         self.trim.set(TrimHandle::Start, self.duration().saturating_sub(duration));
-        self.trim.release();
+        self.trim.release(None);
         self
     }
 
     /// Shows these as the player's settings.
     #[must_use]
     #[doc(hidden)]
-    pub fn with_settings(self, settings: PlayerSettings) -> Self {
-        Self { settings_rows: Row::for_settings(settings), ..self }
+    pub fn with_settings(mut self, settings: PlayerSettings) -> Self {
+        self.rows.offer_settings(settings);
+        self
     }
 
-    /// Advances the preview by real time, which runs on while the game is paused.
+    /// Starts on the [`choices`](Self::choices) of an earlier opening.
+    #[must_use]
     #[doc(hidden)]
-    pub fn tick(&mut self, elapsed: Duration) -> Option<EditorRequest> {
-        self.repeat_held(elapsed);
-        self.trim.tick(elapsed);
-        let Estimate::DueIn(wait) = &mut self.estimate else { return None };
-        *wait = wait.saturating_sub(elapsed);
-        let is_due = wait.is_zero() && !self.trim.is_held() && !self.trim.is_empty();
-        (is_due && !self.is_saving()).then(|| {
-            self.estimate = Estimate::Asked;
-            EditorRequest::Estimate
-        })
+    pub fn with_choices(mut self, kept: KeptChoices) -> Self {
+        self.rows.restore(kept);
+        self.follow_picks();
+        self
+    }
+
+    /// Also offers the game's own size caps, in bytes.
+    #[must_use]
+    #[doc(hidden)]
+    pub fn with_caps(mut self, caps: &[u64]) -> Self {
+        self.rows.offer_caps(caps);
+        self
+    }
+
+    /// Offers whole multiples of the clip's size, starting near the width at which it was played.
+    #[must_use]
+    #[doc(hidden)]
+    pub fn with_pixel_art(mut self, played_width: u32) -> Self {
+        self.played_width = Some(played_width);
+        self.follow_picks();
+        self
+    }
+
+    /// Sets the buttons for a saved GIF, in focus order. The last one gets the focus.
+    #[must_use]
+    #[doc(hidden)]
+    pub fn with_result_buttons(self, buttons: &[EditorControl]) -> Self {
+        Self { result_buttons: buttons.into(), ..self }
     }
 
     /// The whole clip's duration.
@@ -108,15 +148,28 @@ impl Editor {
         self.trim.playhead
     }
 
-    /// The index of the frame that the preview shows.
+    /// The index of the frame that the preview shows. While it plays, it has the chosen rate.
     #[doc(hidden)]
     pub fn preview_frame(&self) -> usize {
-        self.trim.outline.frame_at(self.trim.playhead)
+        let Selection { range, fps, speed, .. } = self.selection();
+        let mut time = self.trim.playhead;
+        if let Some(fps) = fps.filter(|_| self.trim.is_moving()) {
+            let into_frame =
+                time.saturating_sub(range.start).as_nanos() as u64 % (speed / fps * 1e9) as u64;
+            time -= Duration::from_nanos(into_frame);
+        }
+        self.trim.outline.frame_at(time)
     }
 
     /// Whether the preview loops, rather than standing still.
     pub fn is_playing(&self) -> bool {
         self.trim.playing
+    }
+
+    /// Whether the clip is offered as pixel art, so that its preview should have sharp pixels.
+    #[doc(hidden)]
+    pub fn is_pixel_art(&self) -> bool {
+        self.played_width.is_some()
     }
 
     /// The position of a handle's, a marker's or the playhead's time.
@@ -134,12 +187,24 @@ impl Editor {
 
     /// A row's options, in the order to draw them.
     pub fn options(&self, choice: Choice) -> &[ChoiceValue] {
-        &self.row(choice).options
+        self.rows.options(choice)
     }
 
     /// The index of a row's chosen option.
     pub fn chosen(&self, choice: Choice) -> usize {
-        self.row(choice).chosen
+        self.rows.chosen(choice)
+    }
+
+    /// The player's picks, for the next opening.
+    #[doc(hidden)]
+    pub fn choices(&self) -> KeptChoices {
+        self.rows.kept
+    }
+
+    /// The player's settings as they now stand.
+    #[doc(hidden)]
+    pub fn settings(&self) -> PlayerSettings {
+        self.rows.settings()
     }
 
     /// Where a save stands.
@@ -147,109 +212,158 @@ impl Editor {
         &self.phase
     }
 
-    /// The expected file size under the chosen cap, once it is known.
-    pub fn estimate(&self) -> Option<u64> {
-        let Estimate::Known(bytes) = self.estimate else { return None };
-        Some(self.selection().cap.map_or(bytes, |cap| bytes.min(cap.bytes())))
+    /// The part of the picture that the chosen shape keeps, unless that is all of it.
+    #[doc(hidden)]
+    pub fn crop(&self) -> Option<Crop> {
+        let ChoiceValue::Shape(shape) = self.rows.value(Choice::Shape) else { return None };
+        let picture = self.trim.outline.size;
+        let crop = Crop::largest(shape?, picture, self.rows.kept.slide);
+        ((crop.width, crop.height) != picture).then_some(crop)
     }
 
     /// What the player has asked for.
-    pub(crate) fn selection(&self) -> Selection {
-        let mut selection = Selection { range: self.range(), width: None, fps: None, cap: None };
-        for row in self.export_rows.iter().filter(|row| row.chosen > 0) {
-            match row.value() {
-                ChoiceValue::Size(width, _) => selection.width = Some(width),
-                ChoiceValue::Fps(fps) => selection.fps = Some(fps),
-                ChoiceValue::Cap(cap) => selection.cap = cap,
-                ChoiceValue::Switch(_) | ChoiceValue::Bytes(_) => {}
-            }
-        }
-        selection
-    }
-
-    /// The player's settings as they now stand.
-    pub(crate) fn settings(&self) -> PlayerSettings {
-        let mut settings = PlayerSettings::default();
-        for row in &self.settings_rows {
-            match row.value() {
-                ChoiceValue::Switch(enabled) => settings.enabled = enabled,
-                ChoiceValue::Fps(fps) => settings.fps = fps,
-                ChoiceValue::Bytes(bytes) => settings.budget_bytes = bytes,
-                ChoiceValue::Size(..) | ChoiceValue::Cap(_) => {}
-            }
-        }
-        settings
-    }
-
-    /// The pointer goes down on the filmstrip. Within `reach` of a handle it takes that handle,
-    /// outside the handles it fetches the nearer one, and between them it scrubs.
-    pub fn press(&mut self, position: f64, reach: f64) {
-        self.edit(|editor| {
-            if let Some(handle) = editor.trim.press(position, reach) {
-                editor.focus = EditorControl::Handle(handle);
-            }
-        });
-    }
-
-    /// The pointer moves. It may leave the filmstrip.
-    pub fn drag(&mut self, position: f64) {
-        self.edit(|editor| editor.trim.drag(position));
-    }
-
-    /// The pointer goes up, or is lost.
-    pub fn release(&mut self) {
-        self.trim.release();
-    }
-
-    /// Puts a handle on the frame edge nearest to `time`, short of the other handle.
-    pub fn set_handle(&mut self, handle: TrimHandle, time: Duration) {
-        self.edit(|editor| editor.trim.set(handle, time));
-    }
-
-    /// Moves a handle by whole frames, later or (if negative) earlier.
     #[doc(hidden)]
-    pub fn nudge(&mut self, handle: TrimHandle, frames: isize) {
-        self.edit(|editor| editor.trim.nudge(handle, frames));
-    }
-
-    /// Moves a handle to the next marker on one side, or as far as it goes if there is none.
-    #[doc(hidden)]
-    pub fn jump_to_marker(&mut self, handle: TrimHandle, forward: bool) {
-        self.edit(|editor| editor.trim.jump(handle, forward));
-    }
-
-    /// Picks one of a row's [`options`](Self::options). An index past them is ignored.
-    #[doc(hidden)]
-    pub fn choose(&mut self, choice: Choice, index: usize) -> Option<EditorRequest> {
-        let before = self.chosen(choice);
-        if index < self.options(choice).len() {
-            self.edit(|editor| editor.row_mut(choice).chosen = index);
+    pub fn selection(&self) -> Selection {
+        let lowered = |choice| (self.chosen(choice) > 0).then(|| self.rows.value(choice));
+        Selection {
+            crop: self.crop(),
+            range: match &self.loop_search {
+                LoopSearch::Found(range, _) => range.clone(),
+                _ => self.range(),
+            },
+            width: match lowered(Choice::Size) {
+                Some(ChoiceValue::Size(width, _)) => Some(width),
+                _ => None,
+            },
+            enlarge: match self.rows.value(Choice::Size) {
+                ChoiceValue::Scale(times) => times,
+                _ => 1,
+            },
+            speed: self.number(Choice::Speed),
+            fps: lowered(Choice::Rate).map(|_| self.number(Choice::Rate)),
+            ping_pong: self.rows.value(Choice::Loop) == ChoiceValue::Loop(LoopStyle::PingPong),
+            cap: lowered(Choice::Cap),
         }
-        let is_new_setting = self.chosen(choice) != before && Choice::SETTINGS.contains(&choice);
-        is_new_setting.then_some(EditorRequest::ApplySettings)
     }
 
-    /// Answers [`EditorRequest::Estimate`]. An answer for an earlier selection is ignored.
-    pub(crate) fn set_estimate(&mut self, selection: &Selection, bytes: u64) {
-        if *selection == self.selection() {
-            self.estimate = Estimate::Known(bytes);
+    /// The width and the height that the player has chosen.
+    #[doc(hidden)]
+    pub fn output_size(&self) -> (u32, u32) {
+        let (width, height) = self.cropped_size();
+        match self.rows.value(Choice::Size) {
+            ChoiceValue::Size(width, height) => (width, height),
+            ChoiceValue::Scale(times) => {
+                (width.saturating_mul(times), height.saturating_mul(times))
+            }
+            _ => (width, height),
         }
+    }
+
+    /// How long the result plays before it repeats.
+    #[doc(hidden)]
+    pub fn output_duration(&self) -> Duration {
+        let Selection { range, speed, ping_pong, .. } = self.selection();
+        let mut time = range.end - range.start;
+        if ping_pong {
+            // The way back leaves out the two end frames.
+            let outline = &self.trim.outline;
+            let second =
+                outline.edges[(outline.frame_at(range.start) + 1).min(outline.frame_count())];
+            let last = outline.edges[outline.nearest_edge(range.end).saturating_sub(1)];
+            time = time.saturating_add(last.saturating_sub(second));
+        }
+        Duration::from_nanos((time.as_nanos() as u64 as f64 / speed) as u64)
+    }
+
+    /// Where "Find a loop" stands.
+    #[doc(hidden)]
+    pub fn loop_search(&self) -> &LoopSearch {
+        &self.loop_search
+    }
+
+    /// The expected file size under the chosen cap, once it is known.
+    pub fn estimate(&self) -> Option<u64> {
+        self.forecast.map(|forecast| forecast.bytes)
+    }
+
+    /// How the result will fall short of what was chosen, to be said before it is saved.
+    #[doc(hidden)]
+    pub fn caveat(&self) -> Option<Caveat> {
+        let (selection, chosen_fps) = (self.selection(), self.number(Choice::Rate));
+        let forecast = self.forecast.unwrap_or_default();
+        if selection.max_bytes().is_some_and(|cap| forecast.bytes > cap) {
+            return Some(Caveat::OverCap);
+        }
+        let (size, fps) = (forecast.lowered_size, forecast.lowered_fps);
+        if size.is_some() || fps.is_some() || forecast.lowers_quality {
+            return Some(Caveat::CapLowers { size, fps });
+        }
+        let fps = self.trim.outline.fps_within(&selection.range) * selection.speed;
+        if fps < chosen_fps * ENOUGH_FRAMES {
+            return Some(Caveat::FewFrames { fps });
+        }
+        (self.loop_search == LoopSearch::NotFound).then_some(Caveat::NoLoop)
+    }
+
+    /// A number that changes whenever the selection does. An answer names the one that it is for,
+    /// and is ignored if that has passed.
+    #[doc(hidden)]
+    pub fn revision(&self) -> u32 {
+        self.revision
+    }
+
+    /// Answers [`EditorRequest::Estimate`].
+    #[doc(hidden)]
+    pub fn set_forecast(&mut self, revision: u32, forecast: SaveForecast) {
+        if revision == self.revision {
+            self.forecast = Some(forecast);
+        }
+    }
+
+    /// Answers [`EditorRequest::FindLoop`] with the loop's time in the clip, and its match.
+    #[doc(hidden)]
+    pub fn set_loop(&mut self, revision: u32, found: Option<(Range<Duration>, f32)>) {
+        if revision != self.revision || self.loop_search != LoopSearch::Searching {
+            return;
+        }
+        let (handles, outline) = (self.range(), &self.trim.outline);
+        let snap =
+            |time| outline.edges[outline.nearest_edge(time)].clamp(handles.start, handles.end);
+        self.loop_search = match found.map(|(it, score)| (snap(it.start)..snap(it.end), score)) {
+            Some((range, score)) if !range.is_empty() => LoopSearch::Found(range, score),
+            _ => LoopSearch::NotFound,
+        };
+        self.revise(Duration::ZERO);
     }
 
     /// Reports how far the save is, from 0 to 1.
-    pub(crate) fn set_progress(&mut self, progress: f32) {
+    #[doc(hidden)]
+    pub fn set_progress(&mut self, progress: f32) {
         if let EditorPhase::Saving(shown) = &mut self.phase {
             *shown = shown.max(progress).min(1.0);
         }
     }
 
     /// Reports the save's end, with the cause to show if it failed. Ignored after a cancel.
-    pub(crate) fn finish_save(&mut self, result: Result<(), String>) {
+    #[doc(hidden)]
+    pub fn finish_save(&mut self, result: Result<(), String>) {
         if self.is_saving() {
-            (self.phase, self.focus) = match result {
-                Ok(()) => (EditorPhase::Saved, EditorControl::Reveal),
-                Err(cause) => (EditorPhase::Failed(cause), EditorControl::Save),
-            };
+            self.phase = result.map_or_else(EditorPhase::Failed, |()| EditorPhase::Saved);
+            self.focus = self.main_control();
+            // A click that was meant for Cancel must not press what has taken its place.
+            self.guard = GUARD;
+        }
+    }
+
+    /// The foremost button: Save, then Cancel, then one for the saved GIF. They share one place.
+    #[doc(hidden)]
+    pub fn main_control(&self) -> EditorControl {
+        match self.phase {
+            EditorPhase::Editing | EditorPhase::Failed(_) => EditorControl::Save,
+            EditorPhase::Saving(_) => EditorControl::Cancel,
+            EditorPhase::Saved => {
+                self.result_buttons.last().copied().unwrap_or(EditorControl::Close)
+            }
         }
     }
 
@@ -257,26 +371,63 @@ impl Editor {
         matches!(self.phase, EditorPhase::Saving(_))
     }
 
+    /// The estimate or the loop search that has become due.
+    pub(super) fn due_request(&mut self, elapsed: Duration) -> Option<EditorRequest> {
+        let wait = self.request_in?.saturating_sub(elapsed);
+        let is_busy = self.trim.is_held() || self.crop_grip.is_some() || self.is_saving();
+        self.request_in = (!wait.is_zero() || is_busy || self.trim.is_empty()).then_some(wait);
+        self.request_in.is_none().then_some(match self.loop_search {
+            LoopSearch::Searching => EditorRequest::FindLoop,
+            _ => EditorRequest::Estimate,
+        })
+    }
+
     /// Every edit passes through here, so none runs during a save or leaves an old result up.
-    fn edit(&mut self, change: impl FnOnce(&mut Self)) {
+    pub(super) fn edit(&mut self, change: &mut dyn FnMut(&mut Self)) {
         if self.is_saving() {
             return;
         }
-        let before = self.selection();
+        let (handles, before) = (self.range(), (self.selection(), self.loop_search.clone()));
         change(self);
-        if self.selection() != before {
+        if self.range() != handles {
+            self.loop_search = LoopSearch::Off;
+        }
+        self.follow_picks();
+        if (self.selection(), self.loop_search.clone()) != before {
             self.phase = EditorPhase::Editing;
-            self.estimate = Estimate::DueIn(SETTLE);
+            self.revise(SETTLE);
         }
     }
 
-    fn row(&self, choice: Choice) -> &Row {
-        let index = choice as usize;
-        self.export_rows.get(index).unwrap_or_else(|| &self.settings_rows[index - 3])
+    fn revise(&mut self, wait: Duration) {
+        self.revision = self.revision.wrapping_add(1);
+        (self.forecast, self.request_in) = (None, Some(wait));
     }
 
-    fn row_mut(&mut self, choice: Choice) -> &mut Row {
-        let index = choice as usize;
-        self.export_rows.get_mut(index).unwrap_or_else(|| &mut self.settings_rows[index - 3])
+    /// Brings what depends on the picks up to date: the sizes, the rates and the loop search.
+    fn follow_picks(&mut self) {
+        let whole_width = self.trim.outline.size.0;
+        match self.played_width {
+            Some(played_width) => self.rows.offer_scales(whole_width, played_width),
+            None => self.rows.offer_sizes(whole_width, self.cropped_size()),
+        }
+        self.rows.offer_rates(self.trim.outline.fps * self.number(Choice::Speed));
+        if self.rows.value(Choice::Loop) != ChoiceValue::Loop(LoopStyle::Find) {
+            self.loop_search = LoopSearch::Off;
+        } else if self.loop_search == LoopSearch::Off && !self.trim.is_empty() {
+            self.loop_search = LoopSearch::Searching;
+        }
+    }
+
+    fn cropped_size(&self) -> (u32, u32) {
+        self.crop().map_or(self.trim.outline.size, |crop| (crop.width, crop.height))
+    }
+
+    /// The chosen speed or rate.
+    fn number(&self, choice: Choice) -> f64 {
+        match self.rows.value(choice) {
+            ChoiceValue::Speed(number) | ChoiceValue::Fps(number) => number,
+            _ => 1.0,
+        }
     }
 }

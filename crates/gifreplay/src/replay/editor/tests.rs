@@ -24,6 +24,15 @@ fn ten_seconds() -> Editor {
     editor_of(200)
 }
 
+fn forecast(bytes: u64) -> SaveForecast {
+    SaveForecast { bytes, ..SaveForecast::default() }
+}
+
+fn pick(editor: &mut Editor, choice: Choice, value: ChoiceValue) {
+    let index = editor.options(choice).iter().position(|&option| option == value);
+    editor.choose(choice, index.unwrap());
+}
+
 fn range_ms(editor: &Editor) -> Range<u128> {
     editor.range().start.as_millis()..editor.range().end.as_millis()
 }
@@ -72,7 +81,8 @@ fn a_gamepad_trims_chooses_and_saves() {
     press(&[Input::Next; 5]);
     assert_eq!(press(&[Input::Confirm]), Some(Request::Save));
     let cap = SizeCap::ALL.first().copied();
-    let wanted = Selection { range: ms(2000)..ms(6950), width: Some(480), fps: None, cap };
+    let (range, cap) = (ms(2000)..ms(6950), Some(ChoiceValue::Cap(cap)));
+    let wanted = Selection { range, width: Some(480), cap, ..ten_seconds().selection() };
     assert_eq!(editor.selection(), wanted);
     assert_eq!(editor.input(Input::Back), Some(Request::Cancel));
     assert_eq!(editor.input(Input::Back), Some(Request::Close));
@@ -96,13 +106,195 @@ fn a_held_direction_waits_then_repeats_and_speeds_up() {
 fn an_estimate_is_asked_for_once_settled_and_a_stale_one_is_ignored() {
     let mut editor = ten_seconds();
     assert_eq!([editor.tick(FRAME), editor.tick(FRAME)], [Some(Request::Estimate), None]);
-    let earlier = editor.selection();
+    let earlier = editor.revision();
     editor.choose(Choice::Cap, 1);
-    editor.set_estimate(&earlier, 1);
+    editor.set_forecast(earlier, forecast(1));
     assert_eq!((editor.estimate(), editor.tick(FRAME)), (None, None));
     assert_eq!(editor.tick(ms(300)), Some(Request::Estimate));
-    editor.set_estimate(&editor.selection(), u64::MAX);
-    assert_eq!(editor.estimate(), Some(SizeCap::ALL[0].bytes()));
+    editor.set_forecast(editor.revision(), forecast(2));
+    assert_eq!(editor.estimate(), Some(2));
+}
+
+#[test]
+fn what_a_cap_or_a_slow_machine_will_lower_is_known_before_the_save() {
+    let mut editor = ten_seconds().with_caps(&[500]);
+    editor.choose(Choice::Cap, 1);
+    assert_eq!(editor.selection().cap, Some(ChoiceValue::GameCap { index: 0, bytes: 500 }));
+    let size = Some((320, 180));
+    for (forecast, caveat) in [
+        (forecast(500), None),
+        (forecast(501), Some(Caveat::OverCap)),
+        (
+            SaveForecast { lowered_size: size, ..forecast(9) },
+            Some(Caveat::CapLowers { size, fps: None }),
+        ),
+    ] {
+        editor.set_forecast(editor.revision(), forecast);
+        assert_eq!(editor.caveat(), caveat);
+    }
+
+    let edges = (0..=10).map(|index| ms(100) * index).collect();
+    let mut slow = Editor::new(ClipOutline::new((640, 360), 20.0, edges, vec![]).unwrap());
+    assert_eq!(slow.caveat(), Some(Caveat::FewFrames { fps: 10.0 }));
+    pick(&mut slow, Choice::Rate, ChoiceValue::Fps(10.0));
+    assert_eq!(slow.caveat(), None);
+}
+
+#[test]
+fn a_double_click_or_the_games_own_key_acts_once_or_not_at_all() {
+    let mut editor = ten_seconds();
+    let wait = |editor: &mut Editor| (0..8).for_each(|_| _ = editor.tick(FRAME));
+    editor.tick(ms(5000));
+    assert_eq!(editor.click(Control::Save), None, "one long frame is not time to react");
+    wait(&mut editor);
+    assert_eq!(
+        [Control::Save, Control::Cancel].map(|it| editor.click(it)),
+        [Some(Request::Save), None]
+    );
+    wait(&mut editor);
+    editor.finish_save(Ok(()));
+    assert_eq!(editor.click(Control::Reveal), None, "that click was meant for Cancel");
+    wait(&mut editor);
+    assert_eq!([(); 2].map(|()| editor.click(Control::Reveal)), [Some(Request::Reveal), None]);
+    assert_eq!(editor.click(Control::Close), Some(Request::Close));
+}
+
+#[test]
+fn each_finger_moves_its_own_handle_and_a_third_moves_nothing() {
+    let mut editor = ten_seconds();
+    let taken = [(1, 0.0), (2, 1.0), (3, 0.5)].map(|(id, at)| editor.press_with(id, at, REACH));
+    assert_eq!(taken, [Some(Start), Some(End), None]);
+    [(1, 0.2), (2, 0.7), (3, 0.3)].into_iter().for_each(|(id, at)| editor.drag_with(id, at));
+    editor.release_with(1);
+    [(1, 0.0), (2, 0.6)].into_iter().for_each(|(id, at)| editor.drag_with(id, at));
+    assert_eq!(range_ms(&editor), 2000..6000);
+}
+
+#[test]
+fn a_marker_is_reached_exactly_and_a_second_is_a_second_at_any_rate() {
+    let mut editor = ten_seconds().with_last(ms(5000));
+    editor.go_to_marker(1);
+    assert_eq!((range_ms(&editor), editor.playhead()), (5000..10_000, ms(7000)));
+    editor.go_to_marker(0);
+    assert_eq!((range_ms(&editor), editor.playhead()), (2000..10_000, ms(2000)));
+
+    let edges = (0..=40).map(|index| ms(250) * index).collect();
+    let mut slow = Editor::new(ClipOutline::new((640, 360), 20.0, edges, vec![]).unwrap());
+    slow.set_focus(Control::Handle(End));
+    let ends = [Input::SecondBack, Input::First, Input::SecondForward, Input::Last].map(|input| {
+        slow.input(input);
+        range_ms(&slow).end
+    });
+    assert_eq!(ends, [9000, 250, 1250, 10_000]);
+}
+
+#[test]
+fn a_shape_crops_the_middle_and_the_crop_slides_within_the_picture() {
+    let mut editor = ten_seconds();
+    pick(&mut editor, Choice::Shape, ChoiceValue::Shape(Some((1, 1))));
+    assert_eq!(editor.crop(), Some(Crop { x: 140, y: 0, width: 360, height: 360 }));
+    let sizes = [360, 270, 180].map(|side| ChoiceValue::Size(side, side));
+    assert_eq!(editor.options(Choice::Size), sizes);
+    let left = |editor: &Editor| editor.crop().unwrap().x;
+    editor.press_crop(0.25, 0.5);
+    assert_eq!(left(&editor), 140, "it does not jump to the pointer");
+    editor.drag_crop(0.125, 0.9);
+    assert_eq!(left(&editor), 60);
+    editor.drag_crop(7.0, 0.0);
+    editor.release();
+    editor.drag_crop(0.0, 0.0);
+    assert_eq!(left(&editor), 280);
+    editor.input(Input::Left);
+    assert_eq!(left(&editor), 266);
+    pick(&mut editor, Choice::Shape, ChoiceValue::Shape(Some((9, 16))));
+    assert_eq!(editor.output_size(), (203, 360));
+}
+
+#[test]
+fn the_preview_has_the_speed_the_rate_and_the_way_back() {
+    let mut editor = editor_of(10);
+    let frames = |editor: &mut Editor, count| -> Vec<_> {
+        editor.set_handle(Start, ms(0));
+        editor.release();
+        editor.tick(ms(1));
+        (0..count).map(|_| (editor.preview_frame(), editor.tick(FRAME)).0).collect()
+    };
+    pick(&mut editor, Choice::Rate, ChoiceValue::Fps(10.0));
+    assert_eq!(frames(&mut editor, 5), [0, 0, 2, 2, 4]);
+    editor.choose(Choice::Rate, 0);
+    pick(&mut editor, Choice::Speed, ChoiceValue::Speed(2.0));
+    assert_eq!(frames(&mut editor, 7), [0, 2, 4, 6, 8, 0, 2]);
+    assert_eq!(editor.options(Choice::Rate)[0], ChoiceValue::Fps(40.0));
+    pick(&mut editor, Choice::Loop, ChoiceValue::Loop(LoopStyle::PingPong));
+    assert_eq!(frames(&mut editor, 12), [0, 2, 4, 6, 8, 9, 7, 5, 3, 1, 0, 2]);
+    assert_eq!(editor.output_duration(), ms(18 * 25));
+}
+
+#[test]
+fn a_loop_is_looked_for_between_the_handles_and_again_when_one_moves() {
+    let mut editor = ten_seconds();
+    pick(&mut editor, Choice::Loop, ChoiceValue::Loop(LoopStyle::Find));
+    assert_eq!([(); 2].map(|()| editor.tick(ms(300))), [Some(Request::FindLoop), None]);
+    assert_eq!(editor.click(Control::Save), None, "the save would miss the loop");
+    editor.set_loop(editor.revision(), Some((ms(1001)..ms(2999), 0.9)));
+    assert_eq!(editor.tick(ms(2500)), Some(Request::Estimate));
+    assert_eq!((range_ms(&editor), editor.playhead()), (0..10_000, ms(1500)));
+    pick(&mut editor, Choice::Speed, ChoiceValue::Speed(0.5));
+    assert_eq!(
+        (editor.selection().range, editor.output_duration()),
+        (ms(1000)..ms(3000), ms(4000))
+    );
+
+    editor.nudge(End, -1);
+    assert_eq!(editor.tick(ms(300)), Some(Request::FindLoop));
+    editor.set_loop(editor.revision(), None);
+    assert_eq!((editor.caveat(), editor.selection().range), (Some(Caveat::NoLoop), editor.range()));
+    assert_eq!(editor.click(Control::Save), Some(Request::Save));
+}
+
+#[test]
+fn pixel_art_starts_near_its_played_size_until_the_player_picks_one() {
+    let enlarged = |played| ten_seconds().with_pixel_art(played).selection().enlarge;
+    assert_eq!([0, 700, 1300, 1900, 9000].map(enlarged), [1, 1, 2, 3, 4]);
+    let mut editor = ten_seconds().with_choices(editor_of(0).choices()).with_pixel_art(1280);
+    assert_eq!(editor.output_size(), (1280, 720));
+    editor.choose(Choice::Size, 0);
+    assert_eq!(
+        ten_seconds().with_choices(editor.choices()).with_pixel_art(1280).output_size(),
+        (640, 360)
+    );
+
+    let colours = |count: u32| (0..count).flat_map(u32::to_le_bytes).collect::<Vec<_>>();
+    assert!(is_pixel_art(&colours(256), 16, 16));
+    assert!(!is_pixel_art(&colours(257), 257, 1) && !is_pixel_art(&[0; 4 * 481], 481, 1));
+}
+
+#[test]
+fn a_later_opening_has_the_choices_but_the_recorders_settings() {
+    let mut editor = ten_seconds();
+    for &choice in [Choice::EDITS, Choice::EXPORT, Choice::SETTINGS].concat().iter() {
+        editor.choose(choice, editor.options(choice).len() - 1);
+    }
+    editor.press_crop(0.0, 0.0);
+    let later = ten_seconds().with_choices(editor.choices());
+    assert_eq!(
+        (later.selection(), later.settings()),
+        (editor.selection(), PlayerSettings::default())
+    );
+}
+
+#[test]
+fn the_first_page_has_no_rows_and_back_leaves_a_page_before_it_closes() {
+    let mut editor = ten_seconds();
+    editor.set_page(EditorPage::Trim);
+    assert!(!editor.controls().iter().any(|control| matches!(control, Control::Choice(_))));
+    editor.input(Input::Previous);
+    editor.input(Input::Confirm);
+    assert_eq!(
+        (editor.page(), editor.focus()),
+        (Some(EditorPage::Options), Control::Choice(Choice::Shape))
+    );
+    assert_eq!([(); 2].map(|()| editor.input(Input::Back)), [None, Some(Request::Close)]);
 }
 
 #[test]
@@ -159,23 +351,33 @@ proptest! {
     #[test]
     fn no_input_breaks_the_handles_the_playhead_or_the_focus(
         frames in 0..12u32,
-        steps in prop::collection::vec((0..13usize, prop::num::f64::ANY, -1.0..2.0f64), 0..60),
+        steps in prop::collection::vec((0..22usize, prop::num::f64::ANY, -1.0..2.0f64), 0..60),
     ) {
         let keys = [Input::Previous, Input::Next, Input::Left, Input::Right, Input::Confirm,
-            Input::Back, Input::PreviousMarker, Input::NextMarker];
+            Input::Back, Input::PreviousMarker, Input::NextMarker, Input::SecondBack,
+            Input::SecondForward, Input::First, Input::Last];
         let mut editor = editor_of(frames);
+        let rows: Vec<_> = EditorPage::Options.rows().collect();
         for (kind, wild, position) in steps {
             match kind {
-                8 => editor.press(position, wild),
-                9 => editor.drag(wild),
-                10 => editor.release(),
-                11 => editor.nudge(End, wild as isize),
+                13 => _ = editor.activate(Control::Choice(rows[wild.to_bits() as usize % rows.len()])),
+                14 => editor.press_crop(position, wild),
+                15 => editor.drag_crop(wild, wild),
+                16 => editor.set_page(EditorPage::Options),
+                17 => editor.go_to_marker(0),
+                18 => editor.press(position, wild),
+                19 => editor.drag(wild),
+                20 => editor.release(),
+                21 => editor.nudge(End, wild as isize),
                 12 => _ = editor.tick(Duration::try_from_secs_f64(wild).unwrap_or(Duration::MAX)),
                 key => _ = editor.input(keys[key]),
             }
             let range = editor.range();
             prop_assert!(range.end <= editor.duration());
             prop_assert!(frames == 0 || range.contains(&editor.playhead()));
+            prop_assert!(editor.crop().is_none_or(|crop| crop.x + crop.width <= 640));
+            prop_assert!(editor.preview_frame() < frames.max(1) as usize);
+            prop_assert!(editor.output_duration() <= editor.duration() * 4);
             prop_assert!(editor.controls().contains(&editor.focus()));
         }
     }

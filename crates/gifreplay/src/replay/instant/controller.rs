@@ -1,4 +1,4 @@
-//! Instant replay: a recorder, its saves, and what the player is told.
+//! Instant replay: a recorder, its saves, the player's settings, and what the player is told.
 
 use std::{
     fmt::{self, Display},
@@ -8,15 +8,17 @@ use std::{
 };
 
 use super::{
-    Label, Notice, ReplayEvent, ReplayHost, ReplayOptions, SavedReplay, Strings,
-    host::Hosted,
-    overlay::Overlay,
-    platform::{Platform, Task},
+    host::{Hosted, ReplayHost},
+    options::ReplayOptions,
+    platform::{Asker, Order, Platform, Saves, Task},
     recipe::{self, Recipe},
-    saves::{Asker, Order, Saves},
+    reports::{Notice, ReplayEvent, SavedReplay},
+    session::Session,
+    settings::SettingsText,
+    strings::{Label, Strings},
 };
 use crate::{
-    Clip, PlayerSettings, Recorder,
+    Caveat, Clip, Editor, KeptChoices, PlayerSettings, Recorder,
     error::{Error, Result},
 };
 
@@ -24,6 +26,17 @@ const TOAST_TIME: Duration = Duration::from_secs(4);
 const ERROR_TOAST_TIME: Duration = Duration::from_secs(10);
 /// A loading screen's one long frame must not use up a toast before it is drawn.
 const LONGEST_TOAST_STEP: Duration = Duration::from_millis(250);
+/// A shorter recording says too little about the build's speed.
+const SHORTEST_SLIDESHOW: Duration = Duration::from_secs(2);
+const SLOW_BUILD_CURE: &str = "\
+An unoptimised build is the usual cause. Run with --release, or add this to Cargo.toml:
+
+[profile.dev]
+opt-level = 1
+
+[profile.dev.package.\"*\"]
+opt-level = 3
+";
 
 /// Instant replay as a player meets it, for any engine: a [`Recorder`], the trim overlay's state,
 /// the player's settings, and saves in the background. A front end only draws it.
@@ -61,7 +74,14 @@ pub struct InstantReplay {
     pub(super) settings: PlayerSettings,
     pub(super) strings: Strings,
     pub(super) quick_save: Duration,
-    pub(super) overlay: Option<Overlay>,
+    pub(super) size_caps: Vec<(String, u64)>,
+    pub(super) button: Option<String>,
+    /// It is there while the overlay is open.
+    pub(super) session: Option<Session>,
+    /// The player's choices when the overlay last closed.
+    pub(super) choices: KeptChoices,
+    /// The size of the game's window in pixels, if a front end has given it.
+    pub(super) window: Option<(u32, u32)>,
     pub(super) saves: Saves,
     pub(super) revealing: Option<Task<()>>,
     pub(super) events: Vec<ReplayEvent>,
@@ -70,6 +90,7 @@ pub struct InstantReplay {
     /// Whether the recorder's pause is ours to end, rather than the game's.
     holds_pause: bool,
     last_report: String,
+    told_of_slow_build: bool,
 }
 
 impl InstantReplay {
@@ -85,6 +106,9 @@ impl InstantReplay {
         if options.quick_save.is_zero() {
             return Err(Error::invalid("quick save", "it must last longer than zero"));
         }
+        if let Some((name, _)) = options.size_caps.iter().find(|&&(_, bytes)| bytes == 0) {
+            return Err(Error::invalid("size cap", format_args!("\"{name}\" allows no bytes")));
+        }
         let recipe = Arc::new(Mutex::new(Recipe::new(&options)?));
         let recorder = options.recorder.build()?;
         let mut replay = Self {
@@ -98,13 +122,18 @@ impl InstantReplay {
             recipe,
             strings: options.strings,
             quick_save: options.quick_save,
-            overlay: None,
+            size_caps: options.size_caps,
+            button: options.button,
+            session: None,
+            choices: KeptChoices::default(),
+            window: None,
             saves: Saves::default(),
             revealing: None,
             events: Vec::new(),
             toast: None,
             holds_pause: false,
             last_report: String::new(),
+            told_of_slow_build: false,
         };
         replay.load_settings();
         replay.pause_or_resume();
@@ -132,6 +161,29 @@ impl InstantReplay {
         self.strings = strings;
     }
 
+    /// The player's settings.
+    pub fn settings(&self) -> PlayerSettings {
+        self.settings
+    }
+
+    /// Applies and stores the player's settings, for a game with an options menu of its own.
+    ///
+    /// A value that the recorder refuses changes nothing. If the settings cannot be stored they
+    /// last for this run, with a warning.
+    pub fn set_settings(&mut self, settings: PlayerSettings) -> Result<()> {
+        self.apply_settings(settings)?;
+        self.show_settings();
+        if let Err(cause) = SettingsText::store(&*self.platform, settings) {
+            self.warn_of_settings(Label::SettingsNotStored, &cause);
+        }
+        Ok(())
+    }
+
+    /// Whether the overlay is open.
+    pub fn is_open(&self) -> bool {
+        self.session.is_some()
+    }
+
     /// Changes a [variable](ReplayOptions::variable) for the saves to come.
     pub fn set_variable(&mut self, name: impl Into<String>, value: impl Into<String>) {
         recipe::lock(&self.recipe).set_variable(name.into(), value.into());
@@ -141,8 +193,9 @@ impl InstantReplay {
     /// an earlier quick save is running, so a held key gives one file.
     pub fn quick_save(&mut self) {
         if !self.saves.has(Asker::QuickSave) {
-            let order = self.order(Asker::QuickSave, &self.recorder.clip().last(self.quick_save));
-            self.saves.push(order);
+            let clip = self.recorder.clip().last(self.quick_save);
+            self.check_for_slow_build(&clip);
+            self.saves.push(self.order(Asker::QuickSave, &clip));
         }
     }
 
@@ -164,24 +217,6 @@ impl InstantReplay {
             self.warn(Label::CaptureFailed, &cause);
             self.last_report = cause;
         }
-    }
-
-    /// Call once a frame, with the real time since the last call. It never waits, and returns what
-    /// has happened since then.
-    pub fn update(&mut self, elapsed: Duration) -> Vec<ReplayEvent> {
-        self.toast = self.toast.take().and_then(|(notice, left)| {
-            Some((notice, left.checked_sub(elapsed.min(LONGEST_TOAST_STEP))?))
-        });
-        self.pause_or_resume();
-        if let Err(error) = self.update_overlay(elapsed) {
-            self.report(&error);
-        }
-        self.work();
-        if let Some(result) = self.revealing.as_mut().and_then(|task| task.poll()) {
-            self.revealing = None;
-            result.unwrap_or_else(|error| self.warn(Label::OpenFolderFailed, error));
-        }
-        mem::take(&mut self.events)
     }
 
     /// Under a [host](Self::with_host), encodes about one more frame and says whether there is more
@@ -225,16 +260,15 @@ impl InstantReplay {
             Err(Error::EmptyClip) => Err(self.strings.get(Label::Empty).to_owned()),
             result => result.map_err(|error| error.to_string()),
         };
-        match (&mut self.overlay, &result) {
-            (Some(overlay), _) if asker == Asker::Overlay => {
-                overlay.saved = result.as_ref().ok().cloned();
-                overlay.editor.finish_save(result.clone().map(drop));
+        match (&mut self.session, &result) {
+            (Some(session), _) if asker == Asker::Overlay => {
+                session.saved = result.as_ref().ok().cloned();
+                session.editor.finish_save(result.clone().map(drop));
             }
-            (_, Ok(saved)) => {
-                let text = self.strings.fill(Label::Saved, saved.path.display());
-                self.toast = Some((Notice::plain(text), TOAST_TIME));
+            (_, Ok(saved)) => self.toast(self.strings.saved(saved.path.display(), &saved.summary)),
+            (_, Err(cause)) => {
+                self.toast(Notice::error(self.strings.fill(Label::SaveFailed, cause)))
             }
-            (_, Err(cause)) => self.toast_error(self.strings.fill(Label::SaveFailed, cause)),
         }
         self.events.push(result.map_or_else(ReplayEvent::SaveFailed, ReplayEvent::Saved));
     }
@@ -242,11 +276,82 @@ impl InstantReplay {
     pub(super) fn warn(&mut self, label: Label, cause: impl Display) {
         let text = self.strings.fill(label, cause);
         self.events.push(ReplayEvent::Warning(text.clone()));
-        self.toast_error(text);
+        self.toast(Notice::error(text));
     }
 
-    fn toast_error(&mut self, text: String) {
-        self.toast = Some((Notice::error(text), ERROR_TOAST_TIME));
+    pub(super) fn toast(&mut self, notice: Notice) {
+        let time = if notice.is_error() { ERROR_TOAST_TIME } else { TOAST_TIME };
+        self.toast = Some((notice, time));
+    }
+
+    pub(super) fn age_toast(&mut self, elapsed: Duration) {
+        self.toast = self.toast.take().and_then(|(notice, left)| {
+            Some((notice, left.checked_sub(elapsed.min(LONGEST_TOAST_STEP))?))
+        });
+    }
+
+    /// Tells the developer, once, if a debug build has recorded too few frames.
+    pub(super) fn check_for_slow_build(&mut self, clip: &Clip) {
+        if !cfg!(debug_assertions)
+            || self.told_of_slow_build
+            || clip.duration() < SHORTEST_SLIDESHOW
+        {
+            return;
+        }
+        if let Some(Caveat::FewFrames { fps }) = Editor::new(clip).caveat() {
+            self.told_of_slow_build = true;
+            let text = format!(
+                "only {fps:.1} of {} frames a second were recorded. {SLOW_BUILD_CURE}",
+                clip.fps()
+            );
+            if !self.platform.print(&text) {
+                self.events.push(ReplayEvent::Warning(text));
+            }
+        }
+    }
+
+    pub(super) fn show_settings(&mut self) {
+        if let Some(Session { editor, .. }) = &mut self.session
+            && editor.settings() != self.settings
+        {
+            *editor = editor.clone().with_settings(self.settings);
+        }
+    }
+
+    fn load_settings(&mut self) {
+        let loaded = SettingsText::load(&*self.platform).and_then(|text| {
+            self.apply_settings(text.read(self.settings)?).map_err(|error| error.to_string())?;
+            Ok(text.unknown_key())
+        });
+        match loaded {
+            Ok(None) => {}
+            Ok(Some(key)) => self.warn_of_settings(Label::SettingsUnknownKey, &key),
+            Err(cause) => self.warn_of_settings(Label::SettingsBroken, &cause),
+        }
+    }
+
+    fn apply_settings(&mut self, settings: PlayerSettings) -> Result<()> {
+        let fps = self.recorder.fps();
+        self.recorder.set_fps(settings.fps)?;
+        if let Err(error) = self.recorder.set_budget_bytes(settings.budget_bytes) {
+            self.recorder.set_fps(fps)?;
+            return Err(error);
+        }
+        self.settings = settings;
+        self.forget_if_disabled();
+        self.pause_or_resume();
+        Ok(())
+    }
+
+    fn warn_of_settings(&mut self, label: Label, cause: &str) {
+        self.warn(label, format!("{}: {cause}", self.platform.settings_name()));
+    }
+
+    /// An open overlay keeps the replay, so that the player can turn recording on again.
+    pub(super) fn forget_if_disabled(&mut self) {
+        if !self.settings.enabled && !self.is_open() {
+            self.recorder.clear();
+        }
     }
 
     pub(super) fn pause_or_resume(&mut self) {

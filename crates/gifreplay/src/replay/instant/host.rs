@@ -7,11 +7,12 @@ use std::{
 };
 
 use super::{
-    Label, SavedReplay,
-    platform::{Done, Platform, Task, Work},
+    platform::{Answer, Platform, Query, Task, Work},
+    reports::SavedReplay,
+    strings::Label,
 };
 use crate::{
-    Clip, Estimate, Export, GifOptions, Step,
+    Clip, Export, GifOptions, Step,
     error::{Error, Result},
 };
 
@@ -62,8 +63,8 @@ impl Platform for Hosted {
         }))
     }
 
-    fn estimate(&self, clip: Clip, options: GifOptions) -> Result<Task<u64>> {
-        Ok(Box::new(SteppedEstimate(Mutex::new(clip.estimate(&options)?))))
+    fn ask(&self, query: Query) -> Result<Task<Answer>> {
+        Ok(Box::new(SteppedQuery(Mutex::new(query))))
     }
 
     fn reveal(&self, saved: &SavedReplay) -> Result<Task<()>> {
@@ -85,12 +86,21 @@ fn deliver(host: &dyn ReplayHost, saved: &SavedReplay) -> Result<()> {
     delivered.map_err(|source| Error::File { path: saved.path.clone(), source })
 }
 
-/// The mutex is never locked: it only makes this `Sync`.
-struct SteppedEstimate(Mutex<Estimate>);
+/// Work that was over from the start.
+struct Done;
 
-impl Work<u64> for SteppedEstimate {
-    fn poll(&mut self) -> Option<Result<u64>> {
-        self.0.get_mut().unwrap_or_else(PoisonError::into_inner).step().transpose()
+impl Work<()> for Done {
+    fn poll(&mut self) -> Option<Result<()>> {
+        Some(Ok(()))
+    }
+}
+
+/// The mutex is never locked: it only makes this `Sync`.
+struct SteppedQuery(Mutex<Query>);
+
+impl Work<Answer> for SteppedQuery {
+    fn poll(&mut self) -> Option<Result<Answer>> {
+        self.0.get_mut().unwrap_or_else(PoisonError::into_inner)().transpose()
     }
 }
 

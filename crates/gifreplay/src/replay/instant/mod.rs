@@ -1,17 +1,19 @@
 //! Everything behind an in-game overlay except its drawing: settings, file names and saves.
+//!
+//! [`InstantReplay`] is in two layers. `controller` records, saves and keeps the settings, and
+//! `overlay` adds what the player does in an open overlay, whose state is a `session`. Both reach
+//! files and threads through a `platform`: a `desktop`, or a `host` where there are none.
 
 mod controller;
 #[cfg(all(feature = "native", not(target_family = "wasm")))]
 mod desktop;
-mod file_name;
 mod host;
 mod options;
 mod overlay;
 mod platform;
-mod preferences;
 mod recipe;
 mod reports;
-mod saves;
+mod session;
 mod settings;
 mod strings;
 

@@ -5,7 +5,7 @@ use std::{
     time::Duration,
 };
 
-use super::Strings;
+use super::strings::Strings;
 use crate::{GifOptions, RecorderBuilder};
 
 /// What the game's developer chooses about an [`InstantReplay`](super::InstantReplay), which checks it when it
@@ -40,6 +40,8 @@ pub struct ReplayOptions {
     pub(crate) quick_save: Duration,
     pub(crate) save_on_panic: bool,
     pub(crate) strings: Strings,
+    pub(crate) size_caps: Vec<(String, u64)>,
+    pub(crate) button: Option<String>,
 }
 
 impl Default for ReplayOptions {
@@ -56,6 +58,8 @@ impl Default for ReplayOptions {
             quick_save: Duration::from_secs(8),
             save_on_panic: false,
             strings: Strings::default(),
+            size_caps: Vec::new(),
+            button: None,
         }
     }
 }
@@ -120,6 +124,18 @@ impl ReplayOptions {
     /// of no effect under a [`ReplayHost`](super::ReplayHost).
     pub fn save_on_panic(self, save_on_panic: bool) -> Self {
         Self { save_on_panic, ..self }
+    }
+
+    /// Offers the player a size cap of the game's own, such as its forum's, ahead of the sites'.
+    pub fn size_cap(mut self, name: impl Into<String>, max_bytes: u64) -> Self {
+        self.size_caps.push((name.into(), max_bytes));
+        self
+    }
+
+    /// Adds a button with this text, such as "Upload", for a GIF that the overlay has saved. A press
+    /// gives [`ReplayEvent::ButtonPressed`](super::ReplayEvent::ButtonPressed).
+    pub fn button(self, text: impl Into<String>) -> Self {
+        Self { button: Some(text.into()), ..self }
     }
 
     /// Replaces the words that the player sees.

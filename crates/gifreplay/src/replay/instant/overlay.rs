@@ -1,59 +1,69 @@
-//! The open overlay: its snapshot, its pictures, and what its editor asks for.
+//! The open overlay: what a front end draws, and the work that its editor asks for.
 
-use std::{path::Path, time::Duration};
+use std::{mem, path::Path, time::Duration};
 
 use super::{
-    InstantReplay, Label, Notice, ReplayEvent, SavedReplay,
-    platform::Task,
-    saves::{Asker, Order},
+    controller::InstantReplay,
+    platform::{Asker, Order},
+    recipe,
+    reports::{Notice, ReplayEvent, SavedReplay},
+    session::{Session, THUMBNAILS},
+    strings::Label,
 };
 use crate::{
-    Choice, Clip, ClipReader, Editor, EditorControl, EditorInput, EditorPhase, EditorRequest,
-    Filter, Image, error::Result, replay::editor::Selection,
+    Choice, ChoiceValue, Clip, Editor, EditorControl, EditorInput, EditorPhase, EditorRequest,
+    Filter, Image, LoopSearch, frame::scaled_side, is_pixel_art,
 };
 
-const THUMBNAILS: usize = 10;
-const THUMBNAIL_WIDTH: u32 = 192;
-
-pub(super) struct Overlay {
-    pub editor: Editor,
-    pub saved: Option<SavedReplay>,
-    preview: ClipReader,
-    /// Apart from the preview's, which is fast only while it reads in order.
-    filmstrip: ClipReader,
-    thumbnails: Vec<Image>,
-    wants_estimate: bool,
-    estimating: Option<(Selection, Task<u64>)>,
-}
-
-impl Overlay {
-    fn add_thumbnail(&mut self) -> Result<()> {
-        let next = self.editor.filmstrip(THUMBNAILS).nth(self.thumbnails.len());
-        let Some(index) = next else { return Ok(()) };
-        let frame = self.filmstrip.frame(index)?.as_frame();
-        let width = frame.width().min(THUMBNAIL_WIDTH);
-        let height = (frame.height() * width / frame.width()).max(1);
-        self.thumbnails.push(frame.resized(width, height, Filter::Smooth)?);
-        Ok(())
-    }
-}
-
 impl InstantReplay {
-    /// Opens the overlay on a snapshot. Nothing is recorded until it closes.
+    /// Call once a frame, with the real time since the last call. It never waits, and returns what
+    /// has happened since then.
+    pub fn update(&mut self, elapsed: Duration) -> Vec<ReplayEvent> {
+        self.age_toast(elapsed);
+        self.pause_or_resume();
+        self.drive(|editor| editor.tick(elapsed));
+        if let Some(session) = &mut self.session {
+            if let Some((Asker::Overlay, progress)) = self.saves.progress() {
+                session.editor.set_progress(progress);
+            }
+            session.update().unwrap_or_else(|error| self.report(&error));
+        }
+        self.work();
+        if let Some(result) = self.revealing.as_mut().and_then(|task| task.poll()) {
+            self.revealing = None;
+            result.unwrap_or_else(|error| self.warn(Label::OpenFolderFailed, error));
+        }
+        mem::take(&mut self.events)
+    }
+
+    /// Gives the size of the game's window in pixels. From then on the overlay offers pixel art
+    /// enlarged, starting near the size at which it was played.
+    pub fn set_window_size(&mut self, width: u32, height: u32) {
+        self.window = Some((width, height));
+    }
+
+    /// Opens the overlay on a snapshot, with the choices of its last opening. Nothing is recorded
+    /// until it closes.
     pub fn open(&mut self) {
         if self.is_open() {
             return;
         }
         let clip = self.recorder.clip();
-        self.overlay = Some(Overlay {
-            editor: Editor::new(&clip).with_last(self.quick_save).with_settings(self.settings),
-            saved: None,
-            preview: clip.reader(),
-            filmstrip: clip.reader(),
-            thumbnails: Vec::new(),
-            wants_estimate: false,
-            estimating: None,
-        });
+        self.check_for_slow_build(&clip);
+        let caps: Vec<_> = self.size_caps.iter().map(|&(_, bytes)| bytes).collect();
+        let mut buttons = vec![EditorControl::Reveal];
+        buttons.extend(self.button.is_some().then_some(EditorControl::Custom));
+        buttons.extend(self.platform.can_copy().then_some(EditorControl::Copy));
+        let mut editor = Editor::new(&clip)
+            .with_last(self.quick_save)
+            .with_settings(self.settings)
+            .with_caps(&caps)
+            .with_result_buttons(&buttons)
+            .with_choices(self.choices);
+        if let Some(width) = self.pixel_art_played_width(&clip) {
+            editor = editor.with_pixel_art(width);
+        }
+        self.session = Some(Session::new(&clip, editor));
         self.toast = self.toast.take().filter(|(notice, _)| notice.is_error());
         self.pause_or_resume();
         self.events.push(ReplayEvent::Opened);
@@ -61,8 +71,10 @@ impl InstantReplay {
 
     /// Closes the overlay. A save that it has started goes on.
     pub fn close(&mut self) {
-        if self.overlay.take().is_some() {
+        if let Some(session) = self.session.take() {
+            self.choices = session.editor.choices();
             self.saves.disown_overlays();
+            self.forget_if_disabled();
             self.pause_or_resume();
             self.events.push(ReplayEvent::Closed);
         }
@@ -73,38 +85,33 @@ impl InstantReplay {
         if self.is_open() { self.close() } else { self.open() }
     }
 
-    /// Whether the overlay is open.
-    pub fn is_open(&self) -> bool {
-        self.overlay.is_some()
-    }
-
     /// What to draw, while the overlay is open.
     pub fn editor(&self) -> Option<&Editor> {
-        self.overlay.as_ref().map(|overlay| &overlay.editor)
+        self.session.as_ref().map(|session| &session.editor)
     }
 
     /// Takes drags on the filmstrip, the focus and held buttons. For the rest of the player's input
     /// there are [`input`](Self::input), [`activate`](Self::activate) and [`choose`](Self::choose).
     pub fn editor_mut(&mut self) -> Option<&mut Editor> {
-        self.overlay.as_mut().map(|overlay| &mut overlay.editor)
+        self.session.as_mut().map(|session| &mut session.editor)
     }
 
     /// The overlay's snapshot, untrimmed.
     pub fn clip(&self) -> Option<&Clip> {
-        self.overlay.as_ref().map(|overlay| overlay.preview.clip())
+        self.session.as_ref().map(Session::clip)
     }
 
     /// The picture at the playhead, and its index: upload it again when that changes.
     pub fn preview(&mut self) -> Option<(usize, &Image)> {
-        let overlay = self.overlay.as_mut()?;
-        let index = overlay.editor.preview_frame();
-        Some((index, overlay.preview.frame(index).ok()?))
+        let session = self.session.as_mut()?;
+        let index = session.editor.preview_frame();
+        Some((index, session.preview.frame(index).ok()?))
     }
 
     /// The filmstrip's pictures, from the left. Each update adds one, up to
     /// [`thumbnail_count`](Self::thumbnail_count), so that opening does not stall.
     pub fn thumbnails(&self) -> &[Image] {
-        self.overlay.as_ref().map_or(&[], |overlay| &overlay.thumbnails)
+        self.session.as_ref().map_or(&[], |session| &session.thumbnails)
     }
 
     /// How many equal cells the filmstrip has.
@@ -115,20 +122,40 @@ impl InstantReplay {
     /// What the overlay's main button does now, and what it says: save, then cancel, then take the
     /// player to the GIF.
     pub fn main_button(&self) -> Option<(EditorControl, Label)> {
-        let control = self.editor()?.main_control();
-        let label = match control {
-            EditorControl::Cancel => Label::Cancel,
-            EditorControl::Reveal => self.platform.reveal_label(),
-            _ => Label::Save,
-        };
-        Some((control, label))
+        Some(match self.editor()?.phase() {
+            EditorPhase::Saving(_) => (EditorControl::Cancel, Label::Cancel),
+            EditorPhase::Saved => (EditorControl::Reveal, self.platform.reveal_label()),
+            _ => (EditorControl::Save, Label::Save),
+        })
+    }
+
+    /// The text of [the game's own button](super::ReplayOptions::button), if it has one.
+    pub fn custom_button(&self) -> Option<&str> {
+        self.button.as_deref()
+    }
+
+    /// An option in words. For a size cap, the second text is its limit in bytes.
+    pub fn option_text(&self, value: ChoiceValue) -> (String, Option<String>) {
+        let text = self.strings.value(value);
+        match value {
+            ChoiceValue::Cap(Some(site)) => (text, Some(self.strings.bytes(site.bytes()))),
+            ChoiceValue::GameCap { index, .. } => match self.size_caps.get(index) {
+                Some((name, _)) => (name.clone(), Some(text)),
+                None => (text, None),
+            },
+            _ => (text, None),
+        }
     }
 
     /// Where the overlay's selection has been saved, if it has.
     pub fn saved_path(&self) -> Option<&Path> {
-        let overlay = self.overlay.as_ref()?;
-        let is_current = *overlay.editor.phase() == EditorPhase::Saved;
-        overlay.saved.as_ref().filter(|_| is_current).map(SavedReplay::path)
+        self.saved().map(SavedReplay::path)
+    }
+
+    /// The GIF of the overlay's selection, if that has been saved.
+    pub fn saved(&self) -> Option<&SavedReplay> {
+        let session = self.session.as_ref()?;
+        session.saved.as_ref().filter(|_| *session.editor.phase() == EditorPhase::Saved)
     }
 
     /// The line inside the overlay: the estimated size, or how the save is going.
@@ -140,12 +167,22 @@ impl InstantReplay {
                 Notice::error(strings.fill(Label::SaveFailed, cause))
             }
             (EditorPhase::Saved, _) => {
-                Notice::plain(strings.fill(Label::Saved, self.saved_path()?.display()))
+                let saved = self.saved()?;
+                strings.saved(saved.path().display(), saved.summary())
             }
             _ if self.clip()?.is_empty() => return None,
+            _ if *editor.loop_search() == LoopSearch::Searching => {
+                Notice::plain(strings.get(Label::FindingLoop))
+            }
             (_, Some(bytes)) => Notice::plain(strings.fill(Label::Estimate, strings.bytes(bytes))),
             (_, None) => Notice::plain(strings.get(Label::Estimating)),
         })
+    }
+
+    /// The player presses a control. It is [`activate`](Self::activate), except that buttons ignore
+    /// it for a moment after they appear or are pressed, so that a double click acts once.
+    pub fn click(&mut self, control: EditorControl) {
+        self.drive(|editor| editor.click(control));
     }
 
     /// A key or a gamepad's button goes down. It does nothing while the overlay is closed.
@@ -169,63 +206,59 @@ impl InstantReplay {
 
     /// Acts on the editor, if there is one, and carries out what it asks for.
     fn drive(&mut self, act: impl FnOnce(&mut Editor) -> Option<EditorRequest>) {
-        let Some(overlay) = &mut self.overlay else { return };
-        let Some(request) = act(&mut overlay.editor) else { return };
-        match request {
-            EditorRequest::Estimate => overlay.wants_estimate = true,
-            EditorRequest::Save => {
-                let selection = overlay.editor.selection();
-                let clip = overlay.preview.clip().clone();
+        let Some(session) = &mut self.session else { return };
+        let Some(request) = act(&mut session.editor) else { return };
+        match (request, session.saved.clone()) {
+            (EditorRequest::Estimate, _) => {
+                let options = recipe::lock(&self.recipe).options("");
+                let started = session.estimate(&*self.platform, options);
+                started.unwrap_or_else(|error| self.report(&error));
+            }
+            (EditorRequest::FindLoop, _) => {
+                session.find_loop(&*self.platform).unwrap_or_else(|error| self.report(&error));
+            }
+            (EditorRequest::Save, _) => {
+                let (selection, clip) = (session.editor.selection(), session.clip().clone());
                 let Order { asker, name, options, .. } = self.order(Asker::Overlay, &clip);
                 match selection.apply(&clip, options) {
                     Ok((clip, options)) => self.saves.push(Order { asker, clip, name, options }),
                     Err(error) => self.end_save(asker, Err(error)),
                 }
             }
-            EditorRequest::Cancel => self.saves.cancel_overlays(),
-            EditorRequest::Reveal => {
-                match overlay.saved.as_ref().map(|saved| self.platform.reveal(saved)).transpose() {
-                    Ok(task) => self.revealing = task,
-                    Err(error) => self.warn(Label::OpenFolderFailed, error),
-                }
-            }
-            EditorRequest::ApplySettings => {
-                let settings = overlay.editor.settings();
+            (EditorRequest::Cancel, _) => self.saves.cancel_overlays(),
+            (EditorRequest::ApplySettings, _) => {
+                let settings = session.editor.settings();
                 if let Err(error) = self.set_settings(settings) {
                     self.warn(Label::SettingsNotStored, error);
                     self.show_settings();
                 }
             }
-            EditorRequest::Close => self.close(),
-        }
-    }
-
-    pub(super) fn show_settings(&mut self) {
-        let settings = self.settings;
-        if let Some(editor) = self.editor_mut().filter(|editor| editor.settings() != settings) {
-            *editor = editor.clone().with_settings(settings);
-        }
-    }
-
-    pub(super) fn update_overlay(&mut self, elapsed: Duration) -> Result<()> {
-        self.drive(|editor| editor.tick(elapsed));
-        let Some(overlay) = &mut self.overlay else { return Ok(()) };
-        if let Some((Asker::Overlay, progress)) = self.saves.progress() {
-            overlay.editor.set_progress(progress);
-        }
-        // One for an earlier selection would only delay the next.
-        overlay.estimating.take_if(|_| overlay.wants_estimate);
-        if let Some((selection, mut task)) = overlay.estimating.take() {
-            match task.poll().transpose()? {
-                Some(bytes) => overlay.editor.set_estimate(&selection, bytes),
-                None => overlay.estimating = Some((selection, task)),
+            (EditorRequest::Close, _) => self.close(),
+            (EditorRequest::Reveal, Some(saved)) => match self.platform.reveal(&saved) {
+                Ok(task) => self.revealing = Some(task),
+                Err(error) => self.warn(Label::OpenFolderFailed, error),
+            },
+            (EditorRequest::Copy, Some(saved)) => match self.platform.copy(&saved) {
+                Ok(()) => self.toast(Notice::plain(self.strings.get(Label::Copied))),
+                Err(cause) => self.warn(Label::CopyFailed, cause),
+            },
+            (EditorRequest::Custom, Some(saved)) => {
+                self.events.push(ReplayEvent::ButtonPressed(saved));
             }
-        } else if std::mem::take(&mut overlay.wants_estimate) {
-            let selection = overlay.editor.selection();
-            let options = super::recipe::lock(&self.recipe).options("");
-            let (clip, options) = selection.apply(overlay.preview.clip(), options)?;
-            overlay.estimating = Some((selection, self.platform.estimate(clip, options)?));
+            (EditorRequest::Reveal | EditorRequest::Copy | EditorRequest::Custom, None) => {}
         }
-        overlay.add_thumbnail()
+    }
+
+    /// How wide the clip was in the window, if it is pixel art. A game that records with sharp
+    /// pixels has said that it is.
+    fn pixel_art_played_width(&self, clip: &Clip) -> Option<u32> {
+        let (width, height) = self.window.filter(|_| !clip.is_empty())?;
+        let looks_like_it = || {
+            let mut reader = clip.reader();
+            let frame = reader.frame_at(clip.duration());
+            frame.is_ok_and(|it| is_pixel_art(it.rgba(), it.width(), it.height()))
+        };
+        (self.recorder.filter() == Filter::Nearest || looks_like_it())
+            .then(|| width.min(scaled_side(height, clip.width(), clip.height())))
     }
 }

@@ -1,9 +1,18 @@
-//! What instant replay needs from the place where it runs: files and threads, or a host.
+//! Slow work, and the place that does it: a desktop with files and threads, or a host with neither.
 
-use std::path::PathBuf;
+use std::{collections::VecDeque, io, ops::Range, path::PathBuf, time::Duration};
 
-use super::{Label, SavedReplay};
-use crate::{Clip, GifOptions, error::Result};
+use super::{reports::SavedReplay, strings::Label};
+use crate::{Clip, GifOptions, SaveForecast, error::Result};
+
+/// Does a little of an estimate or a loop search at each call, and at last gives the answer.
+pub(crate) type Query = Box<dyn FnMut() -> Result<Option<Answer>> + Send>;
+
+pub(crate) enum Answer {
+    Forecast(SaveForecast),
+    /// The loop's time in the clip, and its match.
+    Loop(Option<(Range<Duration>, f32)>),
+}
 
 /// Work that ends later. It is dropped once it has given its result.
 pub(crate) type Task<T> = Box<dyn Work<T>>;
@@ -35,29 +44,110 @@ pub(crate) trait Platform: Send + Sync {
     fn settings_name(&self) -> String;
 
     /// `None` if there are none yet.
-    fn load_settings(&self) -> std::io::Result<Option<String>>;
+    fn load_settings(&self) -> io::Result<Option<String>>;
 
     fn store_settings(&self, text: &str) -> Result<(), String>;
 
     fn save(&self, clip: Clip, name: PathBuf, options: GifOptions) -> Result<Task<SavedReplay>>;
 
     /// Dropping the task stops it.
-    fn estimate(&self, clip: Clip, options: GifOptions) -> Result<Task<u64>>;
+    fn ask(&self, query: Query) -> Result<Task<Answer>>;
 
+    /// Takes the player to the GIF.
     fn reveal(&self, saved: &SavedReplay) -> Result<Task<()>>;
+
+    /// Whether there is a clipboard that takes files.
+    fn can_copy(&self) -> bool {
+        false
+    }
+
+    fn copy(&mut self, _saved: &SavedReplay) -> Result<(), String> {
+        Err("there is no clipboard".into())
+    }
 
     /// What the button for [`reveal`](Self::reveal) says.
     fn reveal_label(&self) -> Label;
+
+    /// Shows the developer a message, and says whether there was a console to show it on.
+    fn print(&self, _text: &str) -> bool {
+        false
+    }
 
     /// Whether work advances only when it is polled.
     fn needs_polling(&self) -> bool;
 }
 
-/// Work that was over from the start.
-pub(super) struct Done;
+/// Who is waiting for a save.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Asker {
+    Overlay,
+    QuickSave,
+    Game,
+}
 
-impl Work<()> for Done {
-    fn poll(&mut self) -> Option<Result<()>> {
-        Some(Ok(()))
+pub(super) struct Order {
+    pub asker: Asker,
+    pub clip: Clip,
+    pub name: PathBuf,
+    pub options: GifOptions,
+}
+
+/// The saves that have been asked for. They run one at a time, so that they share no cores.
+#[derive(Default)]
+pub(super) struct Saves {
+    running: Option<(Asker, Task<SavedReplay>)>,
+    waiting: VecDeque<Order>,
+}
+
+impl Saves {
+    pub fn push(&mut self, order: Order) {
+        self.waiting.push_back(order);
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.running.is_none() && self.waiting.is_empty()
+    }
+
+    pub fn has(&self, wanted: Asker) -> bool {
+        self.running.as_ref().is_some_and(|(asker, _)| *asker == wanted)
+            || self.waiting.iter().any(|order| order.asker == wanted)
+    }
+
+    pub fn progress(&self) -> Option<(Asker, f32)> {
+        self.running.as_ref().map(|(asker, task)| (*asker, task.progress()))
+    }
+
+    pub fn cancel_overlays(&mut self) {
+        self.waiting.retain(|order| order.asker != Asker::Overlay);
+        if let Some((Asker::Overlay, task)) = &mut self.running {
+            task.cancel();
+        }
+        // It may finish anyway, and must not pass for the overlay's next save.
+        self.disown_overlays();
+    }
+
+    /// The overlay's save goes on without it.
+    pub fn disown_overlays(&mut self) {
+        let waiting = self.waiting.iter_mut().map(|order| &mut order.asker);
+        let askers = waiting.chain(self.running.as_mut().map(|(asker, _)| asker));
+        askers.filter(|asker| **asker == Asker::Overlay).for_each(|asker| *asker = Asker::Game);
+    }
+
+    /// Advances the oldest save, or waits for it, and gives its result if it has ended.
+    pub fn advance(
+        &mut self,
+        platform: &dyn Platform,
+        wait: bool,
+    ) -> Option<(Asker, Result<SavedReplay>)> {
+        if self.running.is_none() {
+            let Order { asker, clip, name, options } = self.waiting.pop_front()?;
+            match platform.save(clip, name, options) {
+                Ok(task) => self.running = Some((asker, task)),
+                Err(error) => return Some((asker, Err(error))),
+            }
+        }
+        let (_, task) = self.running.as_mut()?;
+        let result = if wait { task.wait() } else { task.poll()? };
+        self.running.take().map(|(asker, _)| (asker, result))
     }
 }

@@ -1,4 +1,5 @@
-//! What every save of a replay shares: the name's template, the variables and the options.
+//! What every save of a replay shares: its name's template, the game's variables and its options.
+//! No variable's value can lead a file out of its folder.
 
 use std::{
     collections::BTreeMap,
@@ -6,11 +7,19 @@ use std::{
     sync::{Mutex, MutexGuard, PoisonError},
 };
 
-use super::{ReplayOptions, file_name::FileName};
-use crate::{GifOptions, error::Result};
+use super::options::ReplayOptions;
+use crate::{
+    GifOptions,
+    error::{Error, Result},
+    template::Template,
+};
 
 const TIMESTAMP: &str = "timestamp";
+/// Leaves room for an extension and a number within the usual limit of 255 bytes.
+const MAX_BYTES: usize = 200;
+const EXTENSION: &str = ".gif";
 
+/// Gives each save its file name and its options.
 #[derive(Clone, Debug)]
 pub(crate) struct Recipe {
     file_name: FileName,
@@ -48,4 +57,92 @@ impl Recipe {
 /// The panic hook shares it. No change leaves it half made, so poison means nothing.
 pub(crate) fn lock(recipe: &Mutex<Recipe>) -> MutexGuard<'_, Recipe> {
     recipe.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// One template for each part of the path, so that only the template's own slashes make folders.
+#[derive(Clone, Debug)]
+struct FileName(Vec<Template>);
+
+impl FileName {
+    pub fn parse(template: &str, known: &[&str]) -> Result<Self> {
+        let parts = template.strip_suffix(EXTENSION).unwrap_or(template).split(['/', '\\']);
+        if parts.clone().any(|part| matches!(part, "" | "." | "..")) {
+            let reason = format_args!("\"{template}\" is not a name inside the replays folder");
+            return Err(Error::invalid("file name", reason));
+        }
+        parts.map(|part| Template::parse(part, known)).collect::<Result<_>>().map(Self)
+    }
+
+    /// A relative path with no `..` in it.
+    pub fn expand(&self, value_of: impl Fn(&str) -> String) -> PathBuf {
+        let parts = self.0.iter().map(|part| safe_name(&part.expand(&value_of)));
+        let mut path = parts.collect::<PathBuf>().into_os_string();
+        path.push(EXTENSION);
+        path.into()
+    }
+}
+
+/// `text` as the name of one visible file or folder, valid on every system.
+pub(crate) fn safe_name(text: &str) -> String {
+    let is_forbidden = |char: char| char.is_control() || r#"/\:*?"<>|"#.contains(char);
+    let short = text.char_indices().take_while(|&(at, _)| at < MAX_BYTES);
+    let name: String = short.map(|(_, char)| if is_forbidden(char) { '_' } else { char }).collect();
+    let name = name.trim_matches(['.', ' ']);
+    if name.is_empty() || is_windows_device(name) { format!("_{name}") } else { name.into() }
+}
+
+fn is_windows_device(name: &str) -> bool {
+    let stem = name.split('.').next().unwrap_or(name).trim_end().to_ascii_uppercase();
+    let port = stem.strip_suffix(char::is_numeric);
+    matches!(&*stem, "CON" | "PRN" | "AUX" | "NUL" | "CONIN$" | "CONOUT$")
+        || matches!(port, Some("COM" | "LPT"))
+}
+
+#[cfg(test)]
+mod tests {
+    use std::path::{Component, Path};
+
+    use proptest::prelude::*;
+
+    use super::*;
+
+    fn expand(template: &str, value: &str) -> PathBuf {
+        FileName::parse(template, &["a"]).unwrap().expand(|_| value.into())
+    }
+
+    #[test]
+    fn values_stay_text() {
+        for (template, value, path) in [
+            ("{a}", "Zoë v1.2", "Zoë v1.2.gif"),
+            ("{a}.gif", "boss", "boss.gif"),
+            ("{a}", "../../x", "_.._x.gif"),
+            ("{a}", "C:\\x\n", "C__x_.gif"),
+            ("{a}/x", "", "_/x.gif"),
+            ("{a}{a}/x", ".", "_/x.gif"),
+            ("level {a}/x", "1/2", "level 1_2/x.gif"),
+            ("{a}", "com1.old", "_com1.old.gif"),
+            ("{a}", "comet", "comet.gif"),
+        ] {
+            assert_eq!(expand(template, value), Path::new(path));
+        }
+    }
+
+    #[test]
+    fn a_template_that_leaves_the_folder_is_refused() {
+        for template in ["", "/x", "../x", "a/../../x", "x/", "..\\x"] {
+            let error = FileName::parse(template, &[]).unwrap_err();
+            assert!(error.to_string().contains("not a name inside"), "{template}: {error}");
+        }
+    }
+
+    proptest! {
+        #[test]
+        fn no_value_changes_the_depth(value in "[./\\\\: a😀]{0,300}") {
+            let path = expand("{a}/{a}{a}", &value);
+            prop_assert_eq!(path.components().count(), 2);
+            for part in path.components() {
+                prop_assert!(matches!(part, Component::Normal(name) if name.len() < 240));
+            }
+        }
+    }
 }

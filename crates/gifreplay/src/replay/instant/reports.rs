@@ -22,6 +22,8 @@ pub enum ReplayEvent {
     SaveFailed(String),
     /// Something else is wrong, such as a broken settings file. It is worth a line in the log.
     Warning(String),
+    /// The player has pressed [the game's own button](super::ReplayOptions::button) for this GIF.
+    ButtonPressed(SavedReplay),
 }
 
 /// A GIF that has been saved.
@@ -55,13 +57,14 @@ impl fmt::Debug for SavedReplay {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Notice {
     text: String,
+    detail: String,
     is_error: bool,
     progress: Option<f32>,
 }
 
 impl Notice {
     pub(super) fn plain(text: impl Into<String>) -> Self {
-        Self { text: text.into(), is_error: false, progress: None }
+        Self { text: text.into(), detail: String::new(), is_error: false, progress: None }
     }
 
     pub(super) fn error(text: String) -> Self {
@@ -70,6 +73,15 @@ impl Notice {
 
     pub(super) fn working(text: String, progress: f32) -> Self {
         Self { progress: Some(progress), ..Self::plain(text) }
+    }
+
+    pub(super) fn with_detail(self, detail: String) -> Self {
+        Self { detail, ..self }
+    }
+
+    /// A second, lesser line, such as a saved GIF's size, dimensions and rate. It may be empty.
+    pub fn detail(&self) -> &str {
+        &self.detail
     }
 
     /// The words to show.

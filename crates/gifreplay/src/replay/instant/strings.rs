@@ -2,8 +2,8 @@
 
 use std::{fmt::Display, time::Duration};
 
-use super::Notice;
-use crate::{Choice, ChoiceValue};
+use super::reports::Notice;
+use crate::{Caveat, Choice, ChoiceValue, LoopStyle, Summary};
 
 macro_rules! labels {
     ($($name:ident = $english:literal,)*) => {
@@ -61,6 +61,27 @@ labels! {
     SettingsBroken = "Using the default replay settings: {}",
     SettingsUnknownKey = "Check the replay settings: {}",
     SettingsNotStored = "The replay settings were not kept: {}",
+    Options = "Options",
+    Disabled = "Recording is off. Turn it on to keep your last moments.",
+    Shape = "Shape",
+    Speed = "Speed",
+    Loop = "Loop",
+    AsRecorded = "As recorded",
+    Times = "{}×",
+    AsItIs = "As it is",
+    FindLoop = "Find a loop",
+    PingPong = "Ping-pong",
+    FindingLoop = "Finding a loop…",
+    LoopFound = "Loop found: {}% match",
+    NoLoop = "No loop was found, so it stays as it is",
+    Frames = "{} frames",
+    CapLowers = "The limit will lower this to {}",
+    CapLowersQuality = "The limit will lower the quality",
+    OverCap = "This is too long for the limit",
+    FewFrames = "Only {} could be recorded",
+    Copy = "Copy",
+    Copied = "Copied. Paste it into a chat",
+    CopyFailed = "Could not copy: {}",
 }
 
 /// The overlay's words: English, until a game replaces them.
@@ -105,6 +126,9 @@ impl Strings {
             Choice::Recording => Label::Recording,
             Choice::CaptureRate => Label::CaptureRate,
             Choice::Budget => Label::Budget,
+            Choice::Shape => Label::Shape,
+            Choice::Speed => Label::Speed,
+            Choice::Loop => Label::Loop,
         })
     }
 
@@ -116,7 +140,38 @@ impl Strings {
             ChoiceValue::Cap(Some(cap)) => cap.name().into(),
             ChoiceValue::Cap(None) => self.get(Label::NoCap).into(),
             ChoiceValue::Switch(on) => self.get(if on { Label::On } else { Label::Off }).into(),
-            ChoiceValue::Bytes(bytes) => self.bytes(bytes),
+            ChoiceValue::Bytes(bytes) | ChoiceValue::GameCap { bytes, .. } => self.bytes(bytes),
+            ChoiceValue::Scale(times) => self.fill(Label::Times, times),
+            ChoiceValue::Speed(speed) => self.fill(Label::Times, self.short_number(speed)),
+            ChoiceValue::Shape(Some((width, height))) => format!("{width}:{height}"),
+            ChoiceValue::Shape(None) => self.get(Label::AsRecorded).into(),
+            ChoiceValue::Loop(LoopStyle::AsItIs) => self.get(Label::AsItIs).into(),
+            ChoiceValue::Loop(LoopStyle::Find) => self.get(Label::FindLoop).into(),
+            ChoiceValue::Loop(LoopStyle::PingPong) => self.get(Label::PingPong).into(),
+        }
+    }
+
+    /// Dimensions and a rate, as in "640×360 · 20 fps".
+    #[doc(hidden)]
+    pub fn size_and_rate(&self, size: Option<(u32, u32)>, fps: Option<f64>) -> String {
+        let size = size.map(|(width, height)| ChoiceValue::Size(width, height));
+        let values = size.into_iter().chain(fps.map(ChoiceValue::Fps));
+        values.map(|value| self.value(value)).collect::<Vec<_>>().join(" · ")
+    }
+
+    /// How a save will fall short of what was chosen.
+    #[doc(hidden)]
+    pub fn caveat(&self, caveat: Caveat) -> String {
+        match caveat {
+            Caveat::CapLowers { size: None, fps: None } => self.get(Label::CapLowersQuality).into(),
+            Caveat::CapLowers { size, fps } => {
+                self.fill(Label::CapLowers, self.size_and_rate(size, fps))
+            }
+            Caveat::OverCap => self.get(Label::OverCap).into(),
+            Caveat::FewFrames { fps } => {
+                self.fill(Label::FewFrames, self.value(ChoiceValue::Fps(fps.round().max(1.0))))
+            }
+            Caveat::NoLoop => self.get(Label::NoLoop).into(),
         }
     }
 
@@ -133,12 +188,21 @@ impl Strings {
         self.fill(Label::Seconds, self.with_point(&format!("{:.1}", time.as_secs_f64())))
     }
 
-    pub(super) fn fill(&self, label: Label, value: impl Display) -> String {
+    /// One text, with `value` in the place of its `{}`.
+    #[doc(hidden)]
+    pub fn fill(&self, label: Label, value: impl Display) -> String {
         self.get(label).replace("{}", &value.to_string())
     }
 
     pub(super) fn saving(&self, progress: f32) -> Notice {
         Notice::working(self.fill(Label::Saving, (progress * 100.0) as u32), progress)
+    }
+
+    /// Where a GIF is, over its real size, dimensions and rate.
+    pub(super) fn saved(&self, place: impl Display, gif: &Summary) -> Notice {
+        let shape = self.size_and_rate(Some((gif.width(), gif.height())), Some(gif.fps()));
+        let detail = format!("{} · {shape}", self.bytes(gif.bytes()));
+        Notice::plain(self.fill(Label::Saved, place)).with_detail(detail)
     }
 
     fn short_number(&self, number: f64) -> String {

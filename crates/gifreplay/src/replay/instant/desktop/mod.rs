@@ -1,7 +1,6 @@
-//! Instant replay on a desktop: its folders, its settings file and its threads.
+//! Instant replay on a desktop: its folders, its settings file, its clipboard and its threads.
 
 mod panic;
-mod tasks;
 
 use std::{
     env,
@@ -9,17 +8,22 @@ use std::{
     io::{self, ErrorKind, Read, Write},
     path::{self, Path, PathBuf},
     sync::Arc,
+    thread::{self, JoinHandle},
 };
 
 use etcetera::{BaseStrategy, base_strategy::choose_native_strategy};
 
+use super::{
+    controller::InstantReplay,
+    options::ReplayOptions,
+    platform::{Answer, Platform, Query, Task, Work},
+    recipe::safe_name,
+    reports::SavedReplay,
+    strings::Label,
+};
 use crate::{
-    Clip, Destination, GifOptions, InstantReplay, Label, PendingFile, ReplayOptions, SavedReplay,
+    Clip, Destination, GifOptions, PendingFile, Saving,
     error::{Error, Result},
-    replay::instant::{
-        file_name::safe_name,
-        platform::{Platform, Task},
-    },
 };
 
 /// Far more than any settings file, and little enough to read at once.
@@ -45,12 +49,12 @@ impl InstantReplay {
             None => system()?.config_dir().join(&name).join("gifreplay.toml"),
         };
         let on_panic = options.save_on_panic.then_some(options.quick_save);
-        let desktop = Desktop { folder: folder.clone(), settings_file };
+        let desktop = Desktop { folder: folder.clone(), settings_file, clipboard: None };
         let replay = Self::on_platform(options, Box::new(desktop))?;
         if let Some(last) = on_panic {
             let (buffer, recipe) =
                 (replay.recorder().snapshot_handle(), Arc::downgrade(&replay.recipe));
-            panic::install(panic::LastSeconds { buffer, recipe, folder, last });
+            panic::install(panic::LastSeconds { buffer, recipe, folder, last, timestamp });
         }
         Ok(replay)
     }
@@ -73,6 +77,8 @@ fn timestamp() -> String {
 struct Desktop {
     folder: PathBuf,
     settings_file: PathBuf,
+    /// Kept after a copy, since on Linux it is the program that copied which answers each paste.
+    clipboard: Option<arboard::Clipboard>,
 }
 
 impl Platform for Desktop {
@@ -111,12 +117,11 @@ impl Platform for Desktop {
         Ok(Box::new(Some(clip.save(self.folder.join(name), options))))
     }
 
-    fn estimate(&self, clip: Clip, options: GifOptions) -> Result<Task<u64>> {
-        tasks::spawn("estimate", move |is_wanted| {
-            let mut estimate = clip.estimate(&options)?;
+    fn ask(&self, mut query: Query) -> Result<Task<Answer>> {
+        spawn("estimate", move |is_wanted| {
             while is_wanted() {
-                if let Some(bytes) = estimate.step()? {
-                    return Ok(bytes);
+                if let Some(answer) = query()? {
+                    return Ok(answer);
                 }
             }
             Err(Error::Cancelled)
@@ -125,17 +130,90 @@ impl Platform for Desktop {
 
     fn reveal(&self, saved: &SavedReplay) -> Result<Task<()>> {
         let folder = saved.path.parent().unwrap_or(&self.folder).to_owned();
-        tasks::spawn("file manager", move |_| {
-            open::that(&folder).map_err(|source| Error::NoFileManager { source })
+        spawn("file manager", move |_| {
+            // The library's own error is a command line and an exit status, which tell a player nothing.
+            let place = format!("the GIF is in {}", folder.display());
+            open::that(&folder).map_err(|error| Error::NoFileManager {
+                source: io::Error::new(error.kind(), place),
+            })
         })
+    }
+
+    fn can_copy(&self) -> bool {
+        true
+    }
+
+    fn copy(&mut self, saved: &SavedReplay) -> Result<(), String> {
+        if !saved.path.exists() {
+            return Err("the file has been moved or deleted".into());
+        }
+        let clipboard = self.clipboard.take().map_or_else(arboard::Clipboard::new, Ok);
+        let copied =
+            clipboard.and_then(|it| self.clipboard.insert(it).set().file_list(&[&saved.path]));
+        copied.map_err(|_| "the clipboard cannot be reached".into())
     }
 
     fn reveal_label(&self) -> Label {
         Label::OpenFolder
     }
 
+    fn print(&self, text: &str) -> bool {
+        writeln!(io::stderr(), "gifreplay: {text}").is_ok()
+    }
+
     fn needs_polling(&self) -> bool {
         false
+    }
+}
+
+impl Work<SavedReplay> for Option<Saving> {
+    fn poll(&mut self) -> Option<Result<SavedReplay>> {
+        self.as_ref()?.is_finished().then(|| self.wait())
+    }
+
+    fn wait(&mut self) -> Result<SavedReplay> {
+        let saved = self.take().ok_or(Error::Cancelled)?.wait()?;
+        let (path, summary) = (saved.path().into(), saved.summary().clone());
+        Ok(SavedReplay { path, summary, gif: [].into() })
+    }
+
+    fn progress(&self) -> f32 {
+        self.as_ref().map_or(1.0, Saving::progress)
+    }
+
+    fn cancel(&mut self) {
+        self.iter().for_each(Saving::cancel);
+    }
+}
+
+struct Background<T> {
+    task: &'static str,
+    thread: Option<JoinHandle<Result<T>>>,
+    _interest: Arc<()>,
+}
+
+/// `work` is given a way to ask whether the task still exists.
+fn spawn<T: Send + 'static>(
+    task: &'static str,
+    work: impl FnOnce(&dyn Fn() -> bool) -> Result<T> + Send + 'static,
+) -> Result<Task<T>> {
+    let interest = Arc::new(());
+    let watch = Arc::downgrade(&interest);
+    let work = move || work(&|| watch.strong_count() > 0);
+    match thread::Builder::new().name(format!("gifreplay-{task}")).spawn(work) {
+        Ok(thread) => Ok(Box::new(Background { task, thread: Some(thread), _interest: interest })),
+        Err(error) => Err(Error::WorkerStopped { task, reason: error.to_string() }),
+    }
+}
+
+impl<T: Send> Work<T> for Background<T> {
+    fn poll(&mut self) -> Option<Result<T>> {
+        self.thread.as_ref()?.is_finished().then(|| self.wait())
+    }
+
+    fn wait(&mut self) -> Result<T> {
+        let panicked = |_| Error::WorkerStopped { task: self.task, reason: "it panicked".into() };
+        self.thread.take().ok_or(Error::Cancelled)?.join().map_err(panicked)?
     }
 }
 

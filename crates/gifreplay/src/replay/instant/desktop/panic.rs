@@ -28,6 +28,7 @@ pub(super) struct LastSeconds {
     pub recipe: Weak<Mutex<Recipe>>,
     pub folder: PathBuf,
     pub last: Duration,
+    pub timestamp: fn() -> String,
 }
 
 pub(super) fn install(last_seconds: LastSeconds) {
@@ -55,7 +56,7 @@ impl LastSeconds {
     fn save(&self) -> Option<String> {
         let recipe = self.recipe.upgrade()?;
         let clip = self.buffer.clip().filter(|clip| !clip.is_empty())?.last(self.last);
-        let (recipe, timestamp) = (recipe::lock(&recipe).clone(), super::timestamp());
+        let (recipe, timestamp) = (recipe::lock(&recipe).clone(), (self.timestamp)());
         let path = self.folder.join("crashes").join(recipe.file_name(&timestamp));
         let (saving, started) = (clip.save(path, recipe.options(&timestamp)), Instant::now());
         while !saving.is_finished() {

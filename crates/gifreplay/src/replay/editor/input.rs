@@ -1,0 +1,335 @@
+//! What the player does to the editor: time, focus, buttons, keys and pointers.
+
+use std::time::Duration;
+
+use super::{
+    choices::Choice,
+    controls::{EditorControl, EditorInput, EditorPage, EditorRequest, Held},
+    selection::{LoopSearch, Selection},
+    state::{Editor, EditorPhase, GUARD},
+    trim::TrimHandle,
+};
+
+/// The frame in which the overlay opens can be a long one, and must not use up the guard.
+const LONGEST_GUARD_STEP: Duration = Duration::from_millis(200);
+/// A key slides the crop by this share of its way.
+const CROP_STEP: f64 = 0.05;
+/// The pointer of a front end that has only one.
+const ONLY_POINTER: u32 = 0;
+
+impl Editor {
+    /// Advances the preview by real time, which runs on while the game is paused.
+    #[doc(hidden)]
+    pub fn tick(&mut self, elapsed: Duration) -> Option<EditorRequest> {
+        self.guard = self.guard.saturating_sub(elapsed.min(LONGEST_GUARD_STEP));
+        match self.held.as_mut().map(|held| (held.steps(elapsed), held.input)) {
+            Some((steps @ 1.., EditorInput::Left)) => self.step_focused(-steps),
+            Some((steps @ 1.., EditorInput::Right)) => self.step_focused(steps),
+            _ => {}
+        }
+        let Selection { range, speed, ping_pong, .. } = self.selection();
+        self.trim.play(elapsed, range, speed, ping_pong);
+        self.due_request(elapsed)
+    }
+
+    /// The page that shows, once a front end has [set](Self::set_page) one.
+    pub fn page(&self) -> Option<EditorPage> {
+        self.page
+    }
+
+    /// Shows a page. Until this is called the editor has one screen, with the rows of
+    /// [`Choice::EXPORT`] and [`Choice::SETTINGS`].
+    pub fn set_page(&mut self, page: EditorPage) {
+        self.page = Some(if self.trim.is_empty() { EditorPage::Settings } else { page });
+    }
+
+    /// Whether a control works now, whichever page it is on.
+    #[doc(hidden)]
+    pub fn can_use(&self, control: EditorControl) -> bool {
+        use EditorControl::{Cancel, Close, Copy, Crop, Custom, Handle, Page, Play, Reveal, Save};
+        let has_clip = !self.trim.is_empty();
+        let can_edit = has_clip && !self.is_saving();
+        match control {
+            Close => true,
+            Play => has_clip,
+            Handle(_) | Page(_) => can_edit,
+            Crop => can_edit && self.crop().is_some(),
+            EditorControl::Choice(row) if Choice::SETTINGS.contains(&row) => !self.is_saving(),
+            EditorControl::Choice(_) => can_edit,
+            Save | Cancel => has_clip && self.main_control() == control,
+            Reveal | Copy | Custom => {
+                self.phase == EditorPhase::Saved && self.result_buttons.contains(&control)
+            }
+        }
+    }
+
+    /// The controls that can be used now, in focus order. Draw the others dimmed, or not at all.
+    pub fn controls(&self) -> Vec<EditorControl> {
+        use EditorControl::{Cancel, Close, Crop, Handle, Page, Play, Reveal, Save};
+        let row = |&choice: &Choice| EditorControl::Choice(choice);
+        let mut controls = vec![Crop, Play, Handle(TrimHandle::Start), Handle(TrimHandle::End)];
+        match self.page {
+            Some(page) => {
+                controls.extend(page.rows().map(EditorControl::Choice));
+                controls.extend([Page(EditorPage::Options), Save, Cancel]);
+                controls.extend(&self.result_buttons);
+                controls.extend([Page(EditorPage::Settings), Close]);
+            }
+            None => {
+                controls.extend(Choice::EXPORT.iter().map(row));
+                controls.extend([Save, Cancel, Reveal, Close]);
+                controls.extend(Choice::SETTINGS.iter().map(row));
+            }
+        }
+        controls.retain(|&control| self.can_use(control));
+        controls
+    }
+
+    /// The control that keys and buttons act on. It is always one of [`controls`](Self::controls).
+    pub fn focus(&self) -> EditorControl {
+        let controls = self.controls();
+        let mut wanted = [self.focus, self.main_control(), EditorControl::Reveal].into_iter();
+        wanted.find(|control| controls.contains(control)).unwrap_or(EditorControl::Close)
+    }
+
+    /// Moves the focus, as when the pointer is over a control.
+    pub fn set_focus(&mut self, control: EditorControl) {
+        if self.controls().contains(&control) {
+            self.focus = control;
+        }
+    }
+
+    /// Whether [`click`](Self::click) would press a button. It does not just after the overlay has
+    /// opened, a button was pressed or a save has ended, nor while a loop is being looked for.
+    #[doc(hidden)]
+    pub fn is_ready(&self) -> bool {
+        self.guard.is_zero() && *self.loop_search() != LoopSearch::Searching
+    }
+
+    /// The player presses a control. This is [`activate`](Self::activate), except that a double
+    /// click, or a key that was meant for the game, presses a button once or not at all.
+    #[doc(hidden)]
+    pub fn click(&mut self, control: EditorControl) -> Option<EditorRequest> {
+        use EditorControl::{Cancel, Copy, Custom, Reveal, Save};
+        if matches!(control, Save | Cancel | Reveal | Copy | Custom) && self.can_use(control) {
+            if !self.is_ready() {
+                return None;
+            }
+            self.guard = GUARD;
+        }
+        self.activate(control)
+    }
+
+    /// Presses a control. A row goes on to its next option, and round again.
+    #[doc(hidden)]
+    pub fn activate(&mut self, control: EditorControl) -> Option<EditorRequest> {
+        if !self.can_use(control) {
+            return None;
+        }
+        self.set_focus(control);
+        match control {
+            EditorControl::Play | EditorControl::Handle(_) | EditorControl::Crop => {
+                self.trim.playing = !self.trim.playing;
+                None
+            }
+            EditorControl::Choice(choice) => {
+                self.choose(choice, (self.chosen(choice) + 1) % self.options(choice).len())
+            }
+            EditorControl::Page(page) if self.page == Some(page) => {
+                self.set_page(EditorPage::Trim);
+                None
+            }
+            EditorControl::Page(page) => {
+                self.set_page(page);
+                self.focus = page.rows().next().map_or(control, EditorControl::Choice);
+                None
+            }
+            EditorControl::Save => {
+                self.release();
+                (self.phase, self.focus) = (EditorPhase::Saving(0.0), EditorControl::Cancel);
+                Some(EditorRequest::Save)
+            }
+            EditorControl::Cancel => {
+                (self.phase, self.focus) = (EditorPhase::Editing, EditorControl::Save);
+                Some(EditorRequest::Cancel)
+            }
+            EditorControl::Reveal => Some(EditorRequest::Reveal),
+            EditorControl::Copy => Some(EditorRequest::Copy),
+            EditorControl::Custom => Some(EditorRequest::Custom),
+            EditorControl::Close => Some(EditorRequest::Close),
+        }
+    }
+
+    /// Picks one of a row's [`options`](Self::options). An index past them is ignored.
+    #[doc(hidden)]
+    pub fn choose(&mut self, choice: Choice, index: usize) -> Option<EditorRequest> {
+        let before = self.chosen(choice);
+        if index < self.options(choice).len() {
+            self.edit(&mut |editor| editor.rows.pick(choice, index));
+        }
+        let is_new_setting = self.chosen(choice) != before && Choice::SETTINGS.contains(&choice);
+        is_new_setting.then_some(EditorRequest::ApplySettings)
+    }
+
+    /// A key or a button goes down.
+    #[doc(hidden)]
+    pub fn input(&mut self, input: EditorInput) -> Option<EditorRequest> {
+        use EditorControl::{Cancel, Close, Crop, Handle, Page};
+        use EditorInput::*;
+        let forward = matches!(input, Next | Right | NextMarker | SecondForward | Last);
+        let step = if forward { 1 } else { -1 };
+        match (input, self.focus()) {
+            (Confirm, control) => return self.activate(control),
+            (Back, _) => {
+                let page = self.page.filter(|&page| page != EditorPage::Trim).map(Page);
+                let way = [Some(Cancel), page].into_iter().flatten().find(|&way| self.can_use(way));
+                return self.activate(way.unwrap_or(Close));
+            }
+            (Left | Right, EditorControl::Choice(choice)) => {
+                return self.choose(choice, self.chosen(choice).saturating_add_signed(step));
+            }
+            (Left | Right, Handle(_) | Crop) => self.step_focused(step),
+            (First | Last, Handle(_) | Crop) => self.step_focused(step * isize::MAX),
+            (SecondBack | SecondForward, Handle(handle)) => {
+                self.edit(&mut |editor| editor.trim.step_second(handle, forward));
+            }
+            (PreviousMarker | NextMarker, Handle(handle)) => self.jump_to_marker(handle, forward),
+            (SecondBack | SecondForward, _) => {
+                return self.input(if forward { Right } else { Left });
+            }
+            (PreviousMarker | NextMarker | First | Last, _) => {}
+            (Previous | Next | Left | Right, focus) => {
+                let controls = self.controls();
+                let index = controls.iter().position(|&control| control == focus).unwrap_or(0);
+                let moved = (index + controls.len()).saturating_add_signed(step);
+                self.focus = controls[moved % controls.len()];
+            }
+        }
+        None
+    }
+
+    /// Says which input is being held, on a device with no key repeat of its own.
+    /// `Left` or `Right` then repeats on a focused handle or crop, faster over time.
+    pub fn hold(&mut self, input: Option<EditorInput>) {
+        if self.held.map(|held| held.input) != input {
+            self.held = input.map(Held::new);
+        }
+    }
+
+    /// The pointer goes down on the filmstrip. Within `reach` of a handle it takes that handle,
+    /// outside the handles it fetches the nearer one, and between them it scrubs.
+    pub fn press(&mut self, position: f64, reach: f64) {
+        self.press_with(ONLY_POINTER, position, reach);
+    }
+
+    /// The pointer moves. It may leave the filmstrip.
+    pub fn drag(&mut self, position: f64) {
+        self.drag_with(ONLY_POINTER, position);
+    }
+
+    /// The pointer goes up, or is lost.
+    pub fn release(&mut self) {
+        self.trim.release(None);
+        self.crop_grip = None;
+    }
+
+    /// [`press`](Self::press) for one of several pointers. Returns the handle that it took, if any.
+    #[doc(hidden)]
+    pub fn press_with(&mut self, pointer: u32, position: f64, reach: f64) -> Option<TrimHandle> {
+        let mut taken = None;
+        self.edit(&mut |editor| taken = editor.trim.press(pointer, position, reach));
+        self.set_focus(EditorControl::Handle(taken?));
+        taken
+    }
+
+    /// [`drag`](Self::drag) for one of several pointers.
+    #[doc(hidden)]
+    pub fn drag_with(&mut self, pointer: u32, position: f64) {
+        self.edit(&mut |editor| editor.trim.drag(pointer, position));
+    }
+
+    /// One of several pointers leaves the filmstrip.
+    #[doc(hidden)]
+    pub fn release_with(&mut self, pointer: u32) {
+        self.trim.release(Some(pointer));
+    }
+
+    /// The pointer goes down on the preview, where `x` and `y` run from 0 to 1. Inside the crop it
+    /// takes hold of it, and outside it fetches the crop's middle.
+    #[doc(hidden)]
+    pub fn press_crop(&mut self, x: f64, y: f64) {
+        let Some(track) = self.crop_track(x, y) else { return };
+        let offset = track.start - track.pointer;
+        let is_inside = (-track.length..=0.0).contains(&offset);
+        self.crop_grip = Some(if is_inside { offset } else { -track.length / 2.0 });
+        self.set_focus(EditorControl::Crop);
+        self.drag_crop(x, y);
+    }
+
+    /// The pointer that [pressed](Self::press_crop) the preview moves.
+    #[doc(hidden)]
+    pub fn drag_crop(&mut self, x: f64, y: f64) {
+        if let (Some(offset), Some(track)) = (self.crop_grip, self.crop_track(x, y)) {
+            self.slide_crop((track.pointer + offset) / track.room);
+        }
+    }
+
+    /// Shows the moment of a marker. If that is outside the handles, the nearer one comes to it.
+    #[doc(hidden)]
+    pub fn go_to_marker(&mut self, index: usize) {
+        if let Some(&time) = self.trim.outline.markers.get(index) {
+            self.edit(&mut |editor| editor.trim.go_to(time));
+        }
+    }
+
+    /// Puts a handle on the frame edge nearest to `time`, short of the other handle.
+    pub fn set_handle(&mut self, handle: TrimHandle, time: Duration) {
+        self.edit(&mut |editor| editor.trim.set(handle, time));
+    }
+
+    /// Moves a handle by whole frames, later or (if negative) earlier.
+    #[doc(hidden)]
+    pub fn nudge(&mut self, handle: TrimHandle, frames: isize) {
+        self.edit(&mut |editor| editor.trim.nudge(handle, frames));
+    }
+
+    /// Moves a handle to the next marker on one side, or as far as it goes if there is none.
+    #[doc(hidden)]
+    pub fn jump_to_marker(&mut self, handle: TrimHandle, forward: bool) {
+        self.edit(&mut |editor| editor.trim.jump(handle, forward));
+    }
+
+    fn step_focused(&mut self, steps: isize) {
+        match self.focus() {
+            EditorControl::Handle(handle) => self.nudge(handle, steps),
+            EditorControl::Crop => self.slide_crop(self.rows.kept.slide + steps as f64 * CROP_STEP),
+            _ => {}
+        }
+    }
+
+    fn slide_crop(&mut self, slide: f64) {
+        if !slide.is_nan() {
+            self.edit(&mut |editor| editor.rows.kept.slide = slide.clamp(0.0, 1.0));
+        }
+    }
+
+    fn crop_track(&self, x: f64, y: f64) -> Option<CropTrack> {
+        let (crop, (width, height)) = (self.crop()?, self.trim.outline.size);
+        let (along, start, length, side) = if crop.width < width {
+            (x, crop.x, crop.width, width)
+        } else {
+            (y, crop.y, crop.height, height)
+        };
+        let (start, length, side) = (f64::from(start), f64::from(length), f64::from(side));
+        Some(CropTrack { pointer: along * side, start, length, room: side - length })
+    }
+}
+
+/// The axis along which the crop slides, in recorded pixels.
+struct CropTrack {
+    pointer: f64,
+    start: f64,
+    length: f64,
+    /// How far the crop can slide.
+    room: f64,
+}

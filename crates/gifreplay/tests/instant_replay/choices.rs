@@ -1,0 +1,71 @@
+//! The player's choices, from the overlay to the decoded file and on to the next opening.
+
+use gifreplay::{Choice, ChoiceValue, LoopStyle, SavedReplay};
+use tempfile::tempdir;
+
+use super::*;
+
+fn pick(replay: &mut InstantReplay, choice: Choice, value: ChoiceValue) {
+    let options = replay.editor().unwrap().options(choice);
+    replay.choose(choice, options.iter().position(|&option| option == value).unwrap());
+}
+
+fn save(replay: &mut InstantReplay) -> SavedReplay {
+    click(replay, EditorControl::Save);
+    replay.finish();
+    replay.saved().unwrap().clone()
+}
+
+#[test]
+fn shape_speed_and_scale_reach_the_file_and_are_kept_for_the_next_opening() {
+    let home = tempdir().unwrap();
+    let mut replay = InstantReplay::new(options(home.path())).unwrap();
+    replay.set_window_size(100, 900);
+    play(&mut replay, 0..20);
+    replay.open();
+    pick(&mut replay, Choice::Shape, ChoiceValue::Shape(Some((1, 1))));
+    pick(&mut replay, Choice::Speed, ChoiceValue::Speed(0.5));
+    pick(&mut replay, Choice::Loop, ChoiceValue::Loop(LoopStyle::AsItIs));
+    replay.close();
+    replay.open();
+    let gif = fs::read(save(&mut replay).path()).unwrap();
+    let decoder = gif::Decoder::new(&gif[..]).unwrap();
+    assert_eq!((decoder.width(), decoder.height()), (54, 54));
+    assert_eq!(decode(&gif), ((0..20).collect(), 200));
+    let detail = format!("{} KB · 54×54 · 10 fps", gif.len().div_ceil(1000));
+    assert_eq!(replay.status().unwrap().detail(), detail);
+}
+
+#[test]
+fn a_game_adds_its_own_cap_and_its_own_button() {
+    let home = tempdir().unwrap();
+    let options = options(home.path()).size_cap("Forum", 500).button("Upload");
+    let mut replay = InstantReplay::new(options).unwrap();
+    play(&mut replay, 0..20);
+    replay.open();
+    assert!(save(&mut replay).summary().bytes() > 500);
+    replay.choose(Choice::Cap, 1);
+    let cap = replay.editor().unwrap().options(Choice::Cap)[1];
+    assert_eq!(replay.option_text(cap), ("Forum".into(), Some("1 KB".into())));
+    replay.activate(EditorControl::Custom);
+    let saved = save(&mut replay);
+    assert!(fs::metadata(saved.path()).unwrap().len() <= 500);
+    replay.activate(EditorControl::Custom);
+    let [ReplayEvent::ButtonPressed(given)] = &replay.update(FRAME)[..] else { panic!("no press") };
+    assert_eq!(given.path(), saved.path());
+}
+
+#[test]
+fn closing_delivers_the_save_and_turning_recording_off_and_on_keeps_the_replay() {
+    let home = tempdir().unwrap();
+    let mut replay = InstantReplay::new(options(home.path())).unwrap();
+    play(&mut replay, 0..20);
+    replay.open();
+    replay.choose(Choice::Recording, 0);
+    replay.choose(Choice::Recording, 1);
+    click(&mut replay, EditorControl::Save);
+    click(&mut replay, EditorControl::Close);
+    assert!(matches!(replay.finish()[..], [.., ReplayEvent::Closed, ReplayEvent::Saved(_)]));
+    assert_eq!(decode_only_file(&home.path().join("replays")), ((0..20).collect(), 100));
+    assert_eq!(replay.recorder().clip().frame_count(), 20);
+}
