@@ -41,6 +41,7 @@ export function oneOf(...names: readonly unknown[]): Check {
 export const side = integer(1, 65_535);
 export const positive = numberThat("a number above 0", (value) => value > 0);
 export const notNegative = numberThat("a number, 0 or more", (value) => value >= 0);
+export const byteCount = numberThat("a number of bytes, 1 or more", (value) => value >= 1);
 export const text = expecting("a string", (value) => typeof value === "string");
 export const flag = expecting("true or false", (value) => typeof value === "boolean");
 export const callback = expecting("a function", (value) => typeof value === "function");

@@ -70,7 +70,7 @@ const variable = check.expecting("a string, a number or a boolean", (value) =>
 const GIF: check.Checks<GifOptions> = {
   preset: check.oneOf("fast", "balanced", "best"),
   quality: check.integer(1, 100),
-  maxBytes: check.numberThat("a number of bytes, 1 or more", (value) => value >= 1),
+  maxBytes: check.byteCount,
   sizeCap: check.oneOf("github", "discord", "x", "mastodon"),
   loop: (value, name) => {
     (typeof value === "number" ? check.integer(1, 65_535) : check.oneOf("forever", "once"))(
@@ -137,6 +137,7 @@ export const checkRecorderOptions = check.object<RecorderOptions>({
   compact: check.flag,
   filter,
   background: check.text,
+  hud: check.callback,
   onWarning: check.callback,
 });
 

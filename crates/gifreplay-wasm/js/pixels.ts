@@ -56,18 +56,31 @@ export function pixelsOf(image: Watermark["image"], name: string): RawImage {
   }
 }
 
-/** A CSS colour as 0xRRGGBB. Without a canvas to parse it, only hexadecimal is known. */
+/** An opaque CSS colour as 0xRRGGBB. Without a canvas to parse it, only hexadecimal is known. */
 export function colorOf(css: string, name: string): number {
-  const hex = /^#([\da-f]{3}|[\da-f]{6})$/i.exec(css)?.[1];
-  if (hex) return parseInt(hex.length === 3 ? hex.replace(/./g, "$&$&") : hex, 16);
   const context = scratch(1, 1);
-  if (context) {
-    // A canvas ignores a colour that it cannot parse, and so stays transparent.
-    context.fillStyle = "transparent";
-    context.fillStyle = css;
-    context.fillRect(0, 0, 1, 1);
-    const rgba = new DataView(context.getImageData(0, 0, 1, 1).data.buffer).getUint32(0);
-    if ((rgba & 0xff) === 0xff) return rgba >>> 8;
-  }
+  // A canvas ignores a colour that it cannot parse, and gives most others back in hexadecimal.
+  if (context) for (const style of ["transparent", css]) context.fillStyle = style;
+  const parsed = (context?.fillStyle ?? css) as string;
+  const hex = /^#([\da-f]{3}|[\da-f]{6})$/i.exec(parsed)?.[1];
+  if (hex) return parseInt(hex.length === 3 ? hex.replace(/./g, "$&$&") : hex, 16);
+  const rgba = paint([parsed]);
+  if (context && (rgba & 0xff) === 0xff) return rgba >>> 8;
   throw check.invalid(name, `it must be an opaque colour such as "#102030", not "${css}"`);
+}
+
+/** CSS colours laid on black, from the bottom up, as 0xRRGGBB. */
+export function blend(colors: string[]): number {
+  return paint(["#000", ...colors]) >>> 8;
+}
+
+/** Paints the colours over each other, and returns 0xRRGGBBAA. */
+function paint(colors: string[]): number {
+  const context = scratch(1, 1);
+  if (!context) return 0;
+  for (const color of colors) {
+    context.fillStyle = color;
+    context.fillRect(0, 0, 1, 1);
+  }
+  return new DataView(context.getImageData(0, 0, 1, 1).data.buffer).getUint32(0);
 }

@@ -1,26 +1,18 @@
 import instantiate, { Recorder as Core } from "#core";
-import { Diagnosis } from "./capture/diagnosis.js";
-import { Source, type Canvas } from "./capture/source.js";
+import { Camera, type Canvases, type Look } from "./capture/camera.js";
 import * as check from "./check.js";
 import { openClip } from "./clip.js";
 import { Link } from "./engine/link.js";
 import { GifReplayError, toError } from "./errors.js";
 import { save } from "./jobs.js";
 import { checkRecorderOptions, checkSettings } from "./options.js";
-import { checkImage, colorOf, copyOf, hasTag } from "./pixels.js";
+import { checkImage, colorOf, copyOf } from "./pixels.js";
 import type * as api from "./types.js";
 import { wasmLoader } from "./wasm.js";
 
 declare const CORE_WASM: string;
 
 const loadWasm = wasmLoader(CORE_WASM, instantiate);
-
-/** Captures on their way to the worker. This rides out a slow step of a save. */
-const MAX_CAPTURES_IN_FLIGHT = 4;
-
-const checkCanvas = check.expecting("a canvas", (value) =>
-  hasTag(value, "HTMLCanvasElement", "OffscreenCanvas"),
-);
 
 /**
  * Starts a recorder, with its worker.
@@ -33,12 +25,13 @@ const checkCanvas = check.expecting("a canvas", (value) =>
  */
 export async function createRecorder(options: api.RecorderOptions = {}): Promise<api.Recorder> {
   checkRecorderOptions(options, "options");
-  const { onWarning = console.warn, background = "#000", enabled, ...plain } = options;
-  const color = colorOf(background, "background");
+  const { onWarning = console.warn, background, hud, enabled, ...plain } = options;
+  const color = background === undefined ? undefined : colorOf(background, "background");
   const module = await loadWasm();
-  const schedule = rethrowing(() => new Core(plain, color));
-  const link = await Link.open([module, plain, color], onWarning);
-  const recorder = new WorkerRecorder(link, schedule, onWarning);
+  const schedule = rethrowing(() => new Core(plain));
+  const link = await Link.open([module, plain], onWarning);
+  const look = { background: color, hud, filter: plain.filter };
+  const recorder = new WorkerRecorder(link, schedule, onWarning, look);
   recorder.configure({ enabled });
   return recorder;
 }
@@ -54,14 +47,10 @@ function rethrowing<T>(action: () => T): T {
 class WorkerRecorder implements api.Recorder {
   paused = false;
   settings: api.Recorder["settings"];
-  private readonly sources = new WeakMap<Canvas, Source>();
+  readonly screen: Camera;
   private readonly warned = new Set<string>();
-  private readonly diagnosis = new Diagnosis(this.warn.bind(this));
   private readonly disposal = new AbortController();
-  private capturesInFlight = 0;
   private pushedBytesInFlight = 0;
-  /** Why the latest capture failed, to explain an empty buffer. */
-  private captureProblem: GifReplayError | undefined;
 
   /**
    * `schedule` is the twin of the engine's recorder. It is given the same times and no pixels, so
@@ -71,23 +60,24 @@ class WorkerRecorder implements api.Recorder {
     private readonly link: Link,
     private readonly schedule: Core,
     private readonly onWarning: (warning: GifReplayError) => void,
+    look: Look,
   ) {
+    this.screen = new Camera(link, look, this.warn.bind(this), this.disposal.signal);
     this.settings = { enabled: true, fps: schedule.fps(), budgetMb: schedule.budgetMb() };
   }
 
-  capture(canvas: Canvas, timeMs = performance.now()): boolean {
+  capture(canvas: Canvases, timeMs = performance.now()): boolean {
     check.notNegative(timeMs, "timeMs");
     if (this.link.ended) {
       this.warn(this.link.ended);
       return false;
     }
-    const source = this.sources.get(canvas) ?? this.addSource(canvas);
-    if (!source.isReadable || !this.schedule.pass(timeMs)) return false;
-    if (this.capturesInFlight >= MAX_CAPTURES_IN_FLIGHT) {
+    if (!this.screen.canRead(canvas) || !this.schedule.pass(timeMs)) return false;
+    if (this.screen.isBehind) {
       this.tell(this.link.call("shedFrame", timeMs));
       return false;
     }
-    void this.record(source, timeMs);
+    void this.screen.record(canvas, timeMs);
     return true;
   }
 
@@ -113,11 +103,11 @@ class WorkerRecorder implements api.Recorder {
   async save(options: api.SaveOptions = {}): Promise<api.Gif> {
     try {
       const gif = await save(this.link, undefined, options);
-      this.diagnosis.saving();
+      this.screen.diagnosis.saving();
       return gif;
     } catch (error) {
       const isEmpty = error instanceof GifReplayError && error.code === "empty-clip";
-      throw (isEmpty && this.captureProblem) || error;
+      throw (isEmpty && this.screen.problem) || error;
     }
   }
 
@@ -150,7 +140,7 @@ class WorkerRecorder implements api.Recorder {
     const before = this.settings;
     const { enabled = before.enabled, fps = before.fps, budgetMb = before.budgetMb } = settings;
     // Tried on a spare first, so that a refusal changes nothing.
-    rethrowing(() => new Core({ fps, budgetMb }, 0)).free();
+    rethrowing(() => new Core({ fps, budgetMb })).free();
     this.settings = { enabled, fps, budgetMb };
     this.schedule.setFps(fps);
     this.tell(this.link.call("setFps", fps));
@@ -176,26 +166,6 @@ class WorkerRecorder implements api.Recorder {
     this.disposal.abort();
     this.schedule.free();
     await this.link.end(new GifReplayError("disposed", "the recorder was disposed of"));
-  }
-
-  private addSource(canvas: Canvas): Source {
-    checkCanvas(canvas, "canvas");
-    const source = new Source(canvas, this.disposal.signal);
-    this.sources.set(canvas, source);
-    return source;
-  }
-
-  private async record(source: Source, timeMs: number): Promise<void> {
-    this.capturesInFlight++;
-    try {
-      this.diagnosis.saw(await source.record(this.link, timeMs));
-      this.captureProblem = undefined;
-    } catch (error) {
-      this.captureProblem = Diagnosis.explain(error);
-      if (this.captureProblem) this.warn(this.captureProblem);
-    } finally {
-      this.capturesInFlight--;
-    }
   }
 
   private applyPause(): void {

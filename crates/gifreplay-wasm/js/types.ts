@@ -40,8 +40,18 @@ export interface RecorderOptions extends Settings {
   compact?: boolean | undefined;
   /** Default `"smooth"`. */
   filter?: Filter | undefined;
-  /** The CSS colour that shows through a transparent canvas. Default black. */
+  /**
+   * The CSS colour that shows through a transparent canvas. Default: the background colour that
+   * the page gives the canvas or what holds it, or else black.
+   */
   background?: string | undefined;
+  /**
+   * Draws on each captured frame, and not on the screen: a score that the page shows as HTML, say.
+   * It works in the pixels of the (first) canvas, whose size it is given.
+   */
+  hud?:
+    | ((context: OffscreenCanvasRenderingContext2D, width: number, height: number) => void)
+    | undefined;
   /** Hears once of each problem that no call can throw. Default `console.warn`. */
   onWarning?: ((warning: Error & { readonly code: ErrorCode }) => void) | undefined;
 }
@@ -189,10 +199,14 @@ export interface Recorder {
    * Call this every frame, right after drawing. It costs next to nothing unless a frame is due,
    * and never waits: when the worker is behind, the frame is dropped and counted.
    *
+   * @param canvas The game's canvas, or its stacked canvases from the bottom up.
    * @param timeMs The frame's time on any clock. Default `performance.now()`.
    * @returns Whether a frame was taken.
    */
-  capture(canvas: HTMLCanvasElement | OffscreenCanvas, timeMs?: number): boolean;
+  capture(
+    canvas: HTMLCanvasElement | OffscreenCanvas | readonly (HTMLCanvasElement | OffscreenCanvas)[],
+    timeMs?: number,
+  ): boolean;
   /**
    * Records raw pixels, ignoring their alpha. They are copied before this returns. Await it, and
    * no frame that is due is ever dropped.
@@ -219,6 +233,18 @@ export interface Recorder {
   stats(): Promise<Stats>;
   /** Ends the worker and frees its memory. Unfinished saves reject, and `capture` does nothing. */
   dispose(): Promise<void>;
+  /**
+   * What the overlay needs to know of the game's screen.
+   * @internal
+   */
+  readonly screen?: {
+    /** The canvas's width on the page, or zero if it is not there. */
+    readonly playedWidth: number;
+    /** Whether the game scales its picture without smoothing, as for pixel art. */
+    readonly isPixelated: boolean;
+    /** Whether the browser replaces what is read from a canvas. */
+    readonly isScrambled: boolean;
+  };
 }
 
 /** The kinds of `GifReplayError`. A later release may add some. */
@@ -233,6 +259,8 @@ export type ErrorCode =
   | "cannot-fit"
   | "tainted-canvas"
   | "blank-canvas"
+  /** The browser changes what is read from a canvas, to foil fingerprinting. Only a warning. */
+  | "scrambled-canvas"
   /** No worker could start, so the work runs on the calling thread. Only ever a warning. */
   | "no-worker"
   | "disposed"

@@ -18,7 +18,6 @@ use crate::{
 pub struct Recorder {
     recorder: gifreplay::Recorder,
     filter: Filter,
-    background: [u8; 3],
 }
 
 fn timestamp(milliseconds: f64) -> Duration {
@@ -28,9 +27,8 @@ fn timestamp(milliseconds: f64) -> Duration {
 #[wasm_bindgen]
 impl Recorder {
     #[wasm_bindgen(constructor)]
-    pub fn new(options: &Options, background: u32) -> Result<Self> {
-        let (recorder, filter) = (options.recorder()?, options.chosen_filter());
-        Ok(Self { recorder, filter, background: rgb(background) })
+    pub fn new(options: &Options) -> Result<Self> {
+        Ok(Self { recorder: options.recorder()?, filter: options.chosen_filter() })
     }
 
     /// Moves the timeline past a frame without keeping it, and says whether it was due.
@@ -48,6 +46,7 @@ impl Recorder {
         &mut self,
         bitmap: &ImageBitmap,
         scratch: &OffscreenCanvasRenderingContext2d,
+        background: u32,
         time_ms: f64,
     ) -> Result<Reading> {
         // Taken first: the page's schedule has passed this time, even if the read fails.
@@ -56,7 +55,7 @@ impl Recorder {
         let capture = self.recorder.capture_size(source.0, source.1);
         let (width, height) = canvas::read_size(source, capture, self.filter);
         let mut rgba = canvas::read(scratch, bitmap, (width, height))?;
-        let reading = canvas::composite(&mut rgba, self.background, false);
+        let reading = canvas::composite(&mut rgba, rgb(background), false);
         if let Some(ticket) = ticket {
             self.recorder.submit(ticket, Frame::rgba(&rgba, width, height)?)?;
         }
@@ -71,9 +70,10 @@ impl Recorder {
         width: u32,
         height: u32,
         premultiplied: bool,
+        background: u32,
         time_ms: f64,
     ) -> Result<Reading> {
-        let reading = canvas::composite(&mut rgba, self.background, premultiplied);
+        let reading = canvas::composite(&mut rgba, rgb(background), premultiplied);
         self.recorder.push(Frame::rgba(&rgba, width, height)?.bottom_up(), timestamp(time_ms))?;
         Ok(reading)
     }

@@ -28,7 +28,7 @@ export default defineConfig({
     {
       name: "chromium",
       testMatch: "browser/*.spec.ts",
-      grepInvert: /@gpu-only/,
+      grepInvert: /@(gpu|firefox)-only/,
       use: { launchOptions: chromiumOptions(fromXtask("CHROMIUM"), "software") },
     },
     {

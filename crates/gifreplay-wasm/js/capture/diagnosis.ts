@@ -2,6 +2,7 @@
 
 import { Reading } from "#core";
 import { GifReplayError, toFailure } from "../errors.js";
+import type { Scrambling } from "./scrambling.js";
 
 /** Games start on a black screen more often than on a transparent one, and for longer. */
 const BLANKS_BEFORE_WARNING = { transparent: 8, black: 20 };
@@ -16,6 +17,17 @@ const TAINTED =
   'origin. Set crossOrigin = "anonymous" on those before they load, and serve them with an ' +
   "Access-Control-Allow-Origin header";
 
+const SCRAMBLED: Record<Scrambling, string> = {
+  noise:
+    "this browser's fingerprinting protection adds noise to what is read from a canvas, as Brave " +
+    "and Firefox's private windows do. GIFs will be larger, the buffer will hold less, and pixel " +
+    "art will not be exact, until the player turns that protection off for this site",
+  replaced:
+    "this browser's fingerprinting protection replaces what is read from a canvas, as Firefox's " +
+    "privacy.resistFingerprinting and Tor Browser do. GIFs will not show the game until the " +
+    "player turns that protection off for this site",
+};
+
 export class Diagnosis {
   private blanks = 0;
   private hasSeenPicture = false;
@@ -29,6 +41,10 @@ export class Diagnosis {
     if (this.hasSeenPicture && reading !== Reading.Transparent) return;
     const { transparent, black } = BLANKS_BEFORE_WARNING;
     if (this.blanks >= (reading === Reading.Black ? black : transparent)) this.warnOfBlanks();
+  }
+
+  found(scrambling: Scrambling | undefined): void {
+    if (scrambling) this.warn(new GifReplayError("scrambled-canvas", SCRAMBLED[scrambling]));
   }
 
   /** A recording too short to have been warned of may still be blank from end to end. */

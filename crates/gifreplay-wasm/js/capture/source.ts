@@ -2,9 +2,8 @@
 
 import { Reading } from "#core";
 import type { Link, Send } from "../engine/link.js";
+import type { Canvas } from "./page.js";
 import { PixelBufferReader } from "./webgl.js";
-
-export type Canvas = HTMLCanvasElement | OffscreenCanvas;
 
 /** A snapshot that stays on the GPU takes a fraction of this. */
 const SLOW_SNAPSHOT_MS = 2;
@@ -35,18 +34,18 @@ export class Source {
     return !this.isLost && this.canvas.width > 0 && this.canvas.height > 0;
   }
 
-  /** Reads the canvas now and records it. Rejects if that frame is lost. */
-  async record(link: Link, timeMs: number): Promise<Reading> {
+  /** Reads the canvas now and records it over that colour. Rejects if that frame is lost. */
+  async record(link: Link, background: number, timeMs: number): Promise<Reading> {
     const { reader } = this;
     if (reader?.isUsable) {
       const { reading, data } = await deliver(link, timeMs, reader.read(), (buffer, send) =>
-        send("pushDrawingBuffer", [buffer, timeMs], [buffer.data.buffer]),
+        send("pushDrawingBuffer", [buffer, background, timeMs], [buffer.data.buffer]),
       );
       reader.recycle(data);
       return reading;
     }
     const reading = await deliver(link, timeMs, this.snapshot(), (bitmap, send) =>
-      send("pushBitmap", [bitmap, timeMs], [bitmap]),
+      send("pushBitmap", [bitmap, background, timeMs], [bitmap]),
     );
     this.hasContext ||= reading === Reading.Picture;
     return reading;

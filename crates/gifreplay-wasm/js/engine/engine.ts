@@ -1,6 +1,7 @@
 /** Everything slow: scaling, packing and encoding. It runs in the worker, if there is one. */
 
 import instantiate, { Recorder, type Clip, type Export, type Reading } from "#core";
+import { findScrambling, type Scrambling } from "../capture/scrambling.js";
 import { numbers } from "../numbers.js";
 import type { PlainGifOptions } from "../options.js";
 import type * as api from "../types.js";
@@ -39,9 +40,9 @@ export class Engine {
 
   constructor(private readonly send: (chunk: Chunk) => void) {}
 
-  async start(module: WebAssembly.Module, options: object, background: number): Promise<void> {
+  async start(module: WebAssembly.Module, options: object): Promise<void> {
     this.memory = (await instantiate({ module_or_path: module })).memory;
-    this.recorder = new Recorder(options, background);
+    this.recorder = new Recorder(options);
   }
 
   /** Frees what ending a worker would have. */
@@ -55,21 +56,29 @@ export class Engine {
     this.recorder.push(data as Uint8Array, width, height, timeMs);
   }
 
-  pushBitmap(bitmap: ImageBitmap, timeMs: number): Reading {
+  pushBitmap(bitmap: ImageBitmap, background: number, timeMs: number): Reading {
     try {
-      // Left unsaid, the browser would move this canvas off the GPU after a few reads.
-      this.scratch ??= new OffscreenCanvas(1, 1).getContext("2d", { willReadFrequently: false });
-      if (!this.scratch) throw new Error("there is no 2D context to read the canvas with");
-      return this.recorder.pushBitmap(bitmap, this.scratch, timeMs);
+      return this.recorder.pushBitmap(bitmap, this.context(), background, timeMs);
     } finally {
       bitmap.close();
     }
   }
 
+  scrambling(): Scrambling | undefined {
+    return findScrambling(this.context());
+  }
+
   /** Returns the bytes too, so that the page need not allocate new ones for each frame. */
-  pushDrawingBuffer(buffer: DrawingBuffer, timeMs: number) {
+  pushDrawingBuffer(buffer: DrawingBuffer, background: number, timeMs: number) {
     const { data, width, height, premultiplied } = buffer;
-    const reading = this.recorder.pushDrawingBuffer(data, width, height, premultiplied, timeMs);
+    const reading = this.recorder.pushDrawingBuffer(
+      data,
+      width,
+      height,
+      premultiplied,
+      background,
+      timeMs,
+    );
     return { reading, data };
   }
 
@@ -177,6 +186,14 @@ export class Engine {
     if (!summary) return undefined;
     const [width, height, frames, seconds, fps, quality] = numbers(summary);
     return { width, height, frames, seconds, fps, quality: quality || undefined };
+  }
+
+  /** The canvas that snapshots are read through. */
+  private context(): OffscreenCanvasRenderingContext2D {
+    // Left unsaid, the browser would move this canvas off the GPU after a few reads.
+    this.scratch ??= new OffscreenCanvas(1, 1).getContext("2d", { willReadFrequently: false });
+    if (!this.scratch) throw new Error("there is no 2D context to read the canvas with");
+    return this.scratch;
   }
 
   private clip(id: number): Clip {

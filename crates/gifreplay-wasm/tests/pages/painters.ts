@@ -32,6 +32,11 @@ export async function painter(canvas: Canvas, kind: Kind, attributes?: object): 
   };
 }
 
+export function fill(canvas: Canvas, color: string): void {
+  const context = Object.assign(contextOf(canvas, "2d"), { fillStyle: color });
+  context.fillRect(0, 0, canvas.width, canvas.height);
+}
+
 type Fill = (color: Rgb, x: number, y: number, width: number, height: number) => void;
 
 function fill2d(canvas: Canvas): Fill {
@@ -71,7 +76,7 @@ export function nextFrame(): Promise<number> {
 /** Draws and captures as a game does, but waits for the worker, so that none is ever dropped. */
 export async function captureFrames(
   recorder: Recorder,
-  canvas: Canvas,
+  canvas: Canvas | Canvas[],
   paint: Painter,
   [start, end]: [number, number],
 ): Promise<void> {

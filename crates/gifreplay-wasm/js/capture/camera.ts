@@ -1,0 +1,125 @@
+/** Takes the game's canvases to the engine as frames, and keeps track of what goes wrong. */
+
+import * as check from "../check.js";
+import type { Link } from "../engine/link.js";
+import { GifReplayError, toFailure } from "../errors.js";
+import { hasTag } from "../pixels.js";
+import type { RecorderOptions } from "../types.js";
+import { Diagnosis } from "./diagnosis.js";
+import { Backdrop, isOnPage, isPixelated, type Canvas } from "./page.js";
+import { Source } from "./source.js";
+import { Stack } from "./stack.js";
+
+/** One canvas, or a stack from the bottom up. */
+export type Canvases = Canvas | readonly Canvas[];
+
+/** How the game wants its canvases to come out. */
+export interface Look {
+  /** As 0xRRGGBB, in place of the page's. */
+  background: number | undefined;
+  hud: RecorderOptions["hud"];
+  filter: RecorderOptions["filter"];
+}
+
+/** Captures on their way to the worker. This rides out a slow step of a save. */
+const MAX_CAPTURES_IN_FLIGHT = 4;
+
+const checkCanvas = check.expecting("a canvas, or an array of one or more", (value) =>
+  hasTag(value, "HTMLCanvasElement", "OffscreenCanvas"),
+);
+
+const isStack = (canvases: Canvases): canvases is readonly [Canvas, ...Canvas[]] =>
+  Array.isArray(canvases) && canvases.length > 0;
+
+export class Camera {
+  readonly diagnosis: Diagnosis;
+  /** Why the latest capture failed, to explain an empty buffer. */
+  problem: GifReplayError | undefined;
+  isScrambled = false;
+  /** The latest that was captured, or the bottom one of a stack. */
+  private canvas: Canvas | undefined;
+  private readonly sources = new WeakMap<Canvas, Source>();
+  private readonly backdrop = new Backdrop();
+  private stack: Stack | undefined;
+  private capturesInFlight = 0;
+
+  constructor(
+    private readonly link: Link,
+    private readonly look: Look,
+    private readonly warn: (warning: GifReplayError) => void,
+    private readonly disposal: AbortSignal,
+  ) {
+    this.diagnosis = new Diagnosis(warn);
+  }
+
+  get playedWidth(): number {
+    return this.canvas && isOnPage(this.canvas) ? this.canvas.clientWidth : 0;
+  }
+
+  get isPixelated(): boolean {
+    return this.look.filter === "nearest" || (!!this.canvas && isPixelated(this.canvas));
+  }
+
+  get isBehind(): boolean {
+    return this.capturesInFlight >= MAX_CAPTURES_IN_FLIGHT;
+  }
+
+  /** Throws for what is no canvas. It runs on every frame of the game, so it reads no style. */
+  canRead(canvases: Canvases): boolean {
+    if (!isStack(canvases)) return this.source(canvases as Canvas).isReadable;
+    for (const layer of canvases) this.source(layer);
+    return this.canRead(canvases[0]);
+  }
+
+  /** Reads the canvases before it returns, and resolves once the frame is recorded or lost. */
+  async record(canvases: Canvases, timeMs: number): Promise<void> {
+    const [bottom, ...above] = isStack(canvases) ? canvases : [canvases as Canvas];
+    if (!this.canvas) void this.checkScrambling();
+    this.canvas = bottom;
+    this.capturesInFlight++;
+    try {
+      const background = this.look.background ?? this.backdrop.behind(bottom);
+      const source = this.source(this.flattened(bottom, above));
+      this.diagnosis.saw(await source.record(this.link, background, timeMs));
+      this.problem = undefined;
+    } catch (error) {
+      // A canvas that was tainted once stays so.
+      this.stack = undefined;
+      this.problem = Diagnosis.explain(error);
+      if (this.problem) this.warn(this.problem);
+    } finally {
+      this.capturesInFlight--;
+    }
+  }
+
+  private flattened(bottom: Canvas, above: Canvas[]): Canvas {
+    const { hud } = this.look;
+    if (above.length === 0 && !hud) return bottom;
+    const stack = (this.stack ??= new Stack());
+    const readable = above.filter((layer) => this.canRead(layer));
+    const context = stack.flatten(bottom, readable);
+    try {
+      hud?.(context, bottom.width, bottom.height);
+    } catch (error) {
+      // The frame is still worth having, and the game's loop must go on.
+      this.warn(new GifReplayError("failed", `hud threw: ${toFailure(error).message}`));
+    }
+    return stack.canvas;
+  }
+
+  private source(canvas: Canvas): Source {
+    let source = this.sources.get(canvas);
+    if (!source) {
+      checkCanvas(canvas, "canvas");
+      this.sources.set(canvas, (source = new Source(canvas, this.disposal)));
+    }
+    return source;
+  }
+
+  private async checkScrambling(): Promise<void> {
+    // If the engine cannot read a canvas at all, the capture itself says so.
+    const scrambling = await this.link.call("scrambling").catch(() => undefined);
+    this.isScrambled = scrambling === "replaced";
+    this.diagnosis.found(scrambling);
+  }
+}
