@@ -1,4 +1,7 @@
 //! Counts memory against the budget for exactly as long as it is alive.
+//!
+//! Whatever owns some memory also owns a [`Charge`] for it. A frame may be freed by the ring or by
+//! a clip on another thread, and the total stays right without either telling the other.
 
 use std::sync::{
     Arc,

@@ -1,8 +1,16 @@
-//! The rolling buffer: packing, eviction and the budget.
+//! The rolling buffer: the latest frames, compressed, within a memory budget.
+//!
+//! To *pack* a frame is to compress it. A *key frame* unpacks by itself, and any other frame is
+//! predicted from the one before it. A key frame and the frames that follow it are a *chain*,
+//! which video codecs call a group of pictures.
+//!
+//! - `codec` turns a frame's pixels into bytes and back.
+//! - `packed` keeps those bytes, and shares them between the buffer and its clips.
+//! - `ring` holds the frames in order, and evicts the oldest.
+//! - `ledger` counts the memory that all of them use.
 
 mod codec;
 mod ledger;
-mod markers;
 mod packed;
 mod ring;
 

@@ -1,4 +1,7 @@
 //! Packed frames, and the chains that they form.
+//!
+//! A packed frame is reference counted, and holds the frame that it is predicted from. So a clip
+//! takes frames without copying them, and they still unpack after the ring has evicted them.
 
 use std::{fmt, sync::Arc};
 
@@ -11,13 +14,15 @@ use crate::{error::Result, frame::Image};
 /// Frames are kept in pieces of one size, so that what an old frame frees always suits a new one
 /// and the heap does not fragment.
 const PAGE: usize = 16 << 10;
-/// A frame's node and its place in the ring, whose storage may be three times its length as it grows.
+/// The bytes charged for a frame beside its pages. They cover its `FrameData`, and its entry in the
+/// ring three times, since the ring's capacity may be three times its length.
 const FRAME_OVERHEAD: usize = 384;
 
-struct Node {
+struct FrameData {
     width: u32,
     height: u32,
     pages: Box<[Box<[u8]>]>,
+    /// See [`Encoded::portable_len`].
     portable_len: usize,
     /// The frame that this one is predicted from. A key frame has none.
     parent: Option<PackedFrame>,
@@ -28,7 +33,7 @@ struct Node {
 ///
 /// It keeps alive the frames that it is predicted from, so it always unpacks.
 #[derive(Clone)]
-pub struct PackedFrame(Arc<Node>);
+pub struct PackedFrame(Arc<FrameData>);
 
 impl PackedFrame {
     /// The memory that a frame takes, whose packed data is `len` bytes.
@@ -39,7 +44,7 @@ impl PackedFrame {
 
     /// Copies `encoded`. `previous` is the frame that was packed before it.
     pub(super) fn new(encoded: &Encoded, previous: Option<&Self>, ledger: &Ledger) -> Self {
-        Self(Arc::new(Node {
+        Self(Arc::new(FrameData {
             charge: ledger.charge(Self::cost(encoded.bytes.len())),
             width: encoded.width,
             height: encoded.height,
@@ -64,8 +69,9 @@ impl PackedFrame {
         self.0.charge.bytes()
     }
 
-    /// How much has changed since `earlier`: the longest packed data of the frames up to this one,
-    /// which is the same in every build. Key frames say nothing of change, so they give `None`.
+    /// A measure of how much the picture has changed since `earlier`: the largest packed size among
+    /// the frames after it, up to this one. It is the same in every build. A key frame's size says
+    /// nothing about change, so a key frame gives `None`.
     pub(crate) fn change_since(&self, earlier: &Self) -> Option<usize> {
         let chain = std::iter::successors(Some(self), |frame| frame.0.parent.as_ref());
         let since = chain.take_while(|frame| !frame.is_key() && !Arc::ptr_eq(&frame.0, &earlier.0));
@@ -141,10 +147,10 @@ impl Unpacker {
         };
         let chain = std::iter::successors(Some(frame), |frame| frame.0.parent.as_ref());
         let missing: Vec<_> = chain.take_while(is_new).collect();
-        for PackedFrame(node) in missing.iter().rev() {
+        for PackedFrame(data) in missing.iter().rev() {
             self.joined_pages.clear();
-            node.pages.iter().for_each(|page| self.joined_pages.extend_from_slice(page));
-            self.decoder.decode(&self.joined_pages, node.width, node.height)?;
+            data.pages.iter().for_each(|page| self.joined_pages.extend_from_slice(page));
+            self.decoder.decode(&self.joined_pages, data.width, data.height)?;
         }
         if !missing.is_empty() {
             self.decoder.write_image(&mut self.image);

@@ -1,6 +1,9 @@
-//! The frames in order, and the rules for evicting them.
+//! The frames and markers in order, and the rules for evicting them.
 //!
-//! A key frame and the frames predicted from it form a chain, which is evicted whole.
+//! The oldest chain is evicted whole when it leaves the time window, or when the budget needs its
+//! memory. A clip shares frames with the ring, so evicting a frame that a clip holds frees nothing.
+//! The *reserve* is a part of the budget that the ring leaves empty, so that recording can go on
+//! while a save holds every frame.
 
 use std::{collections::VecDeque, time::Duration};
 
@@ -8,17 +11,22 @@ use super::{
     PackedFrame,
     codec::Encoded,
     ledger::{Charge, Ledger},
-    markers::Markers,
 };
 
-/// The longest that a chain lasts, and so the most that eviction loses beyond what it must.
+/// The longest that a chain lasts. Chains are evicted whole, so this bounds the history that is lost
+/// beyond what the budget demands.
 const CHAIN_SPAN: Duration = Duration::from_secs(1);
 /// Times closer than this differ only by rounding.
 const ROUNDING: Duration = Duration::from_millis(1);
-/// One part in this many of the budget is kept for recording while a save holds the buffer.
+/// The reserve is the budget divided by this.
 const RESERVE_SHARE: u64 = 16;
-/// Markers take at most one part in this many. That is less than the reserve, so a frame always fits.
+/// Markers take at most the budget divided by this. That is less than the reserve, so they cannot
+/// crowd out a frame.
 const MARKER_SHARE: u64 = 64;
+const MAX_MARKERS: usize = 1000;
+/// The bytes charged for a marker beside its name. They cover its entry three times, since the
+/// list's capacity may be three times its length.
+const MARKER_OVERHEAD: u64 = 256;
 
 /// When a frame was captured.
 #[derive(Clone, Copy, Debug)]
@@ -41,7 +49,7 @@ pub(crate) enum Stored {
     NoRoom,
 }
 
-struct Entry {
+struct RingEntry {
     captured: Duration,
     /// `captured`, less the long stretches in which every frame was lost.
     start: Duration,
@@ -51,15 +59,16 @@ struct Entry {
 pub(crate) struct Ring {
     budget: u64,
     max_age: Duration,
-    entries: VecDeque<Entry>,
+    entries: VecDeque<RingEntry>,
     end: Duration,
     markers: Markers,
-    /// What `entries` take.
+    /// The memory of the frames in `entries`.
     bytes: u64,
-    /// Whether the newest entry is the frame that was offered last.
+    /// Whether the frame that was offered last was stored. If not, the next cannot be predicted from it.
     chain_is_open: bool,
     /// Every live frame, in the ring or in a clip.
     frames: Ledger,
+    /// All other memory: the queue, the encoder and the markers.
     working: Ledger,
     /// Frames that were lost because clips held the memory.
     pub(crate) refused: u64,
@@ -129,7 +138,7 @@ impl Ring {
         });
         let frame = PackedFrame::new(encoded, newest.map(|entry| &entry.frame), &self.frames);
         self.bytes += frame.bytes();
-        self.entries.push_back(Entry { captured: moment.time, start, frame });
+        self.entries.push_back(RingEntry { captured: moment.time, start, frame });
         self.end = start.saturating_add(moment.interval);
         self.chain_is_open = true;
         while self.oldest_chain_len() <= self.first_in_window() {
@@ -155,7 +164,7 @@ impl Ring {
         self.bytes
     }
 
-    /// The frames that only clips keep alive.
+    /// The memory of the frames that only clips keep alive.
     pub(crate) fn clip_bytes(&self) -> u64 {
         self.frames.total().saturating_sub(self.bytes)
     }
@@ -188,7 +197,7 @@ impl Ring {
         self.end.saturating_sub(self.max_age)
     }
 
-    /// Older entries stay only because younger ones are predicted from them.
+    /// The first entry in the time window. Older ones stay only because it is predicted from them.
     fn first_in_window(&self) -> usize {
         let Some(start) = self.end.checked_sub(self.max_age) else { return 0 };
         let start = start.saturating_add(ROUNDING / 2);
@@ -210,15 +219,15 @@ impl Ring {
         }
     }
 
-    /// Evicts until `bytes` more fit. If clips make that impossible, says so.
+    /// Evicts until `bytes` more fit. Returns false if clips hold too much of the budget for that.
     fn make_room(&mut self, bytes: u64) -> bool {
         let reserve = self.budget / RESERVE_SHARE;
         let Some(room) = self.budget.checked_sub(self.working.total().saturating_add(bytes)) else {
             return false;
         };
         if self.frames.total() > room {
-            // Evicting what a clip holds frees nothing. When that is all but the reserve, going on
-            // would trade the whole history for a moment's worth.
+            // Evicting what a clip holds frees nothing. If clips hold nearly all of the budget,
+            // evicting would throw away the whole history to make room for only a few frames.
             let held = self.held_bytes();
             if held > room.saturating_sub(2 * reserve).max(room / 2) {
                 return false;
@@ -232,15 +241,60 @@ impl Ring {
         self.frames.total() <= room
     }
 
-    /// The frames that would stay alive if the ring were emptied.
+    /// The memory of the frames that would stay alive if the ring were emptied.
     fn held_bytes(&self) -> u64 {
         let (mut held, mut has_child, mut child_is_held) = (self.clip_bytes(), false, false);
-        for Entry { frame, .. } in self.entries.iter().rev() {
+        for RingEntry { frame, .. } in self.entries.iter().rev() {
             let is_held = child_is_held || frame.holders() > 1 + usize::from(has_child);
             held += if is_held { frame.bytes() } else { 0 };
             has_child = !frame.is_key();
             child_is_held = has_child && is_held;
         }
         held
+    }
+}
+
+/// The moments that the game has named, oldest first, in a bounded amount of memory.
+#[derive(Default)]
+struct Markers {
+    list: VecDeque<(Duration, Box<str>, Charge)>,
+    bytes: u64,
+}
+
+impl Markers {
+    fn cost(name: &str) -> u64 {
+        name.len() as u64 + MARKER_OVERHEAD
+    }
+
+    fn push(&mut self, time: Duration, name: &str, charge: Charge) {
+        if self.list.len() == MAX_MARKERS {
+            self.pop();
+        }
+        self.bytes += charge.bytes();
+        self.list.push_back((time, name.into(), charge));
+    }
+
+    fn iter(&self) -> impl Iterator<Item = (Duration, &str)> {
+        self.list.iter().map(|(time, name, _)| (*time, &**name))
+    }
+
+    /// Forgets the oldest until the rest take at most `bytes`.
+    fn limit_to(&mut self, bytes: u64) {
+        while self.bytes > bytes {
+            self.pop();
+        }
+    }
+
+    fn forget_through(&mut self, time: Duration) {
+        while self.list.front().is_some_and(|marker| marker.0 <= time) {
+            self.pop();
+        }
+    }
+
+    fn pop(&mut self) {
+        self.bytes -= self.list.pop_front().map_or(0, |(.., charge)| charge.bytes());
+        if self.list.len() < self.list.capacity() / 3 {
+            self.list.shrink_to(self.list.len() * 3 / 2);
+        }
     }
 }

@@ -1,4 +1,8 @@
-//! Pixels as the codec holds them: green, and red and blue less green, which vary far less.
+//! Turns pixels into the codec's words and back, and counts colours.
+//!
+//! A word holds green, red less green, and blue less green. The differences vary far less than red
+//! and blue do. This is lossless WebP's subtract-green transform. *Compact* mode also rounds all
+//! three, which is the only loss anywhere in the buffer.
 
 use fearless_simd::{Level, dispatch, prelude::*, u32x8};
 
@@ -10,7 +14,8 @@ const GREEN_STEP: u32 = 3;
 const DIFFERENCE_STEP: u32 = 5;
 pub(crate) const COMPACT_MAX_ERROR: u8 = (GREEN_STEP / 2 + DIFFERENCE_STEP / 2) as u8;
 
-/// Keeps a difference away from the point where a byte wraps.
+/// Added to each difference, so that values near zero do not wrap between 255 and 0. The median
+/// predictor would take that for an edge.
 const BIAS: u32 = 128;
 const COLOUR_BITS: u32 = 0x00FF_FFFF;
 
@@ -91,19 +96,19 @@ pub(super) fn hash(word: u32, bits: u32) -> usize {
     (word.wrapping_mul(0x9E37_79B1) >> (32 - bits)) as usize
 }
 
-/// Counts distinct colours, up to a few hundred.
-pub(super) struct ColourSet {
+/// Counts distinct colours, up to a few hundred, in a hash set with linear probing.
+pub(super) struct ColourCounter {
     slots: Box<[u32; 1 << Self::BITS]>,
     len: usize,
 }
 
-impl Default for ColourSet {
+impl Default for ColourCounter {
     fn default() -> Self {
         Self { slots: Box::new([0; 1 << Self::BITS]), len: 0 }
     }
 }
 
-impl ColourSet {
+impl ColourCounter {
     const BITS: u32 = 13;
 
     pub(super) fn clear(&mut self) {

@@ -1,21 +1,23 @@
-//! A Huffman code for one stream of bytes.
+//! A canonical, length-limited Huffman code for one stream of bytes.
 //!
-//! The stream is cut into four parts with separate bits, so that a decoder can keep four look-ups
-//! in flight. Bits fill each byte from its top.
+//! The stream is cut into four parts that are coded separately, as in zstd, so that the CPU can
+//! overlap four table look-ups when decoding. What is stored is the code lengths, the parts' sizes
+//! and the parts. Bits fill each byte from its top.
 
 use fearless_simd::{Level, dispatch};
 
-use super::stream::{Reader, Writer};
+use super::bytes::{ByteReader, ByteWriter};
 
 /// The longest code. Five of them fit the 57 bits that one unaligned load is sure to give.
 const MAX_BITS: u32 = 11;
 const BATCH: usize = 5;
 const PARTS: usize = 4;
-/// In the list of code lengths, the half-bytes past `MAX_BITS` skip this many unused symbols.
+/// A code length is stored in half a byte. The four values above `MAX_BITS` stand for runs of this
+/// many unused symbols.
 const SKIPS: [usize; 4] = [2, 4, 12, 48];
 
 pub(super) fn histogram(data: &[u8]) -> [u32; 256] {
-    // Separate tables, since a run of one byte would wait on its own counter.
+    // With one table, each increment in a run of equal bytes would wait for the one before.
     let mut tables = [[0u32; 256]; 4];
     let (chunks, rest) = data.as_chunks::<8>();
     for chunk in chunks {
@@ -27,7 +29,7 @@ pub(super) fn histogram(data: &[u8]) -> [u32; 256] {
     std::array::from_fn(|byte| tables.iter().map(|table| table[byte]).sum())
 }
 
-pub(super) struct Code {
+pub(super) struct HuffmanCode {
     lengths: [u8; 256],
     /// The lengths as they are stored.
     header: [u8; 128],
@@ -35,7 +37,7 @@ pub(super) struct Code {
     payload_len: usize,
 }
 
-impl Code {
+impl HuffmanCode {
     /// `data` must hold at least two different bytes.
     pub(super) fn new(data: &[u8]) -> Self {
         let counts = histogram(data);
@@ -66,24 +68,24 @@ impl Code {
         self.header_len + self.payload_len + 2 * PARTS
     }
 
-    pub(super) fn write(&self, data: &[u8], writer: &mut Writer) {
+    pub(super) fn write(&self, data: &[u8], writer: &mut ByteWriter) {
         writer.raw(&self.header[..self.header_len]);
         let mut codes = [0u16; 256];
         for_each_code(&self.lengths, |symbol, len, first| {
             codes[usize::from(symbol)] = (first >> (MAX_BITS - len)) as u16
         });
-        // The parts' lengths come first, so the bits are written past room for them.
+        // The parts' lengths come first, so the bits are written after a gap for them.
         let mut lens = [0; PARTS];
-        let room = (usize::BITS - self.payload_len.leading_zeros()).div_ceil(8) as usize;
-        writer.raw(&[room as u8]);
-        writer.append(PARTS * room + self.payload_len + 8, |out| {
-            let mut end = PARTS * room;
+        let size_bytes = (usize::BITS - self.payload_len.leading_zeros()).div_ceil(8) as usize;
+        writer.raw(&[size_bytes as u8]);
+        writer.append(PARTS * size_bytes + self.payload_len + 8, |out| {
+            let mut end = PARTS * size_bytes;
             for (len, part) in lens.iter_mut().zip(data.chunks(data.len().div_ceil(PARTS))) {
                 *len = dispatch!(Level::new(), _ => write_part(part, &codes, &self.lengths, &mut out[end..]));
                 end += *len;
             }
-            for (field, len) in out.chunks_mut(room).zip(lens) {
-                field.copy_from_slice(&len.to_le_bytes()[..room]);
+            for (field, len) in out.chunks_mut(size_bytes).zip(lens) {
+                field.copy_from_slice(&len.to_le_bytes()[..size_bytes]);
             }
             end
         });
@@ -94,7 +96,7 @@ impl Code {
 fn write_part(part: &[u8], codes: &[u16; 256], lengths: &[u8; 256], out: &mut [u8]) -> usize {
     let (mut bits, mut count, mut at) = (0u64, 0u32, 0);
     let mut put = |symbols: &[u8]| {
-        // Joined apart from `bits`, so that one batch need not wait for the last.
+        // The batch's codes are joined first, so that this work need not wait for the last batch.
         let (mut joined, mut joined_len) = (0u64, 0);
         for &symbol in symbols {
             let len = u32::from(lengths[usize::from(symbol)]);
@@ -135,7 +137,8 @@ fn sort(values: &mut [u64]) {
     values.sort_unstable();
 }
 
-/// Huffman's lengths, with rare symbols made commoner until none is past `MAX_BITS`.
+/// Each symbol's code length. While any is over `MAX_BITS`, the rarest symbols' counts are raised
+/// and the tree is built again.
 fn code_lengths(counts: &[u32; 256], total: usize) -> [u8; 256] {
     let (mut leaves, mut used) = ([0u64; 256], 0);
     for (symbol, &count) in (0..).zip(counts) {
@@ -195,10 +198,11 @@ fn for_each_code(lengths: &[u8; 256], mut visit: impl FnMut(u8, u32, usize)) {
     }
 }
 
-/// By the next `MAX_BITS` bits: the length of their first code, and its symbol above that.
-type Table = [u16; 1 << MAX_BITS];
+/// Indexed by the next `MAX_BITS` bits. An entry's low byte is the length of the code that they
+/// start with, and its high byte is that code's symbol.
+type DecodeTable = [u16; 1 << MAX_BITS];
 
-pub(super) fn read(reader: &mut Reader, data: &mut [u8]) -> Option<()> {
+pub(super) fn read(reader: &mut ByteReader, data: &mut [u8]) -> Option<()> {
     let (mut lengths, mut symbol) = ([0; 256], 0);
     while symbol < 256 {
         let byte = reader.take(1)?[0];
@@ -210,18 +214,19 @@ pub(super) fn read(reader: &mut Reader, data: &mut [u8]) -> Option<()> {
             }
         }
     }
-    let mut table: Table = [0; _];
+    let mut table: DecodeTable = [0; _];
     for_each_code(&lengths, |symbol, len, first| {
         if let Some(entries) = table.get_mut(first..first + (1 << MAX_BITS >> len)) {
             entries.fill(u16::from(symbol) << 8 | len as u16);
         }
     });
 
-    let room = usize::from(reader.take(1)?[0]);
+    let size_bytes = usize::from(reader.take(1)?[0]);
     let (mut starts, mut total) = ([0; PARTS], 0usize);
     for start in &mut starts {
         *start = total.checked_mul(8)?;
-        let len = reader.take(room)?.iter().rfold(0, |len, &byte| len << 8 | usize::from(byte));
+        let len =
+            reader.take(size_bytes)?.iter().rfold(0, |len, &byte| len << 8 | usize::from(byte));
         total = total.checked_add(len)?;
     }
     let bits = reader.take(total)?;
@@ -230,7 +235,7 @@ pub(super) fn read(reader: &mut Reader, data: &mut [u8]) -> Option<()> {
 }
 
 #[inline(always)]
-fn read_parts(table: &Table, bits: &[u8], mut cursors: [usize; PARTS], data: &mut [u8]) {
+fn read_parts(table: &DecodeTable, bits: &[u8], mut cursors: [usize; PARTS], data: &mut [u8]) {
     let mut chunks = data.chunks_mut(data.len().div_ceil(PARTS));
     let mut parts: [&mut [u8]; PARTS] = std::array::from_fn(|_| chunks.next().unwrap_or_default());
     // The last part is the shortest.
@@ -263,7 +268,7 @@ fn read_parts(table: &Table, bits: &[u8], mut cursors: [usize; PARTS], data: &mu
 }
 
 #[inline(always)]
-fn next_symbol(table: &Table, window: &mut u64) -> u8 {
+fn next_symbol(table: &DecodeTable, window: &mut u64) -> u8 {
     let entry = table[(*window >> (64 - MAX_BITS)) as usize];
     *window = window.wrapping_shl(entry.into());
     (entry >> 8) as u8

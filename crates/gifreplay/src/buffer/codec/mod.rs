@@ -1,89 +1,79 @@
-//! Turns a frame into bytes and back.
+//! Turns a frame into bytes and back, without loss. It is LZ77 on whole pixels.
 //!
-//! A frame is split into copies and literal runs. A copy repeats earlier pixels of this frame or the
-//! one before, which covers still, scrolling and tiled pictures. The literals are coded in one of two
-//! ways: as differences from their neighbours (`smooth`), or as repeats and colour numbers (`indexed`).
-//! Each of these steps yields streams of bytes, and `stream` compresses those.
+//! A *match* is a run of pixels that repeats earlier ones, in this frame or the one before. Matches
+//! cover still, scrolling and tiled pictures. The pixels between matches are *literals*.
+//!
+//! 1. `colour` turns each pixel into a 32-bit *word*, in the `window` of the last two frames.
+//! 2. `match_finder` splits the frame into `sequences` of literals and a match.
+//! 3. The literals are coded by `indexed` if they have few colours. Otherwise `predictive`
+//!    subtracts a prediction from each, and `residuals` sorts what is left by size.
+//! 4. Steps 2 and 3 give streams of bytes, which `entropy` compresses, mostly with `huffman`.
+//!
+//! A packed frame is a byte of flags, the sequences' streams and the literals' streams. It never
+//! leaves memory, so the format has no version and may change.
 
-mod canvas;
+mod bytes;
 mod colour;
-mod copies;
+mod entropy;
 mod huffman;
 mod indexed;
-mod matcher;
-mod ranks;
+mod match_finder;
+mod predictive;
 mod residuals;
-mod smooth;
-mod stream;
+mod sequences;
 #[cfg(test)]
 mod tests;
-#[cfg(feature = "zstd")]
-mod zstd;
+mod window;
 
 use fearless_simd::Level;
 
 pub(crate) use self::colour::COMPACT_MAX_ERROR;
 use self::{
-    canvas::Canvas,
-    colour::{ColourSet, Precision},
-    copies::Copies,
-    matcher::Matcher,
-    ranks::Ranks,
-    stream::{Reader, Writer},
+    bytes::{ByteReader, ByteWriter},
+    colour::{ColourCounter, Precision},
+    indexed::Ranks,
+    match_finder::MatchFinder,
+    sequences::Sequences,
+    window::{LiteralScratch, PixelWindow},
 };
 use crate::{
     error::{Error, Result},
     frame::{Frame, Image},
 };
 
+// The flags in a packed frame's first byte.
 const KEY: u8 = 1;
 const COMPACT: u8 = 2;
 const INDEXED: u8 = 4;
 
-/// A chain ends once unpacking it costs as much as this many frames of literals, to keep scrubbing quick.
+/// Seeking unpacks a chain from its start. To keep that quick, a chain ends once it would take as
+/// long to unpack as this many frames made only of literals.
 const CHAIN_WORK: usize = 5;
-/// A copied pixel costs this many times less to unpack than a literal.
-const COPY_SPEEDUP: usize = 6;
-/// Room past the end of a buffer, for loops that work in whole vectors.
-const SLACK: usize = 128;
+/// A pixel in a match unpacks this many times faster than a literal.
+const MATCH_SPEEDUP: usize = 6;
 
 /// A packed frame, still in the encoder's memory.
 pub(crate) struct Encoded<'a> {
     pub(super) bytes: &'a [u8],
+    /// About the length that `bytes` would have without zstd. The wasm build has no zstd, so a
+    /// choice that affects a GIF must use this, to come out the same in every build.
     pub(super) portable_len: usize,
     pub(super) width: u32,
     pub(super) height: u32,
     pub(super) is_key: bool,
 }
 
-/// Memory that the literal coders work in, in both directions.
-#[derive(Default)]
-struct Scratch {
-    words: Vec<u32>,
-    bytes: Vec<u8>,
-    classes: Vec<u8>,
-}
-
-impl Scratch {
-    fn new(pixels: usize) -> Self {
-        Self {
-            words: vec![0; pixels + SLACK],
-            bytes: vec![0; pixels + 2 * SLACK],
-            classes: vec![0; pixels / 4 + SLACK],
-        }
-    }
-}
-
 pub(crate) struct FrameEncoder {
     level: Level,
     compact: bool,
-    canvas: Canvas,
-    matcher: Matcher,
-    copies: Copies,
-    colours: ColourSet,
+    window: PixelWindow,
+    match_finder: MatchFinder,
+    sequences: Sequences,
+    colours: ColourCounter,
     ranks: Ranks,
-    scratch: Scratch,
-    writer: Writer,
+    scratch: LiteralScratch,
+    writer: ByteWriter,
+    /// The cost of unpacking the current chain so far, counted in literals.
     chain_work: usize,
 }
 
@@ -93,13 +83,13 @@ impl FrameEncoder {
         Self {
             level: Level::new(),
             compact,
-            canvas: Canvas::default(),
-            matcher: Matcher::default(),
-            copies: Copies::default(),
-            colours: ColourSet::default(),
+            window: PixelWindow::default(),
+            match_finder: MatchFinder::default(),
+            sequences: Sequences::default(),
+            colours: ColourCounter::default(),
             ranks: Ranks::default(),
-            scratch: Scratch::default(),
-            writer: Writer::default(),
+            scratch: LiteralScratch::default(),
+            writer: ByteWriter::default(),
             chain_work: 0,
         }
     }
@@ -107,12 +97,16 @@ impl FrameEncoder {
     /// An upper bound on what packing frames of this size allocates.
     pub(crate) fn working_bytes(width: u32, height: u32) -> u64 {
         let pixels = u64::from(width) * u64::from(height);
-        // Two frames 8, scratch 5.25, copies 1.5 and the hash table at most 1.
+        // Bytes for each pixel: the window 8, scratch 5.25, sequences 1.5, the hash table at most 1.
         let by_size = pixels * 63 / 4 + u64::from(width) * 8;
-        by_size + Self::max_packed_bytes(pixels) + ranks::BYTES + stream::WORKING_BYTES + (40 << 10)
+        by_size
+            + Self::max_packed_bytes(pixels)
+            + indexed::RANKS_BYTES
+            + entropy::WORKING_BYTES
+            + (40 << 10)
     }
 
-    /// The size of noise: 3 bytes a pixel, and what describes them.
+    /// The worst case, which is noise: 3 bytes a pixel, and the headers of their streams.
     pub(crate) fn max_packed_bytes(pixels: u64) -> u64 {
         pixels * 25 / 8 + 2048
     }
@@ -121,12 +115,12 @@ impl FrameEncoder {
     pub(crate) fn encode(&mut self, frame: Frame, wants_key: bool) -> Encoded<'_> {
         let (level, width, height) = (self.level, frame.width(), frame.height());
         let pixels = width as usize * height as usize;
-        let resized = self.canvas.resize(width, height);
+        let resized = self.window.resize(width, height);
         if resized {
-            self.matcher = Matcher::new(width as usize, pixels);
-            self.copies = Copies::new(pixels);
-            self.scratch = Scratch::new(pixels);
-            self.writer = Writer::new(Self::max_packed_bytes(pixels as u64) as usize);
+            self.match_finder = MatchFinder::new(width as usize, pixels);
+            self.sequences = Sequences::new(pixels);
+            self.scratch = LiteralScratch::new(pixels);
+            self.writer = ByteWriter::new(Self::max_packed_bytes(pixels as u64) as usize);
         }
         let is_key = wants_key || resized || self.chain_work >= CHAIN_WORK * pixels;
         if is_key {
@@ -134,24 +128,25 @@ impl FrameEncoder {
             self.ranks.reset();
         }
         let is_compact = self.compact && !self.colours.is_palettised(level, frame);
-        Precision::new(is_compact).load(level, frame, self.canvas.advance(is_key));
+        Precision::new(is_compact).load(level, frame, self.window.advance(is_key));
 
-        let Self { canvas, copies, scratch, writer, .. } = self;
-        self.matcher.find(level, canvas, is_key, copies);
-        let literals = copies.literal_count();
-        self.chain_work += literals + pixels.div_ceil(COPY_SPEEDUP);
-        let suits = indexed::suits(canvas, copies, &mut self.colours);
-        self.matcher.expect_cheap_literals(suits);
+        let Self { window, sequences, scratch, writer, .. } = self;
+        self.match_finder.find(level, window, is_key, sequences);
+        let literals = sequences.literal_count();
+        self.chain_work += literals + pixels.div_ceil(MATCH_SPEEDUP);
+        let suits = indexed::suits(window, sequences, &mut self.colours);
+        self.match_finder.expect_cheap_literals(suits);
 
         let flag = |flag, is_set| if is_set { flag } else { 0 };
         writer.start(flag(KEY, is_key) | flag(COMPACT, is_compact));
-        copies.write(&mut scratch.bytes, writer);
-        if suits && indexed::encode(level, canvas, copies, &mut self.ranks, scratch, writer) {
+        sequences.write(&mut scratch.bytes, writer);
+        if suits && indexed::encode(level, window, sequences, &mut self.ranks, scratch, writer) {
             writer.add_flag(INDEXED);
         } else {
-            // A failed attempt has changed the ranks, and the decoder cannot know how.
+            // A failed attempt at `indexed` has changed the ranks, and the decoder cannot repeat
+            // that. So both sides reset them after any frame that is not indexed.
             self.ranks.reset();
-            smooth::encode(level, canvas, copies, scratch, writer);
+            predictive::encode(level, window, sequences, scratch, writer);
         }
         Encoded {
             bytes: writer.bytes(),
@@ -166,10 +161,10 @@ impl FrameEncoder {
 pub(super) struct FrameDecoder {
     level: Level,
     precision: Precision,
-    canvas: Canvas,
-    copies: Copies,
+    window: PixelWindow,
+    sequences: Sequences,
     ranks: Ranks,
-    scratch: Scratch,
+    scratch: LiteralScratch,
 }
 
 impl Default for FrameDecoder {
@@ -177,10 +172,10 @@ impl Default for FrameDecoder {
         Self {
             level: Level::new(),
             precision: Precision::Exact,
-            canvas: Canvas::default(),
-            copies: Copies::default(),
+            window: PixelWindow::default(),
+            sequences: Sequences::default(),
             ranks: Ranks::default(),
-            scratch: Scratch::default(),
+            scratch: LiteralScratch::default(),
         }
     }
 }
@@ -188,32 +183,32 @@ impl Default for FrameDecoder {
 impl FrameDecoder {
     /// Takes the next frame of a chain, or a key frame.
     pub(super) fn decode(&mut self, bytes: &[u8], width: u32, height: u32) -> Result<()> {
-        if self.canvas.resize(width, height) {
-            self.scratch = Scratch::new(self.canvas.len());
+        if self.window.resize(width, height) {
+            self.scratch = LiteralScratch::new(self.window.len());
         }
-        self.read(Reader::new(bytes)).ok_or(Error::DamagedFrame)
+        self.read(ByteReader::new(bytes)).ok_or(Error::DamagedFrame)
     }
 
     /// Writes out the frame that was decoded last.
     pub(super) fn write_image(&self, image: &mut Image) {
-        image.reshape(self.canvas.width, self.canvas.height);
-        self.precision.store(self.level, self.canvas.pixels(), &mut image.pixels);
+        image.reshape(self.window.width, self.window.height);
+        self.precision.store(self.level, self.window.pixels(), &mut image.pixels);
     }
 
-    fn read(&mut self, mut reader: Reader) -> Option<()> {
-        let Self { level, canvas, copies, ranks, scratch, .. } = self;
+    fn read(&mut self, mut reader: ByteReader) -> Option<()> {
+        let Self { level, window, sequences, ranks, scratch, .. } = self;
         let flags = reader.take(1)?[0];
         self.precision = Precision::new(flags & COMPACT != 0);
-        canvas.advance(flags & KEY != 0).for_each(drop);
+        window.advance(flags & KEY != 0).for_each(drop);
         if flags & KEY != 0 {
             ranks.reset();
         }
-        copies.read(&mut reader, canvas, &mut scratch.bytes)?;
+        sequences.read(&mut reader, window, &mut scratch.bytes)?;
         if flags & INDEXED != 0 {
-            indexed::decode(&mut reader, canvas, copies, ranks, scratch)
+            indexed::decode(&mut reader, window, sequences, ranks, scratch)
         } else {
             ranks.reset();
-            smooth::decode(*level, &mut reader, canvas, copies, scratch)
+            predictive::decode(*level, &mut reader, window, sequences, scratch)
         }
     }
 }

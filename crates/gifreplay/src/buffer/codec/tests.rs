@@ -2,7 +2,11 @@ use std::collections::HashSet;
 
 use proptest::{prelude::*, test_runner::RngSeed};
 
-use super::*;
+use super::{
+    entropy::{read_stream, write_stream},
+    window::PADDING,
+    *,
+};
 
 struct Random(u64);
 
@@ -131,9 +135,9 @@ proptest! {
 
 /// What is read back, and how many bytes were written.
 fn through_a_stream(data: &[u8]) -> (Vec<u8>, usize) {
-    let (mut writer, mut read) = (Writer::default(), vec![0; data.len()]);
-    writer.stream(data);
-    Reader::new(writer.bytes()).stream(&mut read).unwrap();
+    let (mut writer, mut read) = (ByteWriter::default(), vec![0; data.len()]);
+    write_stream(&mut writer, data);
+    read_stream(&mut ByteReader::new(writer.bytes()), &mut read).unwrap();
     (read, writer.bytes().len())
 }
 
@@ -155,17 +159,18 @@ fn a_short_repeating_stream_goes_to_zstd() {
 
 #[test]
 fn vector_residuals_match_the_textbook_median_predictor() {
-    let mut canvas = Canvas::default();
-    canvas.resize(37, 11);
+    let mut window = PixelWindow::default();
+    window.resize(37, 11);
     let mut random = Random(1);
-    canvas.pixels_mut().fill_with(|| u32::from_le_bytes(random.pixel()));
-    let copies = Copies { steps: vec![copies::Step { literals: 37 * 11, len: 0, distance: 1 }] };
-    let mut residuals = vec![0; canvas.len() + SLACK];
-    fearless_simd::dispatch!(Level::new(), simd => smooth::subtract(simd, &canvas, &copies, &mut residuals));
-    for (at, residual) in (canvas.start()..canvas.end()).zip(residuals) {
+    window.pixels_mut().fill_with(|| u32::from_le_bytes(random.pixel()));
+    let sequences =
+        Sequences { list: vec![sequences::Sequence { literals: 37 * 11, len: 0, distance: 1 }] };
+    let mut residuals = vec![0; window.len() + PADDING];
+    fearless_simd::dispatch!(Level::new(), simd => predictive::subtract(simd, &window, &sequences, &mut residuals));
+    for (at, residual) in (window.start()..window.end()).zip(residuals) {
         for channel in 0..4 {
             let [here, left, above, corner] = [0, 1, 37, 38]
-                .map(|back| i32::from(canvas.words[at - back].to_le_bytes()[channel]));
+                .map(|back| i32::from(window.words[at - back].to_le_bytes()[channel]));
             let mut three = [left, above, left + above - corner];
             three.sort_unstable();
             assert_eq!(residual.to_le_bytes()[channel], (here - three[1]) as u8);

@@ -1,39 +1,37 @@
-//! Literals of rich pictures: each pixel less a prediction from its neighbours.
+//! Codes the literals of true-colour pictures, each as its *residual*: the pixel less a prediction.
 //!
 //! The prediction is the median of the left pixel, the one above, and the gradient
-//! `left + above - corner`, which follows both edges and slopes.
+//! `left + above - corner`. This is JPEG-LS's median edge detector, and follows both edges and slopes.
 
 use fearless_simd::{Level, dispatch, prelude::*, u8x16, u8x32, u32x4, u32x8};
 
 use super::{
-    Scratch,
-    canvas::Canvas,
-    copies::Copies,
-    matcher::load,
+    bytes::{ByteReader, ByteWriter},
     residuals,
-    stream::{Reader, Writer},
+    sequences::Sequences,
+    window::{LiteralScratch, PixelWindow, load},
 };
 
 pub(super) fn encode(
     level: Level,
-    canvas: &Canvas,
-    copies: &Copies,
-    scratch: &mut Scratch,
-    writer: &mut Writer,
+    window: &PixelWindow,
+    sequences: &Sequences,
+    scratch: &mut LiteralScratch,
+    writer: &mut ByteWriter,
 ) {
-    let count = dispatch!(level, simd => subtract(simd, canvas, copies, &mut scratch.words));
+    let count = dispatch!(level, simd => subtract(simd, window, sequences, &mut scratch.words));
     residuals::write(level, count, scratch, writer);
 }
 
 pub(super) fn decode(
     level: Level,
-    reader: &mut Reader,
-    canvas: &mut Canvas,
-    copies: &Copies,
-    scratch: &mut Scratch,
+    reader: &mut ByteReader,
+    window: &mut PixelWindow,
+    sequences: &Sequences,
+    scratch: &mut LiteralScratch,
 ) -> Option<()> {
-    residuals::read(level, copies.literal_count(), scratch, reader)?;
-    dispatch!(level, simd => add(simd, canvas, copies, &scratch.words));
+    residuals::read(level, sequences.literal_count(), scratch, reader)?;
+    dispatch!(level, simd => add(simd, window, sequences, &scratch.words));
     Some(())
 }
 
@@ -41,13 +39,13 @@ pub(super) fn decode(
 #[inline(always)]
 pub(super) fn subtract<S: Simd>(
     simd: S,
-    canvas: &Canvas,
-    copies: &Copies,
+    window: &PixelWindow,
+    sequences: &Sequences,
     residuals: &mut [u32],
 ) -> usize {
-    let (words, up) = (&canvas.words[..], canvas.up());
+    let (words, up) = (&window.words[..], window.up());
     let mut count = 0;
-    for (run, _) in copies.runs(canvas.start()) {
+    for (run, _) in sequences.runs(window.start()) {
         for (at, to) in run.clone().step_by(8).zip((count..).step_by(8)) {
             let (row, row_above) = (&words[at - 1..at + 8], &words[at - up - 1..at - up + 8]);
             let left: u8x32<S> = load(simd, row, 0).to_bytes();
@@ -64,10 +62,10 @@ pub(super) fn subtract<S: Simd>(
 
 /// Rebuilds the frame. Each pixel needs the one before, so only its channels go in parallel.
 #[inline(always)]
-fn add<S: Simd>(simd: S, canvas: &mut Canvas, copies: &Copies, mut residuals: &[u32]) {
-    let (up, start) = (canvas.up(), canvas.start());
-    let words = &mut canvas.words[..];
-    for (run, step) in copies.runs(start) {
+fn add<S: Simd>(simd: S, window: &mut PixelWindow, sequences: &Sequences, mut residuals: &[u32]) {
+    let (up, start) = (window.up(), window.start());
+    let words = &mut window.words[..];
+    for (run, sequence) in sequences.runs(start) {
         let mut left = channels(simd, words[run.start - 1]);
         let mut corner = channels(simd, words[run.start - up - 1]);
         // A row at a time, so that the pixels above are a separate slice.
@@ -83,7 +81,7 @@ fn add<S: Simd>(simd: S, canvas: &mut Canvas, copies: &Copies, mut residuals: &[
             }
             residuals = rest;
         }
-        step.copy(words, run.end);
+        sequence.copy_match(words, run.end);
     }
 }
 
