@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use anyhow::Result;
-use gifreplay::{Filter, Frame, Image};
+use gifreplay::{Filter, Frame, Image, scaled_side};
 
 use crate::{
     args::{CommonArgs, PictureArgs},
@@ -76,8 +76,7 @@ impl Sink {
         let (scaled, enlarged);
         let mut frame = frame;
         if let Some(width) = self.picture.width.filter(|&width| width != frame.width()) {
-            let height = f64::from(frame.height()) * f64::from(width) / f64::from(frame.width());
-            let height = (height.round() as u32).max(1);
+            let height = scaled_side(frame.height(), width, frame.width());
             scaled = frame.resized(width, height, self.picture.filter.into())?;
             frame = scaled.as_frame();
         }

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use anyhow::{Result, bail, ensure};
-use gifreplay::Frame;
+use gifreplay::{Frame, Resampler};
 
 use crate::{
     args::{Crop, TimingArgs},
@@ -22,7 +22,8 @@ pub struct PacedInput {
     start: f64,
     end: f64,
     fps: f64,
-    frames_read: u64,
+    /// `None` if every frame is shown.
+    resampler: Option<Resampler>,
 }
 
 /// One frame of the input.
@@ -38,7 +39,8 @@ impl PacedInput {
         let start = timing.start.unwrap_or_default().as_secs_f64();
         let end = timing.end.map_or(f64::INFINITY, |end| end.as_secs_f64());
         ensure!(end > start + ROUNDING, "--end ({end} s) must be after --start ({start} s)");
-        Ok(Self { fps: max_fps.min(input.fps()), input, crop, start, end, frames_read: 0 })
+        let resampler = (max_fps < input.fps()).then(|| Resampler::new(max_fps));
+        Ok(Self { fps: max_fps.min(input.fps()), input, crop, start, end, resampler })
     }
 
     /// The rate of the frames that are shown.
@@ -47,7 +49,7 @@ impl PacedInput {
     }
 
     pub fn skips_frames(&self) -> bool {
-        self.fps < self.input.fps()
+        self.resampler.is_some()
     }
 
     /// Hands each frame to `take`, to the end of the input. It is an error if there is none.
@@ -58,43 +60,32 @@ impl PacedInput {
     ) -> Result<()> {
         let before_end = (self.end * self.input.fps()).ceil() as u64;
         progress.count_frames(self.input.frame_count().map(|count| count.min(before_end)));
-        let mut has_frames = false;
-        while self.position() + ROUNDING < self.end && self.input.advance()? {
-            let from = (self.position() - self.start).max(0.0);
-            self.frames_read += 1;
-            progress.set(self.frames_read);
-            let to = self.position().min(self.end) - self.start;
+        let (mut frames_read, mut from) = (0, Duration::ZERO);
+        while self.input.position() + ROUNDING < self.end && self.input.advance()? {
+            frames_read += 1;
+            progress.set(frames_read);
+            let to = self.input.position().min(self.end) - self.start;
             if to > ROUNDING {
-                has_frames = true;
+                let to = Duration::try_from_secs_f64(to)?;
                 take(self.pace(from, to)?)?;
+                from = to;
             }
         }
-        match self.frames_read {
-            _ if has_frames => Ok(()),
+        let (start, position) = (self.start, self.input.position());
+        match frames_read {
+            _ if !from.is_zero() => Ok(()),
             0 => bail!("the input has no frames"),
-            _ => {
-                bail!("--start ({} s) is past the input's end ({} s)", self.start, self.position())
-            }
+            _ => bail!("--start ({start} s) is past the input's end ({position} s)"),
         }
     }
 
-    /// The input's time at the end of the frames that have been read.
-    fn position(&self) -> f64 {
-        self.frames_read as f64 / self.input.fps()
-    }
-
-    fn pace(&mut self, from: f64, to: f64) -> Result<Paced<'_>> {
-        // At a lower rate, each tick takes the frame that is showing then.
-        let next_tick = ((from - ROUNDING) * self.fps).ceil().max(0.0) / self.fps;
-        let start = if self.skips_frames() { next_tick } else { from };
-        let end = Duration::try_from_secs_f64(to)?;
-        if start + ROUNDING >= to {
-            return Ok(Paced { shown: None, end });
-        }
+    fn pace(&mut self, from: Duration, end: Duration) -> Result<Paced<'_>> {
+        let start = self.resampler.as_mut().map_or(Some(from), |resampler| resampler.place(end));
+        let Some(start) = start else { return Ok(Paced { shown: None, end }) };
         let mut frame = self.input.frame()?;
         if let Some(Crop { size, x, y }) = self.crop {
             frame = frame.cropped(x, y, size.width, size.height)?;
         }
-        Ok(Paced { shown: Some((frame, Duration::try_from_secs_f64(start)?)), end })
+        Ok(Paced { shown: Some((frame, start)), end })
     }
 }

@@ -6,7 +6,7 @@ use std::{
 };
 
 use anyhow::{Error, Result};
-use gifreplay::{Clip, Filter, Recorder, Stats, WhenBusy};
+use gifreplay::{Clip, Filter, Recorder, Resampler, Stats, WhenBusy};
 
 use crate::{
     args::{OutputArgs, RecordArgs},
@@ -41,7 +41,7 @@ pub fn run(args: RecordArgs) -> Result<()> {
     });
     drop(progress);
 
-    let recording = lock(&slot).take().filter(|recording| recording.frames > 0);
+    let recording = lock(&slot).take().filter(|recording| recording.next_tick > 0);
     let Some(recording) = recording else {
         return Err(ending.err().unwrap_or_else(|| gifreplay::Error::EmptyClip.into()));
     };
@@ -89,12 +89,13 @@ fn lock(slot: &Slot) -> MutexGuard<'_, Option<Recording>> {
     slot.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// The recorder sees frames exactly one interval apart, so it takes them all. The first and the
-/// last may be shorter than that in the input, and are trimmed afterwards.
+/// The recorder sees each frame on a tick of its own rate, so it takes them all. The first and the
+/// last may be shorter than a tick in the input, and are trimmed afterwards.
 struct Recording {
     recorder: Recorder,
     from_pipe: bool,
-    frames: u64,
+    /// The first tick that has no frame yet.
+    next_tick: u64,
     last_start: Duration,
     end: Duration,
 }
@@ -107,6 +108,7 @@ impl Recording {
             .fps(fps)
             .seconds(if last > DEFAULT_SECONDS { last + fps.recip() } else { DEFAULT_SECONDS })
             .budget_bytes(args.budget)
+            .max_gap(Duration::MAX)
             .compact(args.compact)
             .filter(picture.filter.into())
             .when_busy(WhenBusy::Wait);
@@ -114,15 +116,23 @@ impl Recording {
             builder = builder.max_width(width);
         }
         let (last_start, end) = Default::default();
-        Ok(Self { recorder: builder.build()?, from_pipe, frames: 0, last_start, end })
+        Ok(Self { recorder: builder.build()?, from_pipe, next_tick: 0, last_start, end })
     }
 
     fn push(&mut self, Paced { shown, end }: Paced<'_>) -> Result<()> {
         if let Some((frame, start)) = shown {
-            let time = Duration::try_from_secs_f64(self.frames as f64 / self.recorder.fps())?;
-            self.recorder.push(frame, time)?;
-            self.frames += 1;
-            self.last_start = start;
+            let fps = self.recorder.fps();
+            let ticks = Resampler::new(fps);
+            let time = |tick: u64| Duration::try_from_secs_f64(tick as f64 / fps);
+            let first = ticks.ticks_before(start).max(self.next_tick);
+            let last = ticks.ticks_before(end).saturating_sub(1).max(first);
+            self.recorder.push(frame, time(first)?)?;
+            (self.next_tick, self.last_start) = (last + 1, start);
+            // The recorder's newest frame lasts one tick, so a longer one is given again at its end.
+            if last > first {
+                self.last_start = time(last)?;
+                self.recorder.push(frame, self.last_start)?;
+            }
         }
         self.end = end;
         Ok(())

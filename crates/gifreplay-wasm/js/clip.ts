@@ -16,8 +16,7 @@ export async function openClip(link: Link, edits: Edits): Promise<Clip> {
       check.notNegative(seconds, "seconds");
       checkFrameOptions(options, "options");
       const { width = outline.width } = options;
-      const height = Math.round((outline.height * width) / outline.width) || 1;
-      return link.call("frameAt", id, seconds, width, height);
+      return link.call("frameAt", id, seconds, width);
     },
     estimate: (options = {}) => estimate(link, id, options),
     save: (options = {}) => save(link, id, options),

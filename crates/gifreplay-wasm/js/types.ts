@@ -102,7 +102,7 @@ export interface Watermark {
 export interface GifOptions {
   /** Default `"balanced"`. */
   preset?: "fast" | "balanced" | "best" | undefined;
-  /** From 1 to 100. Lower always means smaller. Default: the preset's. */
+  /** From 1 to 100. Lower is smaller, though pixel art may not shrink. Default: the preset's. */
   quality?: number | undefined;
   /** The file is never larger. Quality goes first, then frame rate and resolution. */
   maxBytes?: number | undefined;

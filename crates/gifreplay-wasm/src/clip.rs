@@ -2,7 +2,7 @@
 
 use std::mem;
 
-use gifreplay::{ClipReader, Filter, Step, Summary};
+use gifreplay::{ClipReader, Filter, Step, Summary, scaled_side};
 use wasm_bindgen::{Clamped, prelude::*};
 
 use crate::{error::Result, options::Options, seconds};
@@ -48,8 +48,9 @@ impl Clip {
     }
 
     #[wasm_bindgen(js_name = frameAt)]
-    pub fn frame_at(&mut self, time: f64, width: u32, height: u32) -> Result<Clamped<Vec<u8>>> {
+    pub fn frame_at(&mut self, time: f64, width: u32) -> Result<Clamped<Vec<u8>>> {
         let frame = self.reader.frame_at(seconds(time))?.as_frame();
+        let height = scaled_side(frame.height(), width, frame.width());
         Ok(Clamped(frame.resized(width, height, self.filter)?.into_rgba()))
     }
 

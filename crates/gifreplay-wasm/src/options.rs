@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use gifreplay::{Clip, Corner, Filter, Frame, GifOptions, Loop, Recorder, Watermark};
+use gifreplay::{Clip, Corner, Filter, Frame, GifOptions, Loop, Recorder, Watermark, scaled_side};
 use wasm_bindgen::prelude::*;
 
 use crate::{error::Result, seconds};
@@ -99,8 +99,7 @@ impl Options {
             (Some(width), Some(height)) => clip.with_size(width, height)?,
             (Some(width), None) => clip.with_width(width)?,
             (None, Some(height)) => {
-                let width = f64::from(clip.width()) * f64::from(height) / f64::from(clip.height());
-                clip.with_size((width.round() as u32).max(1), height)?
+                clip.with_size(scaled_side(clip.width(), height, clip.height()), height)?
             }
             (None, None) => clip,
         };

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use gifreplay::{Clip, Filter, Watermark};
+use gifreplay::{Clip, Filter, Resampler, Watermark};
 
 use super::{Finishing, Recording, queue::Queue, writer::Writer};
 use crate::{Error, Result, Sink, job::Job};
@@ -65,10 +65,10 @@ impl RecordingBuilder {
             return Err(gifreplay::Error::EmptyClip.into());
         }
         let fps = self.checked_fps(clip.fps().clamp(MIN_FPS, MAX_FPS))?;
-        let frames = ((clip.duration().as_secs_f64() * fps).round() as u64).max(1);
+        let frames = Resampler::centred(fps).ticks_before(clip.duration()).max(1);
         let (clip, queue) = (clip.clone(), Arc::new(Queue::expecting(frames)));
         let writer = Writer::new(Box::new(sink), fps, self, queue.clone());
-        let job = Job::spawn("gifreplay-sink", move || writer.write_clip(clip, frames));
+        let job = Job::spawn("gifreplay-sink", move || writer.write_clip(clip));
         Ok(Finishing { queue, job: Ok(job) })
     }
 

@@ -2,7 +2,7 @@
 
 use std::{sync::Arc, time::Duration};
 
-use gifreplay::{Clip, Frame, Image, Stamp};
+use gifreplay::{Clip, Frame, Image, Resampler, Stamp, scaled_side};
 
 use super::{Recorded, RecordingBuilder, queue::Queue};
 use crate::{Error, Result, Sink, Take};
@@ -56,14 +56,15 @@ impl Writer {
         self.finish()
     }
 
-    /// Each of the output's `frames` is the picture that shows in its middle.
-    pub fn write_clip(mut self, clip: Clip, frames: u64) -> Result<Recorded> {
+    /// Each of the output's frames is the picture that shows in its middle.
+    pub fn write_clip(mut self, clip: Clip) -> Result<Recorded> {
         let (duration, fps) = (clip.duration(), self.take.fps);
+        let resampler = Resampler::centred(fps);
         let (mut pictures, mut end) = (clip.into_frames(), Duration::ZERO);
         while let Some((image, length)) = pictures.next_frame()? {
             end += length;
-            let due =
-                if end < duration { (end.as_secs_f64() * fps).round() as u64 } else { frames };
+            // Even a clip that is too short for one frame gives a picture.
+            let due = resampler.ticks_before(end).max((end >= duration).into());
             if self.written < due {
                 self.show(image.as_frame())?;
             }
@@ -78,7 +79,8 @@ impl Writer {
     fn show(&mut self, frame: Frame<'_>) -> Result<()> {
         let RecordingBuilder { max_width, filter, watermark, .. } = &self.settings;
         let own_size = (frame.width(), frame.height());
-        let (width, height) = shrunk(own_size, max_width.unwrap_or(u32::MAX));
+        let width = frame.width().min(max_width.unwrap_or(u32::MAX));
+        let height = scaled_side(frame.height(), width, frame.width());
         let image = match &mut self.image {
             Some(image) if (image.width(), image.height()) == own_size => {
                 image.copy_from(frame);
@@ -129,10 +131,4 @@ impl Writer {
 /// The picture to go on with, if there is a reason to go on.
 fn shown<'a>(image: &'a Option<Image>, take: &Take) -> Result<&'a Image> {
     if take.is_cancelled() { Err(Error::Cancelled) } else { image.as_ref().ok_or(Error::NoFrames) }
-}
-
-fn shrunk((width, height): (u32, u32), max_width: u32) -> (u32, u32) {
-    let new_width = width.min(max_width);
-    let new_height = f64::from(height) * f64::from(new_width) / f64::from(width);
-    (new_width, (new_height.round() as u32).max(1))
 }

@@ -9,7 +9,7 @@ use std::{
 };
 
 use anyhow::{Context, Result, bail};
-use gifreplay::{Clip, Destination, Frame, Watermark};
+use gifreplay::{Clip, Destination, Frame, Resampler, Watermark};
 use gifreplay_capture::{
     Ffmpeg, FfmpegSink, Finishing, Recording, RecordingBuilder, Sink, file_sink,
 };
@@ -50,11 +50,16 @@ impl Writer {
     pub fn stream(self, watermark: Option<Watermark>, fps: f64) -> Result<Stream> {
         let settings = settings(watermark).fps(fps).queue_frames(QUEUE_FRAMES);
         self.start(|sink| Ok(Stage::Recording(settings.start(sink)?)))?;
-        Ok(Stream { writer: self, fps, frames: 0, end: Duration::ZERO })
+        Ok(Stream {
+            writer: self,
+            resampler: Resampler::centred(fps),
+            frames: 0,
+            end: Duration::ZERO,
+        })
     }
 
     pub fn clip(self, clip: Clip, watermark: Option<Watermark>, progress: &Progress) -> Result<()> {
-        let frames = (clip.duration().as_secs_f64() * clip.fps()).round().max(1.0) as f32;
+        let frames = Resampler::centred(clip.fps()).ticks_before(clip.duration()).max(1) as f32;
         self.start(move |sink| Ok(Stage::Finishing(settings(watermark).save_clip(&clip, sink)?)))?;
         self.wait(|waiting| progress.set_fraction(1.0 - waiting as f32 / frames));
         Ok(())
@@ -140,18 +145,16 @@ fn bytes_in(path: &Path) -> io::Result<u64> {
 
 pub struct Stream {
     writer: Writer,
-    fps: f64,
+    resampler: Resampler,
     frames: u64,
     end: Duration,
 }
 
 impl Stream {
-    /// A video's frames are all one length, so what `--start` or `--end` leaves of one is rounded.
+    /// A video's frames are all one length, so a frame of another length is dropped or repeated.
     pub fn push(&mut self, frame: Frame<'_>, duration: Duration) -> Result<()> {
         self.end += duration;
-        // Just over a half, so that frames which all end on a half all round the same way.
-        let due = (self.end.as_secs_f64() * self.fps + 0.501) as u64;
-        if self.frames < due.max(1) {
+        while self.frames < self.resampler.ticks_before(self.end).max(1) {
             self.writer.push(frame)?;
             self.frames += 1;
         }

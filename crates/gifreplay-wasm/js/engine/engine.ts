@@ -134,9 +134,9 @@ export class Engine {
     this.clips.delete(id);
   }
 
-  frameAt(id: number, seconds: number, width: number, height: number): api.PreviewFrame {
-    const data = this.clip(id).frameAt(seconds, width, height) as Uint8ClampedArray<ArrayBuffer>;
-    return { data, width, height };
+  frameAt(id: number, seconds: number, width: number): api.PreviewFrame {
+    const data = this.clip(id).frameAt(seconds, width) as Uint8ClampedArray<ArrayBuffer>;
+    return { data, width, height: data.length / 4 / width };
   }
 
   /** Returns nothing if it is cancelled. */

@@ -13,6 +13,19 @@ test("save with no options gives the whole buffer", async ({ createRecorder }) =
   expect(recorder.settings).toEqual({ enabled: true, fps: 20, budgetMb: 150 });
 });
 
+test("a clip has the rate of its frames, not the recorder's new one", async ({ createRecorder }) => {
+  const recorder = await createRecorder({ fps: 30 });
+  for (const frame of range(0, 300)) await recorder.push(scene(frame), (frame * 1000) / 30);
+  recorder.configure({ fps: 10 });
+  expect((await recorder.clip()).fps).toBe(30);
+  const thinned = await recorder.clip({ fps: 15 });
+  expect([thinned.fps, thinned.frameTimes.length, thinned.seconds]).toEqual([
+    15,
+    150,
+    expect.closeTo(10),
+  ]);
+});
+
 test("push copies only its view, at once, and leaves it attached", async ({ createRecorder }) => {
   const recorder = await createRecorder({ budgetMb: 2 });
   const memory = Buffer.alloc(8_000_000, 9);

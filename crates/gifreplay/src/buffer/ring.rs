@@ -33,6 +33,8 @@ const MARKER_OVERHEAD: u64 = 256;
 pub(crate) struct Moment {
     /// On the recorder's timeline, which only rises.
     pub(crate) time: Duration,
+    /// The recorder's rate at the time.
+    pub(crate) fps: f64,
     /// How long the frame lasts if no other follows it.
     pub(crate) interval: Duration,
     /// The longest that the frame before it may last.
@@ -53,6 +55,7 @@ struct RingEntry {
     captured: Duration,
     /// `captured`, less the long stretches in which every frame was lost.
     start: Duration,
+    fps: f64,
     frame: PackedFrame,
 }
 
@@ -138,7 +141,7 @@ impl Ring {
         });
         let frame = PackedFrame::new(encoded, newest.map(|entry| &entry.frame), &self.frames);
         self.bytes += frame.bytes();
-        self.entries.push_back(RingEntry { captured: moment.time, start, frame });
+        self.entries.push_back(RingEntry { captured: moment.time, start, fps: moment.fps, frame });
         self.end = start.saturating_add(moment.interval);
         self.chain_is_open = true;
         while self.oldest_chain_len() <= self.first_in_window() {
@@ -181,6 +184,11 @@ impl Ring {
     pub(crate) fn frames(&self) -> impl ExactSizeIterator<Item = (Duration, &PackedFrame)> {
         let entries = self.entries.range(self.first_in_window()..);
         entries.map(|entry| (entry.start.max(self.window_start()), &entry.frame))
+    }
+
+    /// The rate that each of those frames was captured at.
+    pub(crate) fn frame_rates(&self) -> impl Iterator<Item = f64> {
+        self.entries.range(self.first_in_window()..).map(|entry| entry.fps)
     }
 
     /// The markers on those frames, each with its frame's start.

@@ -2,7 +2,7 @@
 
 use crate::{
     error::{Error, Result},
-    frame::{Filter, Image, check_size},
+    frame::{Filter, Image, check_size, scaled_side},
 };
 
 type Size = (u32, u32);
@@ -57,9 +57,7 @@ impl Geometry {
 
     pub(super) fn scale_to_width(&mut self, width: u32) -> Result<()> {
         let (old_width, old_height) = self.size();
-        let area = u64::from(width) * u64::from(old_height) + u64::from(old_width / 2);
-        let height = u32::try_from(area / u64::from(old_width)).unwrap_or(u32::MAX);
-        self.scale((width, height.max(1)))
+        self.scale((width, scaled_side(old_height, width, old_width)))
     }
 
     fn scale(&mut self, size: Size) -> Result<()> {

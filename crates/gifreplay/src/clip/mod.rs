@@ -2,14 +2,18 @@
 
 mod geometry;
 mod reader;
+mod resampler;
 mod timing;
 
 use std::{fmt, time::Duration};
 
 use self::geometry::Geometry;
-pub use self::reader::{ClipFrames, ClipReader};
+pub use self::{
+    reader::{ClipFrames, ClipReader},
+    resampler::Resampler,
+};
 use crate::{
-    buffer::PackedFrame,
+    buffer::{PackedFrame, Ring},
     error::{Error, Result},
     frame::Filter,
 };
@@ -36,6 +40,8 @@ pub struct Clip {
 #[derive(Clone)]
 struct TimedFrame {
     start: Duration,
+    /// The rate that it was recorded at, or that an edit has given it.
+    fps: f64,
     packed: PackedFrame,
 }
 
@@ -59,6 +65,18 @@ impl Marker {
 }
 
 impl Clip {
+    /// A snapshot of a buffer. An empty one has the rate `fps`.
+    pub(crate) fn of_buffer(ring: &Ring, fps: f64) -> Self {
+        let frames = ring.frames().map(|(start, frame)| (start, frame.clone())).collect();
+        let markers = ring.markers().map(|(time, name)| (time, name.to_owned())).collect();
+        let mut clip = Self::new(frames, ring.end(), fps, markers);
+        for (frame, fps) in clip.frames.iter_mut().zip(ring.frame_rates()) {
+            frame.fps = fps;
+        }
+        clip.fps = highest_rate(&clip.frames).unwrap_or(fps);
+        clip
+    }
+
     /// Times ascend from any origin. Markers outside the frames' time are left out.
     pub(crate) fn new(
         frames: Vec<(Duration, PackedFrame)>,
@@ -69,7 +87,7 @@ impl Clip {
         let origin = frames.first().map_or(end, |&(start, _)| start);
         let frames: Vec<_> = frames
             .into_iter()
-            .map(|(start, packed)| TimedFrame { start: start.saturating_sub(origin), packed })
+            .map(|(start, packed)| TimedFrame { start: start.saturating_sub(origin), fps, packed })
             .collect();
         let markers = markers
             .into_iter()
@@ -98,7 +116,8 @@ impl Clip {
         self.geometry.size().1
     }
 
-    /// The nominal frame rate. Each frame keeps its own time, so there may be fewer.
+    /// The rate that the frames were recorded at, after any edits, and the highest if it changed.
+    /// Each frame keeps its own time, so there may be fewer.
     pub fn fps(&self) -> f64 {
         self.fps
     }
@@ -172,6 +191,10 @@ impl Clip {
         edit(&mut clip.geometry)?;
         Ok(clip)
     }
+}
+
+fn highest_rate(frames: &[TimedFrame]) -> Option<f64> {
+    frames.iter().map(|frame| frame.fps).reduce(f64::max)
 }
 
 /// The size of the longest run of frames, and the latest of equal runs.

@@ -5,7 +5,7 @@ use std::{
     time::Duration,
 };
 
-use super::{Clip, Marker, TimedFrame, usual_size};
+use super::{Clip, Marker, Resampler, TimedFrame, highest_rate, usual_size};
 use crate::error::{Error, Result};
 
 /// A cut this near a frame's edge is on it, so rounded timestamps leave no sliver of a frame.
@@ -51,18 +51,22 @@ impl Clip {
         if fps >= self.fps {
             return Ok(self.clone());
         }
-        // Each tick of the new rate shows the newest frame by then. Looking ahead by just under
-        // half a frame makes that the nearest one, whatever the jitter.
+        // Looking ahead by just under half a frame gives each tick the frame that starts nearest to
+        // it, whatever the jitter.
         let look_ahead = 0.49 / self.fps;
-        let mut frames: Vec<TimedFrame> = Vec::new();
-        for frame in &self.frames {
-            let tick = ((frame.start.as_secs_f64() - look_ahead) * fps).ceil().max(0.0);
-            let start = Duration::try_from_secs_f64(tick / fps).unwrap_or(Duration::MAX);
-            if !frames.is_empty() && start.saturating_add(SLIVER) >= self.duration {
-                break;
+        let mut resampler = Resampler::looking_ahead(fps, look_ahead);
+        // The last frame answers for the ticks that look past the end.
+        let overhang = Duration::try_from_secs_f64(look_ahead).unwrap_or_default();
+        let end = self.duration.saturating_add(overhang).saturating_sub(SLIVER);
+        let mut frames = Vec::new();
+        for (index, frame) in self.frames.iter().enumerate() {
+            let next = self.frames.get(index + 1);
+            let start = resampler.place(next.map_or(end, |next| next.start.min(end)));
+            // Even a clip that is too short for a tick shows something.
+            let is_only = next.is_none() && frames.is_empty();
+            if let Some(start) = start.or(is_only.then_some(Duration::ZERO)) {
+                frames.push(TimedFrame { start, fps: frame.fps.min(fps), ..frame.clone() });
             }
-            frames.pop_if(|last| last.start == start);
-            frames.push(TimedFrame { start, packed: frame.packed.clone() });
         }
         Ok(Self { frames, fps, ..self.clone() })
     }
@@ -81,6 +85,7 @@ impl Clip {
         clip.duration = scaled(self.duration)?;
         for frame in &mut clip.frames {
             frame.start = scaled(frame.start)?;
+            frame.fps *= speed;
         }
         for marker in &mut clip.markers {
             marker.time = scaled(marker.time)?;
@@ -106,6 +111,7 @@ impl Clip {
         if let Some(size) = usual_size(&frames) {
             geometry.follow(size);
         }
-        Self { frames, duration: end - start, fps: self.fps, markers, geometry }
+        let fps = highest_rate(&frames).unwrap_or(self.fps);
+        Self { frames, duration: end - start, fps, markers, geometry }
     }
 }

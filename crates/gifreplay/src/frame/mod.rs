@@ -10,8 +10,7 @@ mod view;
 pub use image::Image;
 pub(crate) use image::Pixel;
 pub use layout::FrameLayout;
-pub use scale::Filter;
-pub(crate) use scale::scaled_side;
+pub use scale::{Filter, scaled_side};
 pub(crate) use scaler::Scaler;
 pub use view::{Frame, PixelFormat};
 

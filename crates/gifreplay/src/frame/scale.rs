@@ -47,9 +47,14 @@ impl Frame<'_> {
     }
 }
 
-/// `side * numerator / denominator`, rounded, and at least one.
-pub(crate) fn scaled_side(side: u32, numerator: u32, denominator: u32) -> u32 {
-    let denominator = u64::from(denominator.max(1));
-    let scaled = (u64::from(side) * u64::from(numerator) + denominator / 2) / denominator;
+/// The length of one side of a picture that keeps its shape while its other side goes to `to` from
+/// `from`. It is rounded to the nearest pixel, and is at least one.
+///
+/// ```
+/// assert_eq!(gifreplay::scaled_side(1080, 500, 1920), 281);
+/// ```
+pub fn scaled_side(side: u32, to: u32, from: u32) -> u32 {
+    let from = u64::from(from.max(1));
+    let scaled = (u64::from(side) * u64::from(to) + from / 2) / from;
     scaled.clamp(1, u32::MAX.into()) as u32
 }

@@ -272,10 +272,7 @@ impl Recorder {
     pub fn clip(&self) -> Clip {
         // If the thread has died, `push` says so, and what it did pack is still worth saving.
         let _ = self.flush();
-        let ring = lock(&self.ring);
-        let frames = ring.frames().map(|(start, frame)| (start, frame.clone())).collect();
-        let markers = ring.markers().map(|(time, name)| (time, name.to_owned())).collect();
-        Clip::new(frames, ring.end(), self.settings.fps, markers)
+        Clip::of_buffer(&lock(&self.ring), self.settings.fps)
     }
 
     /// The plan for frames like `frame`, whose pixels take `bytes`.

@@ -37,7 +37,6 @@ impl SnapshotHandle {
                 Err(TryLockError::WouldBlock) => None,
             }
         })?;
-        let frames = ring.frames().map(|(start, frame)| (start, frame.clone())).collect();
-        Some(Clip::new(frames, ring.end(), self.fps, Vec::new()))
+        Some(Clip::of_buffer(&ring, self.fps))
     }
 }

@@ -6,10 +6,14 @@ use crate::buffer::Moment;
 
 /// A frame this early still counts as due, since a game's timestamps jitter.
 const MAX_EARLY: Duration = Duration::from_millis(4);
+/// A clock that is less than this behind the last capture has jittered, and is left to catch up.
+/// Taking that for a jump would add an interval to the recording each time.
+const MAX_STEP_BACK: Duration = Duration::from_millis(50);
 /// Keeps the timeline from overflowing, whatever the caller allows.
 const LONGEST_GAP: Duration = Duration::from_secs(365 * 24 * 3600);
 
 pub(super) struct Timeline {
+    fps: f64,
     interval: Duration,
     max_gap: Duration,
     paused: bool,
@@ -24,6 +28,7 @@ pub(super) struct Timeline {
 impl Timeline {
     pub(super) fn new(fps: f64, max_gap: Duration) -> Self {
         Self {
+            fps,
             interval: Duration::from_secs_f64(fps.recip()),
             max_gap: max_gap.min(LONGEST_GAP),
             paused: false,
@@ -35,7 +40,7 @@ impl Timeline {
 
     pub(super) fn set_fps(&mut self, fps: f64) {
         let last_ideal = self.next_capture.saturating_sub(self.interval);
-        self.interval = Duration::from_secs_f64(fps.recip());
+        (self.fps, self.interval) = (fps, Duration::from_secs_f64(fps.recip()));
         self.next_capture = last_ideal.saturating_add(self.interval);
     }
 
@@ -68,7 +73,8 @@ impl Timeline {
     pub(super) fn is_due(&self, time: Duration) -> bool {
         let early = MAX_EARLY.min(self.interval / 8);
         let is_next = |last| time > last && time.saturating_add(early) >= self.next_capture;
-        !self.paused && self.last_capture.is_none_or(|last| time < last || is_next(last))
+        let has_jumped_back = |last: Duration| last.saturating_sub(time) >= MAX_STEP_BACK;
+        !self.paused && self.last_capture.is_none_or(|last| has_jumped_back(last) || is_next(last))
     }
 
     /// Takes the capture at `time`, if one is due.
@@ -87,6 +93,6 @@ impl Timeline {
         self.next_capture = ideal.saturating_add(interval).max(time.saturating_add(interval / 4));
         self.last_capture = Some(time);
         self.now = self.now.saturating_add(elapsed.unwrap_or(interval));
-        Some(Moment { time: self.now, interval, max_gap })
+        Some(Moment { time: self.now, fps: self.fps, interval, max_gap })
     }
 }

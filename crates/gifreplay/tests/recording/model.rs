@@ -7,6 +7,7 @@ use gifreplay::{Capture, Clip, Error, Filter, Frame, Image, Recorder, Ticket};
 use crate::footage::{noise, offline, painted};
 
 const MAX_GAP: Duration = Duration::from_secs(3);
+const MAX_STEP_BACK: Duration = Duration::from_millis(50);
 const MAX_WIDTH: u32 = 48;
 const AMPLE_BUDGET: u64 = 1 << 40;
 
@@ -161,7 +162,8 @@ impl Run {
         let interval = Duration::from_secs_f64(self.recorder.fps().recip());
         let elapsed = self.last_capture.and_then(|last| self.clock.checked_sub(last));
         let is_due = self.recorder.is_due(self.clock);
-        if self.recorder.is_paused() || elapsed == Some(Duration::ZERO) {
+        let behind = self.last_capture.and_then(|last| last.checked_sub(self.clock));
+        if self.recorder.is_paused() || behind.is_some_and(|behind| behind < MAX_STEP_BACK) {
             assert!(!is_due);
         } else if elapsed.is_none_or(|elapsed| elapsed >= interval + Duration::from_millis(4)) {
             assert!(is_due);

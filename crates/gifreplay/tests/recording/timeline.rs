@@ -81,6 +81,45 @@ fn a_clock_that_jumps_back_costs_one_interval() {
 }
 
 #[test]
+fn a_clock_that_often_steps_back_a_little_keeps_its_duration() {
+    for back in [1, 20].map(Duration::from_millis) {
+        let times = (0..600).map(|n| SECOND + SECOND * n / 60).flat_map(|time| [time, time - back]);
+        let clip = offered(offline().build().unwrap(), times).clip();
+        assert_eq!((clip.frame_count(), clip.duration()), (200, 10 * SECOND));
+    }
+}
+
+#[test]
+fn a_clip_has_the_rate_of_its_frames_whatever_the_recorder_has_now() {
+    let mut recorder =
+        offered(offline().fps(30).build().unwrap(), (0..300).map(|n| SECOND * n / 30));
+    for fps in [60, 10] {
+        recorder.set_fps(fps).unwrap();
+        let (clip, thinned) = (recorder.clip(), recorder.clip().with_fps(15.0).unwrap());
+        assert_eq!((clip.fps(), thinned.fps(), thinned.frame_count()), (30.0, 15.0, 150));
+    }
+    let clip = offered(recorder, (101..151).map(|n| SECOND * n / 10)).clip();
+    assert_eq!((clip.fps(), clip.last(2 * SECOND).fps()), (30.0, 10.0));
+    assert_eq!(clip.with_fps(15.0).unwrap().frame_count(), 151 + 50);
+}
+
+#[test]
+fn a_recording_that_shed_frames_keeps_nearly_all_of_them_at_a_rate_above_its_own() {
+    let mut state = 1_u32;
+    let is_kept = |_: &u64| {
+        state = state.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
+        (state >> 16) % 100 < 72
+    };
+    let clip = offered(offline().build().unwrap(), (0..600).filter(is_kept).map(tick)).clip();
+    let rate_at =
+        |fps| clip.with_fps(fps).unwrap().frame_count() as f64 / clip.duration().as_secs_f64();
+    let own = rate_at(20.0);
+    assert!((14.0..14.8).contains(&own), "{own}");
+    assert!(rate_at(15.0) > own * 0.96, "{} of {own}", rate_at(15.0));
+    assert!((11.7..12.04).contains(&rate_at(12.0)), "{}", rate_at(12.0));
+}
+
+#[test]
 fn a_stall_is_not_followed_by_a_burst() {
     let times: Vec<_> = [0].into_iter().chain((2000..2200).step_by(4)).collect();
     assert!(at_milliseconds(&times).clip().frame_count() <= 6);
