@@ -73,9 +73,18 @@ impl PackedFrame {
     /// the frames after it, up to this one. It is the same in every build. A key frame's size says
     /// nothing about change, so a key frame gives `None`.
     pub(crate) fn change_since(&self, earlier: &Self) -> Option<usize> {
-        let chain = std::iter::successors(Some(self), |frame| frame.0.parent.as_ref());
-        let since = chain.take_while(|frame| !frame.is_key() && !Arc::ptr_eq(&frame.0, &earlier.0));
+        let since = self.lineage().take_while(|frame| !frame.is_key() && !frame.is(earlier));
         since.map(|frame| frame.0.portable_len).max()
+    }
+
+    /// This frame, the one that it is predicted from, and so on back to a key frame.
+    pub(crate) fn lineage(&self) -> impl Iterator<Item = &Self> {
+        std::iter::successors(Some(self), |frame| frame.0.parent.as_ref())
+    }
+
+    /// Whether the two are clones of one frame.
+    pub(crate) fn is(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
     }
 
     /// Whether it is predicted from no other frame.
@@ -139,14 +148,15 @@ impl Default for Unpacker {
 }
 
 impl Unpacker {
+    /// Whether `frame` is the one that it unpacked last.
+    pub(crate) fn holds(&self, frame: &PackedFrame) -> bool {
+        self.current.as_ref().is_some_and(|current| current.is(frame))
+    }
+
     /// The frame's pixels.
     pub fn unpack(&mut self, frame: &PackedFrame) -> Result<&Image> {
-        let current = self.current.take();
-        let is_new = |frame: &&PackedFrame| {
-            current.as_ref().is_none_or(|current| !Arc::ptr_eq(&current.0, &frame.0))
-        };
-        let chain = std::iter::successors(Some(frame), |frame| frame.0.parent.as_ref());
-        let missing: Vec<_> = chain.take_while(is_new).collect();
+        let missing: Vec<_> = frame.lineage().take_while(|frame| !self.holds(frame)).collect();
+        self.current = None;
         for PackedFrame(data) in missing.iter().rev() {
             self.joined_pages.clear();
             data.pages.iter().for_each(|page| self.joined_pages.extend_from_slice(page));

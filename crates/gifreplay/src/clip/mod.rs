@@ -1,21 +1,29 @@
 //! A snapshot of the buffer, and edits to it.
 
+mod builder;
 mod geometry;
+mod likeness;
+mod loop_search;
+mod looping;
+mod picture;
 mod reader;
 mod resampler;
 mod timing;
+mod unpacking;
 
 use std::{fmt, time::Duration};
 
-use self::geometry::Geometry;
 pub use self::{
+    builder::ClipBuilder,
+    loop_search::{FoundLoop, LoopSearch},
     reader::{ClipFrames, ClipReader},
     resampler::Resampler,
 };
+use self::{geometry::Geometry, picture::Picture};
 use crate::{
     buffer::{PackedFrame, Ring},
     error::{Error, Result},
-    frame::Filter,
+    frame::{Filter, Shape, scaled_side},
 };
 
 /// A stretch of recorded frames, taken from a recorder while recording goes on.
@@ -35,6 +43,8 @@ pub struct Clip {
     fps: f64,
     markers: Vec<Marker>,
     geometry: Geometry,
+    /// Whether a lower rate averages frames, rather than dropping them.
+    blends: bool,
 }
 
 #[derive(Clone)]
@@ -42,7 +52,7 @@ struct TimedFrame {
     start: Duration,
     /// The rate that it was recorded at, or that an edit has given it.
     fps: f64,
-    packed: PackedFrame,
+    picture: Picture,
 }
 
 /// A moment that the game named, such as a boss's defeat.
@@ -87,7 +97,11 @@ impl Clip {
         let origin = frames.first().map_or(end, |&(start, _)| start);
         let frames: Vec<_> = frames
             .into_iter()
-            .map(|(start, packed)| TimedFrame { start: start.saturating_sub(origin), fps, packed })
+            .map(|(start, packed)| TimedFrame {
+                start: start.saturating_sub(origin),
+                fps,
+                picture: Picture::Recorded(packed),
+            })
             .collect();
         let markers = markers
             .into_iter()
@@ -95,7 +109,7 @@ impl Clip {
             .map(|(time, name)| Marker { name, time: time - origin })
             .collect();
         let geometry = Geometry::new(usual_size(&frames).unwrap_or_default());
-        Self { frames, duration: end.saturating_sub(origin), fps, markers, geometry }
+        Self { frames, duration: end.saturating_sub(origin), fps, markers, geometry, blends: false }
     }
 
     /// How long the clip plays, its last frame included.
@@ -152,9 +166,20 @@ impl Clip {
         self.reshaped(|geometry| geometry.crop(x, y, width, height))
     }
 
+    /// Keeps the largest rectangle of a shape, such as 9:16.
+    pub fn crop_to(&self, shape: Shape) -> Result<Self> {
+        let (x, y, width, height) = shape.within(self.width(), self.height());
+        self.crop(x, y, width, height)
+    }
+
     /// Scales the picture up or down to `width`, keeping its shape.
     pub fn with_width(&self, width: u32) -> Result<Self> {
         self.reshaped(|geometry| geometry.scale_to_width(width))
+    }
+
+    /// Scales the picture up or down to `height`, keeping its shape.
+    pub fn with_height(&self, height: u32) -> Result<Self> {
+        self.with_size(scaled_side(self.width(), height, self.height()), height)
     }
 
     /// Scales the picture to exactly this size, whatever its shape.
@@ -179,8 +204,14 @@ impl Clip {
         ClipFrames::new(self)
     }
 
+    /// The recorded frame behind frame `index`, or the first of them if it is a mix.
     pub(crate) fn packed(&self, index: usize) -> &PackedFrame {
-        &self.frames[index].packed
+        self.frames[index].picture.first()
+    }
+
+    /// How much frame `index` differs from the one before, as [`PackedFrame::change_since`] tells it.
+    pub(crate) fn change_before(&self, index: usize) -> Option<usize> {
+        self.frames[index].picture.change_since(&self.frames[index.checked_sub(1)?].picture)
     }
 
     fn reshaped(&self, edit: impl FnOnce(&mut Geometry) -> Result<()>) -> Result<Self> {
@@ -199,7 +230,7 @@ fn highest_rate(frames: &[TimedFrame]) -> Option<f64> {
 
 /// The size of the longest run of frames, and the latest of equal runs.
 fn usual_size(frames: &[TimedFrame]) -> Option<(u32, u32)> {
-    let size = |frame: &TimedFrame| (frame.packed.width(), frame.packed.height());
+    let size = |frame: &TimedFrame| (frame.picture.first().width(), frame.picture.first().height());
     let longest = frames.chunk_by(|a, b| size(a) == size(b)).max_by_key(|run| run.len())?;
     longest.first().map(size)
 }

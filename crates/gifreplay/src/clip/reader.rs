@@ -2,26 +2,59 @@
 
 use std::{collections::VecDeque, fmt, time::Duration};
 
-use super::{Clip, Geometry, TimedFrame};
+use super::{Clip, Geometry, Picture, TimedFrame, unpacking::Unpacking};
 use crate::{
-    buffer::Unpacker,
     error::{Error, Result},
-    frame::Image,
+    frame::{Blender, Image},
 };
+
+/// Turns a clip's frames into pixels.
+struct Renderer {
+    geometry: Geometry,
+    unpacking: Unpacking,
+    blender: Blender,
+    /// The latest picture, unless that is a recorded frame as it is.
+    edited: Option<Image>,
+}
+
+impl Renderer {
+    fn new(geometry: Geometry) -> Self {
+        let (unpacking, blender) = Default::default();
+        Self { geometry, unpacking, blender, edited: None }
+    }
+
+    /// `coming` are the frames that follow `picture` in the clip.
+    fn render(&mut self, picture: &Picture, coming: &[TimedFrame]) -> Result<&Image> {
+        let after = |part: usize| {
+            let later = coming.iter().flat_map(|frame| frame.picture.parts());
+            picture.parts().skip(part + 1).chain(later).map(|(frame, _)| frame)
+        };
+        if let Picture::Recorded(frame) = picture {
+            let recorded = self.unpacking.unpack(frame, &mut after(0))?;
+            self.edited = self.geometry.render(recorded)?;
+            return Ok(self.edited.as_ref().unwrap_or(recorded));
+        }
+        for (part, (frame, weight)) in picture.parts().enumerate() {
+            let recorded = self.unpacking.unpack(frame, &mut after(part))?;
+            let edited = self.geometry.render(recorded)?;
+            self.blender.add(edited.as_ref().unwrap_or(recorded).as_frame(), weight)?;
+        }
+        self.edited = self.blender.take();
+        self.edited.as_ref().ok_or(Error::EmptyClip)
+    }
+}
 
 /// Reads a clip's frames in any order, with its edits applied. In order is fastest.
 pub struct ClipReader {
     clip: Clip,
-    unpacker: Unpacker,
-    /// The frame last asked for, and its picture if edits changed it. A preview asks for one frame
-    /// many times.
+    renderer: Renderer,
+    /// The frame last asked for. A preview asks for one frame many times.
     shown: Option<usize>,
-    edited: Option<Image>,
 }
 
 impl ClipReader {
     pub(super) fn new(clip: Clip) -> Self {
-        Self { clip, unpacker: Unpacker::default(), shown: None, edited: None }
+        Self { renderer: Renderer::new(clip.geometry.clone()), clip, shown: None }
     }
 
     /// The clip that it reads.
@@ -35,12 +68,13 @@ impl ClipReader {
         let frame = self.clip.frames.get(index).ok_or_else(|| {
             Error::invalid("frame index", format_args!("{index} is past the last one, {last}"))
         })?;
-        let recorded = self.unpacker.unpack(&frame.packed)?;
-        if self.shown != Some(index) {
-            self.edited = self.clip.geometry.render(recorded)?;
+        if self.shown.take() == Some(index) && self.renderer.edited.is_some() {
             self.shown = Some(index);
+            return self.renderer.edited.as_ref().ok_or(Error::EmptyClip);
         }
-        Ok(self.edited.as_ref().unwrap_or(recorded))
+        let image = self.renderer.render(&frame.picture, &self.clip.frames[index + 1..])?;
+        self.shown = Some(index);
+        Ok(image)
     }
 
     /// The picture that shows at `time`. Past the end, this is the last one.
@@ -54,15 +88,13 @@ impl ClipReader {
 pub struct ClipFrames {
     frames: VecDeque<TimedFrame>,
     end: Duration,
-    geometry: Geometry,
-    unpacker: Unpacker,
-    edited: Option<Image>,
+    renderer: Renderer,
 }
 
 impl ClipFrames {
     pub(super) fn new(clip: Clip) -> Self {
         let Clip { frames, duration: end, geometry, .. } = clip;
-        Self { frames: frames.into(), end, geometry, unpacker: Unpacker::default(), edited: None }
+        Self { frames: frames.into(), end, renderer: Renderer::new(geometry) }
     }
 
     /// Goes on with another clip's frames, at the same crop and size.
@@ -73,14 +105,13 @@ impl ClipFrames {
     /// The next picture and how long it shows, or `None` after the last.
     pub fn next_frame(&mut self) -> Result<Option<(&Image, Duration)>> {
         let Some(frame) = self.frames.pop_front() else {
-            // The unpacker may hold the last frames.
-            self.unpacker = Unpacker::default();
+            // It may hold the last frames.
+            self.renderer.unpacking = Unpacking::default();
             return Ok(None);
         };
         let end = self.frames.front().map_or(self.end, |next| next.start);
-        let recorded = self.unpacker.unpack(&frame.packed)?;
-        self.edited = self.geometry.render(recorded)?;
-        Ok(Some((self.edited.as_ref().unwrap_or(recorded), end.saturating_sub(frame.start))))
+        let image = self.renderer.render(&frame.picture, self.frames.make_contiguous())?;
+        Ok(Some((image, end.saturating_sub(frame.start))))
     }
 }
 

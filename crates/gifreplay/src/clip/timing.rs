@@ -5,11 +5,11 @@ use std::{
     time::Duration,
 };
 
-use super::{Clip, Marker, Resampler, TimedFrame, highest_rate, usual_size};
+use super::{Clip, Marker, Picture, Resampler, TimedFrame, highest_rate, usual_size};
 use crate::error::{Error, Result};
 
 /// A cut this near a frame's edge is on it, so rounded timestamps leave no sliver of a frame.
-const SLIVER: Duration = Duration::from_millis(1);
+pub(super) const SLIVER: Duration = Duration::from_millis(1);
 
 impl Clip {
     /// The last `duration` of the clip, or all of a shorter one.
@@ -45,9 +45,7 @@ impl Clip {
     /// Lowers the frame rate to `fps`, keeping the duration. A higher rate changes nothing: frames
     /// are never invented.
     pub fn with_fps(&self, fps: f64) -> Result<Self> {
-        if !(fps > 0.0 && fps.is_finite()) {
-            return Err(Error::invalid("fps", "it must be a number above 0"));
-        }
+        check_fps(fps)?;
         if fps >= self.fps {
             return Ok(self.clone());
         }
@@ -68,7 +66,20 @@ impl Clip {
                 frames.push(TimedFrame { start, fps: frame.fps.min(fps), ..frame.clone() });
             }
         }
-        Ok(Self { frames, fps, ..self.clone() })
+        let mut clip = Self { frames, fps, ..self.clone() };
+        for index in (0..clip.frames.len()).filter(|_| self.blends) {
+            if let Some(mean) = self.mean(clip.frame_start(index), clip.frame_start(index + 1)) {
+                clip.frames[index].picture = mean;
+            }
+        }
+        Ok(clip)
+    }
+
+    /// Like [`with_fps`](Self::with_fps), but each frame is the average of all that showed in its
+    /// time, so a sprite that blinks faster than `fps` does not vanish. Any later lowering of the
+    /// rate blends too, as a size cap's does.
+    pub fn with_blended_fps(&self, fps: f64) -> Result<Self> {
+        Self { blends: true, ..self.clone() }.with_fps(fps)
     }
 
     /// Plays the clip `speed` times as fast, from 0.001 to 1000. The frame rate changes with it.
@@ -93,6 +104,17 @@ impl Clip {
         Ok(clip)
     }
 
+    /// The average of the pictures from `start` to `end`, each weighted by how long it shows.
+    fn mean(&self, start: Duration, end: Duration) -> Option<Picture> {
+        // What rounding leaves of a neighbour is not worth unpacking.
+        let least = SLIVER.min(end.saturating_sub(start) / 100) / 10;
+        Picture::mix((self.frame_index(start)..=self.frame_index(end)).map(|index| {
+            let (from, to) = (self.frame_start(index), self.frame_start(index + 1));
+            let shown = to.min(end).saturating_sub(from.max(start));
+            (&self.frames[index].picture, if shown > least { shown.as_secs_f32() } else { 0.0 })
+        }))
+    }
+
     fn between(&self, start: Duration, end: Duration) -> Self {
         let sliver = SLIVER.min((end - start) / 2);
         let shown = self.frame_index(start + sliver)..=self.frame_index(end - sliver);
@@ -112,6 +134,13 @@ impl Clip {
             geometry.follow(size);
         }
         let fps = highest_rate(&frames).unwrap_or(self.fps);
-        Self { frames, duration: end - start, fps, markers, geometry }
+        Self { frames, duration: end - start, fps, markers, geometry, blends: self.blends }
     }
+}
+
+pub(super) fn check_fps(fps: f64) -> Result<()> {
+    if !(fps > 0.0 && fps.is_finite()) {
+        return Err(Error::invalid("fps", "it must be a number above 0"));
+    }
+    Ok(())
 }

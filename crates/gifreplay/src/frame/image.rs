@@ -2,30 +2,34 @@
 
 use std::fmt;
 
-use super::{Frame, PixelFormat};
+use super::{Alpha, Filter, Frame, PixelFormat};
+use crate::error::Result;
 
-/// Red, green, blue and 255, so that equal colours are equal pixels.
+/// Red, green, blue and alpha. Alpha is 255 unless it is kept, so that equal colours are equal pixels.
 pub(crate) type Pixel = [u8; 4];
 
 const OPAQUE: u32 = 0xFF00_0000;
 
-/// An owned picture: opaque RGBA, from the top down, with no padding.
+/// An owned picture: RGBA, from the top down, with no padding. It is opaque, unless it is a copy of a
+/// frame with [`Alpha::Keep`].
 #[derive(Clone, PartialEq, Eq)]
 pub struct Image {
     pub(crate) width: u32,
     pub(crate) height: u32,
     pub(crate) pixels: Vec<Pixel>,
+    /// Whether pixels may be other than opaque.
+    pub(crate) has_alpha: bool,
 }
 
 impl Image {
     /// A place to copy into. It has no valid size, so it must not reach a caller.
     pub(crate) const fn empty() -> Self {
-        Self { width: 0, height: 0, pixels: Vec::new() }
+        Self { width: 0, height: 0, pixels: Vec::new(), has_alpha: false }
     }
 
-    /// Takes another size and exactly its memory. The caller then writes every pixel.
+    /// Takes another size and exactly its memory. The caller then writes every pixel, as opaque.
     pub(crate) fn reshape(&mut self, width: u32, height: u32) {
-        (self.width, self.height) = (width, height);
+        (self.width, self.height, self.has_alpha) = (width, height, false);
         let len = width as usize * height as usize;
         if self.pixels.len() != len {
             self.pixels = Vec::new();
@@ -62,18 +66,23 @@ impl Image {
             height: self.height,
             stride: self.width as usize * 4,
             bottom_up: false,
+            alpha: if self.has_alpha { Alpha::Keep } else { Alpha::Ignore },
         }
     }
 
     /// Becomes a copy of `frame`, in the memory that it already has where that is enough.
     pub fn copy_from(&mut self, frame: Frame<'_>) {
         (self.width, self.height) = (frame.width, frame.height);
+        self.has_alpha = frame.alpha == Alpha::Keep;
         let pixels = &mut self.pixels;
         pixels.clear();
         pixels.reserve_exact(frame.width as usize * frame.height as usize);
         for row in frame.rows() {
             let words = row.as_chunks().0.iter().map(|&pixel| u32::from_le_bytes(pixel));
             match frame.format {
+                _ if frame.alpha != Alpha::Ignore => {
+                    pixels.extend(frame.format.pixels(row).map(|pixel| frame.alpha.apply(pixel)));
+                }
                 PixelFormat::Rgba => pixels.extend(words.map(|word| (word | OPAQUE).to_le_bytes())),
                 PixelFormat::Bgra => pixels.extend(words.map(|word| {
                     let swapped = (word & 0x00FF_00FF).rotate_left(16);
@@ -84,6 +93,16 @@ impl Image {
                 }
             }
         }
+    }
+
+    /// Becomes a copy of `frame` and keeps its own size, by letterboxing if it must.
+    pub(crate) fn fit_from(&mut self, frame: Frame<'_>, filter: Filter) -> Result<()> {
+        if (frame.width, frame.height) == (self.width, self.height) {
+            self.copy_from(frame);
+        } else {
+            *self = frame.letterboxed(self.width, self.height, filter)?;
+        }
+        Ok(())
     }
 }
 

@@ -1,6 +1,6 @@
 //! Where a frame's pixels lie in its buffer.
 
-use super::{Frame, PixelFormat};
+use super::{Alpha, Frame, PixelFormat};
 use crate::error::Result;
 
 /// Describes a pixel buffer without borrowing it, for [`Recorder::hand_over`](crate::Recorder::hand_over).
@@ -11,12 +11,13 @@ pub struct FrameLayout {
     height: u32,
     stride: Option<usize>,
     bottom_up: bool,
+    alpha: Alpha,
 }
 
 impl FrameLayout {
     /// Rows that run from the top down, with no padding.
     pub fn new(format: PixelFormat, width: u32, height: u32) -> Self {
-        Self { format, width, height, stride: None, bottom_up: false }
+        Self { format, width, height, stride: None, bottom_up: false, alpha: Alpha::Ignore }
     }
 
     /// Sets the bytes from the start of one row to the next.
@@ -31,11 +32,17 @@ impl FrameLayout {
         Self { bottom_up: true, ..self }
     }
 
+    /// Says what the pixels' alpha means, as [`Frame::with_alpha`] does.
+    #[must_use]
+    pub fn with_alpha(self, alpha: Alpha) -> Self {
+        Self { alpha, ..self }
+    }
+
     /// Views `pixels` as a frame, if they are enough.
     pub fn frame<'a>(&self, pixels: &'a [u8]) -> Result<Frame<'a>> {
         let frame = Frame::new(pixels, self.format, self.width, self.height)?;
         let frame = frame.with_stride(self.stride.unwrap_or(frame.stride))?;
-        Ok(Frame { bottom_up: self.bottom_up, ..frame })
+        Ok(Frame { bottom_up: self.bottom_up, alpha: self.alpha, ..frame })
     }
 }
 
@@ -54,6 +61,6 @@ impl Frame<'_> {
             }
         }
         let layout = FrameLayout::new(self.format, self.width, self.height);
-        FrameLayout { bottom_up: self.bottom_up, ..layout }
+        FrameLayout { bottom_up: self.bottom_up, alpha: self.alpha, ..layout }
     }
 }

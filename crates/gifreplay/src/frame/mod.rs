@@ -1,17 +1,23 @@
 //! Pixels as games have them, and as the rest of the crate wants them.
 
+mod alpha;
+mod blender;
 mod image;
 mod layout;
 mod scale;
 mod scaler;
+mod shape;
 mod taps;
 mod view;
 
+pub use alpha::Alpha;
+pub use blender::Blender;
 pub use image::Image;
 pub(crate) use image::Pixel;
 pub use layout::FrameLayout;
 pub use scale::{Filter, scaled_side};
 pub(crate) use scaler::Scaler;
+pub use shape::Shape;
 pub use view::{Frame, PixelFormat};
 
 use crate::error::{Error, Result};

@@ -1,6 +1,6 @@
 //! Copies of a frame at another size.
 
-use super::{Frame, Image, Pixel, Scaler, check_size};
+use super::{Frame, Image, Scaler, Shape, check_size};
 use crate::error::Result;
 
 /// How a picture is scaled.
@@ -16,8 +16,6 @@ pub enum Filter {
     Nearest,
 }
 
-const BLACK: Pixel = [0, 0, 0, 255];
-
 impl Frame<'_> {
     /// A copy at another size, larger or smaller. The aspect is not kept.
     pub fn resized(&self, width: u32, height: u32, filter: Filter) -> Result<Image> {
@@ -27,23 +25,21 @@ impl Frame<'_> {
         Ok(image)
     }
 
-    /// A copy at another size with its aspect kept, centred on black.
+    /// A copy at another size with its aspect kept, centred on black. With alpha, the bars are clear.
     pub fn letterboxed(&self, width: u32, height: u32, filter: Filter) -> Result<Image> {
         check_size(width, height)?;
-        let inner_width = scaled_side(self.width, height, self.height).min(width);
-        let inner_height = scaled_side(self.height, width, self.width).min(height);
+        let (left, top, inner_width, inner_height) =
+            Shape::new(self.width, self.height)?.within(width, height);
         let inner = self.resized(inner_width, inner_height, filter)?;
         if (inner_width, inner_height) == (width, height) {
             return Ok(inner);
         }
-        let (left, top) =
-            ((width - inner_width) as usize / 2, (height - inner_height) as usize / 2);
-        let mut pixels = vec![BLACK; width as usize * height as usize];
-        let rows = pixels.chunks_exact_mut(width as usize).skip(top);
+        let mut pixels = vec![self.alpha.apply([0; 4]); width as usize * height as usize];
+        let rows = pixels.chunks_exact_mut(width as usize).skip(top as usize);
         for (row, inner_row) in rows.zip(inner.pixels.chunks_exact(inner_width as usize)) {
-            row[left..][..inner_row.len()].copy_from_slice(inner_row);
+            row[left as usize..][..inner_row.len()].copy_from_slice(inner_row);
         }
-        Ok(Image { width, height, pixels })
+        Ok(Image { width, height, pixels, ..inner })
     }
 }
 

@@ -1,11 +1,12 @@
 //! Scaling in integer arithmetic, so that every CPU gives the same pixels.
 //!
 //! Each output row is summed down the source's columns first, which reads every source byte once and
-//! in order, and then across.
+//! in order, and then across. Frames whose alpha counts take a slower path, which weights each colour
+//! by its alpha.
 
 use fearless_simd::{Level, dispatch, i16x8, i32x4, prelude::*, u8x64, u16x8, u16x32, u32x4};
 
-use super::{Filter, Frame, Image, Pixel, PixelFormat, taps::Taps};
+use super::{Alpha, Filter, Frame, Image, Pixel, PixelFormat, taps::Taps};
 
 /// What the weights of one output pixel add up to. A column's sum and a row's weight fit 16 bits.
 const COLUMN_UNIT: u64 = 1 << 8;
@@ -22,13 +23,15 @@ pub(crate) struct Scaler {
     down: Taps,
     /// One output row at the source's width: each byte's weighted sum down its column.
     sums: Vec<u16>,
+    /// The same for a frame whose alpha counts: each pixel's colours times its alpha, and its alpha.
+    alpha_sums: Vec<[u32; 4]>,
 }
 
 impl Scaler {
     /// An upper bound on what shrinking from `from` to `to` allocates.
     pub(crate) fn working_bytes(from: (u32, u32), to: (u32, u32)) -> u64 {
         let taps = |from: u32, to: u32| 2 * u64::from(from) + 10 * u64::from(to);
-        taps(from.0, to.0) + taps(from.1, to.1) + 8 * u64::from(from.0) + 256
+        taps(from.0, to.0) + taps(from.1, to.1) + 16 * u64::from(from.0) + 256
     }
 
     /// Makes `to` a copy of `frame` at a size that the caller has checked.
@@ -37,6 +40,7 @@ impl Scaler {
             return to.copy_from(frame);
         }
         to.reshape(size.0, size.1);
+        to.has_alpha = frame.alpha == Alpha::Keep;
         self.scale_into(frame, size, filter, &mut to.pixels);
     }
 
@@ -49,8 +53,12 @@ impl Scaler {
     ) {
         self.across.prepare(frame.width, size.0, filter, ROW_UNIT, 2);
         self.down.prepare(frame.height, size.1, filter, COLUMN_UNIT, 1);
+        if frame.alpha != Alpha::Ignore {
+            return self.run_with_alpha(frame, size.0, to);
+        }
         let sums = frame.row_bytes() + PAIR;
         if self.sums.len() != sums {
+            self.alpha_sums = Vec::new();
             self.sums = vec![0; sums];
         }
         self.run(Level::new(), frame, size.0, to);
@@ -60,6 +68,37 @@ impl Scaler {
         for (row, (top, weights)) in to.chunks_exact_mut(width as usize).zip(self.down.iter()) {
             dispatch!(level, simd => sum_down(simd, frame, top, weights, &mut self.sums));
             dispatch!(level, simd => sum_across(simd, &self.sums, frame.format, &self.across, row));
+        }
+    }
+
+    fn run_with_alpha(&mut self, frame: Frame, width: u32, to: &mut [Pixel]) {
+        if self.alpha_sums.len() != frame.width as usize {
+            self.sums = Vec::new();
+            self.alpha_sums = vec![[0; 4]; frame.width as usize];
+        }
+        for (row, (top, weights)) in to.chunks_exact_mut(width as usize).zip(self.down.iter()) {
+            self.alpha_sums.fill([0; 4]);
+            for (y, &weight) in (top as u32..).zip(weights) {
+                let source = frame.format.pixels(frame.row(y).unwrap_or_default());
+                for (sums, [r, g, b, a]) in self.alpha_sums.iter_mut().zip(source) {
+                    let factor = u32::from(a) * u32::from(weight);
+                    for (sum, value) in sums.iter_mut().zip([r, g, b, 1]) {
+                        *sum += u32::from(value) * factor;
+                    }
+                }
+            }
+            for (pixel, (left, weights)) in row.iter_mut().zip(self.across.iter()) {
+                let mut totals = [0; 4];
+                for (sums, &weight) in self.alpha_sums[left..].iter().zip(weights) {
+                    for (total, &sum) in totals.iter_mut().zip(sums) {
+                        *total += u64::from(sum) * u64::from(weight);
+                    }
+                }
+                let [r, g, b, a] = totals;
+                let mean = |total: u64, of: u64| ((total + of / 2) / of.max(1)) as u8;
+                let alpha = mean(a, COLUMN_UNIT * ROW_UNIT);
+                *pixel = frame.alpha.apply([mean(r, a), mean(g, a), mean(b, a), alpha]);
+            }
         }
     }
 }

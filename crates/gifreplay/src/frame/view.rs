@@ -2,16 +2,17 @@
 
 use std::fmt;
 
-use super::{Image, check_size};
+use super::{Alpha, Image, Pixel, check_size};
 use crate::error::{Error, Result};
 
-/// The order of a pixel's bytes in memory. Alpha is always ignored: a framebuffer is opaque.
+/// The order of a pixel's bytes in memory. Alpha is ignored unless [`Frame::with_alpha`] says
+/// otherwise, since a framebuffer is opaque.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum PixelFormat {
-    /// Red, green, blue and an ignored byte.
+    /// Red, green, blue and alpha.
     Rgba,
-    /// Blue, green, red and an ignored byte.
+    /// Blue, green, red and alpha.
     Bgra,
     /// Red, green and blue.
     Rgb,
@@ -24,6 +25,15 @@ impl PixelFormat {
             Self::Rgba | Self::Bgra => 4,
             Self::Rgb => 3,
         }
+    }
+
+    /// A row's pixels as RGBA, with the alpha that they have.
+    pub(crate) fn pixels(self, row: &[u8]) -> impl Iterator<Item = Pixel> {
+        row.chunks_exact(self.bytes_per_pixel()).map(move |bytes| match self {
+            Self::Rgba => [bytes[0], bytes[1], bytes[2], bytes[3]],
+            Self::Bgra => [bytes[2], bytes[1], bytes[0], bytes[3]],
+            Self::Rgb => [bytes[0], bytes[1], bytes[2], 255],
+        })
     }
 }
 
@@ -44,6 +54,7 @@ pub struct Frame<'a> {
     pub(super) height: u32,
     pub(super) stride: usize,
     pub(super) bottom_up: bool,
+    pub(crate) alpha: Alpha,
 }
 
 impl<'a> Frame<'a> {
@@ -51,7 +62,8 @@ impl<'a> Frame<'a> {
     pub fn new(pixels: &'a [u8], format: PixelFormat, width: u32, height: u32) -> Result<Self> {
         check_size(width, height)?;
         let stride = width as usize * format.bytes_per_pixel();
-        Self { pixels, format, width, height, stride, bottom_up: false }.with_stride(stride)
+        Self { pixels, format, width, height, stride, bottom_up: false, alpha: Alpha::Ignore }
+            .with_stride(stride)
     }
 
     /// A frame in [`PixelFormat::Rgba`].
@@ -87,6 +99,12 @@ impl<'a> Frame<'a> {
     /// Says that the first row in memory is the bottom of the picture, as OpenGL reads it.
     pub fn bottom_up(self) -> Self {
         Self { bottom_up: true, ..self }
+    }
+
+    /// Says what the pixels' alpha means. Copies, recorders, clips and GIFs made from the frame all
+    /// follow it.
+    pub fn with_alpha(self, alpha: Alpha) -> Self {
+        Self { alpha, ..self }
     }
 
     /// The width in pixels.
@@ -131,7 +149,7 @@ impl<'a> Frame<'a> {
         Ok(Self { pixels: &self.pixels[start..], width, height, ..*self })
     }
 
-    /// Copies the pixels, as opaque RGBA.
+    /// Copies the pixels, as RGBA.
     pub fn to_image(&self) -> Image {
         let mut image = Image::empty();
         image.copy_from(*self);

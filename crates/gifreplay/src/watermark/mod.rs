@@ -7,7 +7,7 @@ use std::{fmt, sync::Arc};
 pub use self::stamp::Stamp;
 use crate::{
     error::{Error, Result},
-    frame::{Frame, Image, PixelFormat, check_size},
+    frame::{Alpha, Frame, Image, check_size},
 };
 
 /// A corner of the frame.
@@ -56,19 +56,15 @@ impl Watermark {
     }
 
     fn new(picture: Frame<'_>, corner: Option<Corner>, opacity: f32) -> Self {
-        let format = picture.format();
-        let pixels = picture.rows().flat_map(|row| row.chunks_exact(format.bytes_per_pixel()));
-        let alpha = pixels.map(|pixel| match format {
-            PixelFormat::Rgba | PixelFormat::Bgra => pixel[3],
-            PixelFormat::Rgb => u8::MAX,
-        });
+        let alpha =
+            picture.rows().flat_map(|row| picture.format().pixels(row)).map(|pixel| pixel[3]);
         Self {
-            picture: Arc::new(picture.to_image()),
+            picture: Arc::new(picture.with_alpha(Alpha::Ignore).to_image()),
             alpha: alpha.collect(),
             corner,
             opacity,
             color_key: None,
-            use_alpha: false,
+            use_alpha: picture.alpha == Alpha::Keep,
             margin: 8,
             relative_width: None,
         }

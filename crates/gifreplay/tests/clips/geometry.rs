@@ -1,4 +1,4 @@
-use gifreplay::{Clip, Error, Filter, GifOptions, Image};
+use gifreplay::{Clip, Error, Filter, GifOptions, Image, Shape};
 
 use crate::{millis, picture, pixel, play, record};
 
@@ -74,4 +74,20 @@ fn a_trim_takes_the_size_of_the_frames_that_are_left() {
     }
     let cropped = resized_window().crop(40, 0, 24, 36).unwrap().last(millis(200));
     assert_eq!(first(&cropped), picture(24, 36, |x, _| if x < 2 { [255; 3] } else { [0; 3] }));
+}
+
+#[test]
+fn a_shape_is_the_largest_such_rectangle_and_a_height_keeps_the_shape() {
+    let clip = record(10.0, [picture(64, 32, |x, y| [x as u8, y as u8, 0])]);
+    let corner_and_size = |shape| {
+        let cropped = clip.crop_to(shape).unwrap();
+        (pixel(cropped.reader().frame(0).unwrap(), 0, 0), cropped.width(), cropped.height())
+    };
+    let (upright, wide) = (Shape::new(9, 16).unwrap(), Shape::new(4, 1).unwrap());
+    assert_eq!(corner_and_size(upright), ([23, 0, 0], 18, 32));
+    assert_eq!(corner_and_size(upright.at(0.0).unwrap()), ([0, 0, 0], 18, 32));
+    assert_eq!(corner_and_size(wide.at(1.0).unwrap()), ([0, 16, 0], 64, 16));
+    assert_eq!(corner_and_size(Shape::new(1, u32::MAX).unwrap()), ([31, 0, 0], 1, 32));
+    assert!(Shape::new(0, 1).is_err() && wide.at(f32::NAN).is_err());
+    assert_eq!(clip.crop_to(upright).unwrap().with_height(48).unwrap().width(), 27);
 }

@@ -4,6 +4,8 @@
 mod disk_faults;
 mod faults;
 mod geometry;
+mod loop_search;
+mod loops;
 #[cfg(feature = "native")]
 mod saving;
 mod timing;

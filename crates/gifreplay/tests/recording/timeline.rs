@@ -108,7 +108,7 @@ fn a_recording_that_shed_frames_keeps_nearly_all_of_them_at_a_rate_above_its_own
     let mut state = 1_u32;
     let is_kept = |_: &u64| {
         state = state.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
-        (state >> 16) % 100 < 72
+        (state >> 16) % 100 < 69
     };
     let clip = offered(offline().build().unwrap(), (0..600).filter(is_kept).map(tick)).clip();
     let rate_at =

@@ -138,7 +138,7 @@ fn choose_samples(clip: &Clip, weights: &[f64], share: f64) -> Vec<usize> {
 /// The weight of each frame after the first. It is the square root of the packed size, because the
 /// packer's sizes vary more than a GIF's: scrolling, for one, costs the packer almost nothing.
 pub(super) fn weights(clip: &Clip) -> Vec<f64> {
-    let changes = (1..clip.frame_count()).map(|n| clip.packed(n).change_since(clip.packed(n - 1)));
+    let changes = (1..clip.frame_count()).map(|n| clip.change_before(n));
     // A key frame's size says nothing of change, so it is taken to change as much as the frame before.
     let mut last = changes.clone().flatten().next().unwrap_or(0);
     let weight = |change: Option<usize>| {

@@ -1,0 +1,100 @@
+//! Edits for a clip that plays round and round.
+//!
+//! The *seam* is the moment at which the last frame gives way to the first.
+
+use std::time::Duration;
+
+use super::{Clip, FoundLoop, Marker, Picture, TimedFrame};
+use crate::error::{Error, Result};
+
+/// Bounds the frames that a crossfade makes, however long and fast the clip is.
+const MAX_FADE_FRAMES: f64 = 4096.0;
+
+impl Clip {
+    /// Plays the clip backwards. Each frame keeps its length.
+    pub fn reverse(&self) -> Self {
+        let mut clip = self.clone();
+        for (index, frame) in clip.frames.iter_mut().enumerate() {
+            frame.start = self.duration - self.frame_start(index + 1);
+        }
+        clip.frames.reverse();
+        // A marker stays on its frame.
+        for Marker { time, .. } in &mut clip.markers {
+            *time = self.duration - self.frame_start(self.frame_index(*time) + 1);
+        }
+        clip.markers.reverse();
+        clip
+    }
+
+    /// Plays the clip forwards and then backwards. The frames at its ends show once in each round.
+    pub fn ping_pong(&self) -> Self {
+        let mut clip = self.clone();
+        for index in (1..self.frames.len().saturating_sub(1)).rev() {
+            clip.frames.push(TimedFrame { start: clip.duration, ..self.frames[index].clone() });
+            let length = self.frame_start(index + 1) - self.frame_start(index);
+            clip.duration = clip.duration.saturating_add(length);
+        }
+        clip
+    }
+
+    /// Hides the seam: the clip's first `fade` is cut off, and its last fades into that. So the clip
+    /// gets shorter by `fade`, which is rounded to whole frames and may be half of it at most.
+    pub fn crossfade(&self, fade: Duration) -> Result<Self> {
+        if self.is_empty() {
+            return Err(Error::EmptyClip);
+        }
+        if fade.saturating_sub(super::timing::SLIVER) > self.duration / 2 {
+            let reason = format_args!(
+                "{} ms is more than half of the clip's {} ms",
+                fade.as_millis(),
+                self.duration.as_millis()
+            );
+            return Err(Error::invalid("crossfade", reason));
+        }
+        let (count, fade) = self.in_whole_frames(fade, self.duration / 2);
+        let tail = self.duration - fade;
+        let mut clip = self.range(fade..tail);
+        clip.geometry = self.geometry.clone();
+        for step in 0..count {
+            let start = fade / count * step;
+            let middle = start + fade / count / 2;
+            let [out, into] =
+                [tail + middle, middle].map(|time| &self.frames[self.frame_index(time)]);
+            let weights =
+                [(&out.picture, (count - step) as f32), (&into.picture, (step + 1) as f32)];
+            let picture = Picture::mix(weights.into_iter()).ok_or(Error::EmptyClip)?;
+            clip.frames.push(TimedFrame { start: clip.duration + start, fps: self.fps, picture });
+        }
+        let markers = self.range(fade..).markers;
+        Ok(Self { duration: tail, fps: self.fps, markers, ..clip })
+    }
+
+    /// Keeps a loop that was found in this clip, with a [`crossfade`](Self::crossfade) of `fade`,
+    /// which may be zero.
+    ///
+    /// The fade takes its frames from around the loop, so that the loop keeps its length and the
+    /// pictures that are mixed are those that match. Where there are too few, a good loop gets a
+    /// shorter fade, and a poor one gets shorter itself.
+    pub fn cut_loop(&self, found: &FoundLoop, fade: Duration) -> Result<Self> {
+        let (start, end) = (found.start().min(self.duration), found.end().min(self.duration));
+        if fade.saturating_sub(super::timing::SLIVER) > end - start {
+            let reason =
+                format_args!("it is longer than the loop's {} ms", (end - start).as_millis());
+            return Err(Error::invalid("crossfade", reason));
+        }
+        let around = self.duration - (end - start);
+        let most = if found.is_seamless() { around } else { self.duration / 2 };
+        let (_, fade) = self.in_whole_frames(fade, most.min(end - start));
+        let before = fade.min(start);
+        self.range(start - before..end.saturating_add(fade - before)).crossfade(fade)
+    }
+
+    /// The whole number of frames that is nearest to `length` and lasts at most `most`, and how long
+    /// they last.
+    fn in_whole_frames(&self, length: Duration, most: Duration) -> (u32, Duration) {
+        let frames = |time: Duration| time.as_secs_f64() * self.fps;
+        let count = frames(length).round().min((frames(most) + 0.01).floor());
+        let length = Duration::try_from_secs_f64(count / self.fps).unwrap_or_default().min(most);
+        (count.min(MAX_FADE_FRAMES) as u32, length)
+    }
+}

@@ -1,0 +1,65 @@
+//! What one frame of a clip shows: a recorded frame, or a mix of several.
+
+use std::{iter, sync::Arc};
+
+use crate::buffer::PackedFrame;
+
+/// A recorded frame, and its weight in a mix.
+type Part = (PackedFrame, f32);
+
+#[derive(Clone)]
+pub(super) enum Picture {
+    Recorded(PackedFrame),
+    /// Two or more different frames, whose weights add up to 1.
+    Mixed(Arc<[Part]>),
+}
+
+impl Picture {
+    /// The average of `pictures`, whose weights may be in any unit. `None` if none has any weight.
+    pub(super) fn mix<'a>(pictures: impl Iterator<Item = (&'a Self, f32)>) -> Option<Self> {
+        let mut parts: Vec<Part> = Vec::new();
+        for (picture, weight) in pictures.filter(|&(_, weight)| weight > 0.0) {
+            for (frame, share) in picture.parts() {
+                // Only neighbours share frames, and a search of all would be quadratic in a long mix.
+                match parts.iter_mut().rev().take(8).find(|(known, _)| known.is(frame)) {
+                    Some((_, sum)) => *sum += share * weight,
+                    None => parts.push((frame.clone(), share * weight)),
+                }
+            }
+        }
+        if parts.len() < 2 {
+            return parts.pop().map(|(frame, _)| Self::Recorded(frame));
+        }
+        let total: f32 = parts.iter().map(|(_, weight)| weight).sum();
+        parts.iter_mut().for_each(|(_, weight)| *weight /= total);
+        Some(Self::Mixed(parts.into()))
+    }
+
+    /// The frames that it is made of, and their weights.
+    pub(super) fn parts(&self) -> impl Iterator<Item = (&PackedFrame, f32)> {
+        let (alone, mixed) = match self {
+            Self::Recorded(frame) => (Some((frame, 1.0)), &[][..]),
+            Self::Mixed(parts) => (None, &parts[..]),
+        };
+        alone.into_iter().chain(mixed.iter().map(|(frame, weight)| (frame, *weight)))
+    }
+
+    /// The frame that stands for it where any one will do.
+    pub(super) fn first(&self) -> &PackedFrame {
+        match self {
+            Self::Recorded(frame) => frame,
+            Self::Mixed(parts) => &parts[0].0,
+        }
+    }
+
+    /// How much differs from `before`, in the unit of [`PackedFrame::change_since`].
+    pub(super) fn change_since(&self, before: &Self) -> Option<usize> {
+        let pairs = iter::zip(self.parts(), before.parts());
+        let changes = pairs.map(|((frame, _), (before, _))| {
+            // Played backwards, two frames differ as much as they did forwards.
+            let is_backwards = before.lineage().any(|earlier| earlier.is(frame));
+            if is_backwards { before.change_since(frame) } else { frame.change_since(before) }
+        });
+        changes.max().flatten()
+    }
+}

@@ -1,0 +1,39 @@
+//! Transparency.
+//!
+//! Alpha is *straight*, as in a PNG: a pixel's colour does not depend on its opacity. A fully clear
+//! pixel can hide any colour, so every copy sets that to zero, and whatever averages pixels weights
+//! each colour by its alpha. Otherwise the hidden colour would show as a fringe.
+
+use super::Pixel;
+
+/// What the fourth byte of a pixel means.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Alpha {
+    /// Nothing, as in a framebuffer: every pixel is opaque.
+    #[default]
+    Ignore,
+    /// Opacity, not premultiplied. In a GIF, a pixel under 128 is clear and any other is opaque.
+    Keep,
+    /// Opacity, with the picture laid on this red, green and blue. The result is opaque.
+    Over([u8; 3]),
+}
+
+impl Alpha {
+    /// The pixel that a copy holds for a source's `pixel`.
+    #[inline]
+    pub(crate) fn apply(self, pixel @ [r, g, b, a]: Pixel) -> Pixel {
+        match self {
+            Self::Ignore => [r, g, b, 255],
+            Self::Keep if a == 0 => [0; 4],
+            Self::Keep => pixel,
+            Self::Over(ground) => {
+                let mix = |over: u8, under: u8| {
+                    let sum = u16::from(over) * u16::from(a) + u16::from(under) * u16::from(!a);
+                    ((sum + 127) / 255) as u8
+                };
+                [mix(r, ground[0]), mix(g, ground[1]), mix(b, ground[2]), 255]
+            }
+        }
+    }
+}
