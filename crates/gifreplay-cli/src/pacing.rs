@@ -58,20 +58,21 @@ impl PacedInput {
         progress: &Progress,
         mut take: impl FnMut(Paced<'_>) -> Result<()>,
     ) -> Result<()> {
+        self.input.seek(self.start, self.end);
         let before_end = (self.end * self.input.fps()).ceil() as u64;
         progress.count_frames(self.input.frame_count().map(|count| count.min(before_end)));
         let (mut frames_read, mut from) = (0, Duration::ZERO);
-        while self.input.position() + ROUNDING < self.end && self.input.advance()? {
+        while self.input.span().end + ROUNDING < self.end && self.input.advance()? {
             frames_read += 1;
             progress.set(frames_read);
-            let to = self.input.position().min(self.end) - self.start;
+            let to = self.input.span().end.min(self.end) - self.start;
             if to > ROUNDING {
                 let to = Duration::try_from_secs_f64(to)?;
                 take(self.pace(from, to)?)?;
                 from = to;
             }
         }
-        let (start, position) = (self.start, self.input.position());
+        let (start, position) = (self.start, self.input.span().end);
         match frames_read {
             _ if !from.is_zero() => Ok(()),
             0 => bail!("the input has no frames"),

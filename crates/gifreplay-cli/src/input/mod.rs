@@ -104,13 +104,11 @@ impl Input {
     }
 
     /// When the current frame starts and ends, in seconds on the input's own clock.
-    #[allow(dead_code)]
     pub fn span(&self) -> Range<f64> {
         self.frames_read.saturating_sub(1) as f64 / self.fps..self.frames_read as f64 / self.fps
     }
 
     /// Says which seconds are wanted, before the first frame. An input that can seek starts there.
-    #[allow(dead_code)]
     pub fn seek(&mut self, _start: f64, _end: f64) {}
 
     /// The length in seconds, where that is known before reading the frames.
