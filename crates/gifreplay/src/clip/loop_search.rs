@@ -84,7 +84,7 @@ impl Candidate {
 }
 
 /// A search for the best loop that the caller drives, a frame at a time. Drop it to cancel.
-pub struct LoopSearch {
+pub struct LoopFinder {
     /// Gives the clip's frames at the size of a thumbnail.
     reader: ClipReader,
     level: Level,
@@ -111,7 +111,7 @@ impl Clip {
     /// It prefers a loop with movement in it to a still one, and one round of a motion to several.
     /// A timer along the top or bottom of the picture is ignored.
     pub fn find_loop(&self, shortest: Duration) -> Result<FoundLoop> {
-        let mut search = self.loop_search(shortest)?;
+        let mut search = self.loop_finder(shortest)?;
         loop {
             if let Some(found) = search.step()? {
                 return Ok(found);
@@ -120,8 +120,8 @@ impl Clip {
     }
 
     /// Starts [`find_loop`](Self::find_loop) as a search that the caller drives with
-    /// [`LoopSearch::step`]. It is an error if the clip is shorter than `shortest`.
-    pub fn loop_search(&self, shortest: Duration) -> Result<LoopSearch> {
+    /// [`LoopFinder::step`]. It is an error if the clip is shorter than `shortest`.
+    pub fn loop_finder(&self, shortest: Duration) -> Result<LoopFinder> {
         let small = self.with_size(likeness::WIDTH, likeness::HEIGHT)?.with_filter(Filter::Smooth);
         let shortest = shortest.saturating_sub(SLIVER);
         if shortest > self.duration {
@@ -129,7 +129,7 @@ impl Clip {
             return Err(Error::invalid("shortest loop", reason));
         }
         let frames_in = |seconds: f64| (seconds * self.fps).round() as usize;
-        Ok(LoopSearch {
+        Ok(LoopFinder {
             reader: small.reader(),
             level: Level::new(),
             shortest,
@@ -145,7 +145,7 @@ impl Clip {
     }
 }
 
-impl LoopSearch {
+impl LoopFinder {
     /// Looks at one more frame, and gives the loop once it is known.
     pub fn step(&mut self) -> Result<Option<FoundLoop>> {
         let count = self.reader.clip().frame_count();
@@ -264,8 +264,8 @@ impl LoopSearch {
     }
 }
 
-impl fmt::Debug for LoopSearch {
+impl fmt::Debug for LoopFinder {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("LoopSearch").finish_non_exhaustive()
+        f.debug_struct("LoopFinder").finish_non_exhaustive()
     }
 }

@@ -15,7 +15,7 @@ use std::{fmt, time::Duration};
 
 pub use self::{
     builder::ClipBuilder,
-    loop_search::{FoundLoop, LoopSearch},
+    loop_search::{FoundLoop, LoopFinder},
     reader::{ClipFrames, ClipReader},
     resampler::Resampler,
 };

@@ -118,7 +118,7 @@ fn a_crossfade_keeps_a_found_loop_whole() {
 
 #[test]
 fn the_search_takes_a_frame_a_step_and_copes_with_the_shortest_clips() {
-    let mut search = numbered_clip(FPS, 40).loop_search(SECOND).unwrap();
+    let mut search = numbered_clip(FPS, 40).loop_finder(SECOND).unwrap();
     let steps = std::iter::repeat_with(|| search.step().unwrap()).take_while(Option::is_none);
     assert!(steps.count() >= 40 && search.progress() == 1.0);
     for count in 1..5 {
