@@ -17,7 +17,6 @@ const firefox: Project = {
 export default defineConfig({
   globalSetup: "./support/setup.ts",
   outputDir: "../../../target/web/test-results",
-  snapshotPathTemplate: "{testDir}/{testFileDir}/{arg}{ext}",
   reporter: "list",
   workers: 1,
   forbidOnly: Boolean(process.env.CI),

@@ -3,6 +3,7 @@
 mod shell;
 mod tasks;
 mod tools;
+mod workspace;
 
 use std::{env, process::ExitCode};
 

@@ -36,11 +36,6 @@ pub fn cargo(arguments: &str) -> Command {
     cargo
 }
 
-/// The arguments that select these crates in cargo.
-pub fn packages<S: AsRef<str>>(names: &[S]) -> impl Iterator<Item = &str> {
-    names.iter().flat_map(|name| ["--package", name.as_ref()])
-}
-
 /// Ways to run a command, each of which fails if the command does.
 pub trait Run {
     /// Shows the command and its output.

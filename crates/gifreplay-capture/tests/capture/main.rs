@@ -4,11 +4,6 @@ mod ffmpeg;
 mod files;
 mod live;
 mod recording;
-#[path = "../../examples/trailer/run.rs"]
-mod run;
-#[path = "../../examples/trailer/shoot.rs"]
-mod shoot;
 mod step;
 mod stills;
 mod support;
-mod trailer;

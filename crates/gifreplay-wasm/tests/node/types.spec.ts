@@ -6,25 +6,13 @@ import { expect, test } from "../support/fixtures.js";
 const ROOT = path.join(import.meta.dirname, "../../../..");
 
 /** The files in a folder whose names end so, in order. */
-async function filesIn(folder: string, ending: string, recursive = false): Promise<string[]> {
-  const names = await readdir(folder, { recursive });
+async function filesIn(folder: string, ending: string): Promise<string[]> {
+  const names = await readdir(folder);
   return names
     .filter((name) => name.endsWith(ending))
     .map((name) => path.join(folder, name))
     .sort();
 }
-
-test("the public types are those of api.txt", async ({ project }) => {
-  const folder = path.join(project, "node_modules/gifreplay/dist/types");
-  const printer = ts.createPrinter({ removeComments: true, newLine: ts.NewLineKind.LineFeed });
-  let api = "";
-  for (const file of await filesIn(folder, ".d.ts", true)) {
-    const source = ts.createSourceFile(file, await readFile(file, "utf8"), ts.ScriptTarget.Latest);
-    api += `// ${path.relative(folder, file).replaceAll("\\", "/")}\n${printer.printFile(source)}`;
-  }
-  // After an addition: cargo xtask test web types --update-snapshots
-  expect(api).toMatchSnapshot("api.txt");
-});
 
 test("the docs' examples pass strict TypeScript, and a mistake does not", async ({ project }) => {
   const folders = [".", "docs", "crates/gifreplay-wasm/npm"];

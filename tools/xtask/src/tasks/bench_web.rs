@@ -1,10 +1,10 @@
 //! `cargo xtask bench-web`: the npm package beside its rivals, in Chromium.
 
-use std::env;
+use std::env::{self, consts::EXE_EXTENSION};
 
 use anyhow::Result;
 
-use super::{pack, test::native_command};
+use super::pack;
 use crate::{
     shell::{Run, cargo, cargo_target, root},
     tools::{node::Node, system::CHROMIUM},
@@ -19,6 +19,8 @@ pub fn run(arguments: &[String]) -> Result<()> {
         .arg(format!("--outfile={}", runner.display()))
         .run()?;
     cargo("build --release --package gifreplay-benches --bin export-time").run()?;
+    cargo("build --release --package gifreplay-cli").run()?;
+    let built = |name| cargo_target().join("release").join(name).with_extension(EXE_EXTENSION);
     node.script(runner)
         .args(arguments)
         // Clips are named from where the user stands.
@@ -26,7 +28,7 @@ pub fn run(arguments: &[String]) -> Result<()> {
         .env("GIFREPLAY_ROOT", root())
         .env(CHROMIUM.variable, CHROMIUM.ensure()?)
         .env("GIFREPLAY_TARBALL", pack::tarball(&node)?)
-        .env("GIFREPLAY_COMMAND", native_command("release")?)
-        .env("GIFREPLAY_EXPORT_TIME", cargo_target().join("release/export-time"))
+        .env("GIFREPLAY_COMMAND", built("gifreplay"))
+        .env("GIFREPLAY_EXPORT_TIME", built("export-time"))
         .run()
 }

@@ -2,10 +2,10 @@
 
 use anyhow::Result;
 
-use super::test_packages::LIGHT;
 use crate::{
     shell::{Run, cargo_target},
     tools::oldest_rust,
+    workspace::{Published, select},
 };
 
 /// One of each system, and one of each CPU.
@@ -18,7 +18,7 @@ pub fn run(_: &[String]) -> Result<()> {
         check.args(["check", "--all-features", "--target-dir"]).arg(cargo_target().join("oldest"));
         anyhow::Ok(check)
     };
-    check()?.args(LIGHT.iter().flat_map(|name| ["--package", name])).run()?;
+    check()?.args(select(&Published::find()?.light)).run()?;
     let targets = TARGETS.iter().flat_map(|target| ["--target", target]);
     check()?.args(["--package", "gifreplay"]).args(targets).run()
 }

@@ -5,8 +5,8 @@ use std::{fs, num::NonZero, process::Command};
 use anyhow::{Context, Result, bail, ensure};
 
 use crate::{
-    shell::{Run, command, root},
-    tools::crates::cargo_fuzz,
+    shell::{Run, root},
+    tools::crates::FUZZ,
 };
 
 /// An input that takes longer than this many seconds is a finding.
@@ -37,7 +37,7 @@ pub fn run(arguments: &[String]) -> Result<()> {
 
 impl Plan {
     fn new(arguments: &[String]) -> Result<Self> {
-        let list = command(cargo_fuzz()?).arg("list").read()?;
+        let list = FUZZ.command()?.arg("list").read()?;
         let known: Vec<String> = list.lines().map(String::from).collect();
         let mut plan = Self::default();
         for argument in arguments {
@@ -55,7 +55,7 @@ impl Plan {
     }
 
     fn cargo_fuzz(&self, verb: &str, target: &str) -> Result<Command> {
-        let mut fuzz = command(cargo_fuzz()?);
+        let mut fuzz = FUZZ.command()?;
         fuzz.args([verb, target, "--sanitizer"]);
         if self.has_sanitizer {
             fuzz.arg("address").env("RUSTUP_TOOLCHAIN", "nightly");

@@ -18,6 +18,9 @@ mod test_unsafe;
 
 use anyhow::Result;
 
+/// The commit of the last release, which the public API is compared with.
+const RELEASE: &str = "641d13ee04697416e1795f1e74f271747ad5ff53";
+
 pub struct Task {
     pub name: &'static str,
     pub arguments: &'static str,
@@ -88,8 +91,8 @@ pub const TASKS: &[Task] = &[
     },
     Task {
         name: "api",
-        arguments: "[--write]",
-        summary: "Compare the public API with its snapshots, or rewrite them",
+        arguments: "[--engines]",
+        summary: "Check that the last release's API and flags are all still there",
         run: api::run,
     },
     Task {

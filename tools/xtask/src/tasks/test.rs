@@ -4,7 +4,7 @@ use std::{env, path::PathBuf};
 
 use anyhow::{Result, bail};
 
-use super::pack;
+use super::{RELEASE, pack};
 use crate::{
     shell::{Run, cargo, cargo_target, root},
     tools::{
@@ -45,7 +45,8 @@ fn web(arguments: &[String]) -> Result<()> {
         .args(arguments)
         .env(CHROMIUM.variable, CHROMIUM.ensure()?)
         .env("GIFREPLAY_TARBALL", pack::tarball(&node)?)
-        .env("GIFREPLAY_COMMAND", native_command("dev")?);
+        .env("GIFREPLAY_RELEASE", RELEASE)
+        .env("GIFREPLAY_COMMAND", native_command()?);
     match FIREFOX.ensure() {
         Ok(firefox) => playwright.env(FIREFOX.variable, firefox).run(),
         Err(error) if env::var_os("CI").is_some() => Err(error),
@@ -57,9 +58,9 @@ fn web(arguments: &[String]) -> Result<()> {
     }
 }
 
-/// Builds the `gifreplay` command, which the wasm is compared with.
-pub fn native_command(profile: &str) -> Result<PathBuf> {
-    cargo("build --package gifreplay-cli --profile").arg(profile).run()?;
-    let folder = cargo_target().join(if profile == "dev" { "debug" } else { profile });
-    Ok(folder.join("gifreplay").with_extension(env::consts::EXE_EXTENSION))
+/// Builds the `gifreplay` command as its tests do. `cargo build` would turn on fewer features, and
+/// so compile the command and the core a second time.
+pub fn native_command() -> Result<PathBuf> {
+    cargo("test --all-features --test command --no-run").run()?;
+    Ok(cargo_target().join("debug/gifreplay").with_extension(env::consts::EXE_EXTENSION))
 }

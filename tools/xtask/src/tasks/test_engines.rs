@@ -6,7 +6,7 @@ use std::{path::Path, process::Command};
 use anyhow::Result;
 
 use crate::{
-    shell::{Run, cargo, command, packages},
+    shell::{Run, cargo, command},
     tools::display,
 };
 
@@ -28,7 +28,8 @@ const CLIPPY_ARGS: &str = "--no-deps__CLIPPY_HACKERY__-Dwarnings";
 pub fn run(arguments: &[String]) -> Result<()> {
     display::ensure()?;
     let test = cargo("test --all-features --profile engines");
-    linted(test)?.args(packages(ENGINES)).args(arguments).run()
+    let packages = ENGINES.iter().flat_map(|name| ["--package", name]);
+    linted(test)?.args(packages).args(arguments).run()
 }
 
 /// Has clippy compile our own crates. `cargo clippy` would go through each engine a second time.

@@ -5,11 +5,10 @@ use std::{env, fs, path::Path, process::Command};
 
 use anyhow::{Result, bail, ensure};
 
-use crate::shell::{Run, cargo, command, root};
-
-/// The published crates that build no game engine.
-pub const LIGHT: &[&str] = &["gifreplay", "gifreplay-capture", "gifreplay-cli", "gifreplay-tape"];
-const ENGINES: &[&str] = &["bevy_gifreplay", "gifreplay-egui", "gifreplay-glow", "gifreplay-wgpu"];
+use crate::{
+    shell::{Run, cargo, command, root},
+    workspace::{Published, select},
+};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 const GAME: &str = include_str!("../../outside/main.rs");
@@ -19,10 +18,11 @@ const MANIFEST: &str =
 pub fn run(arguments: &[String]) -> Result<()> {
     let outside = tempfile::tempdir()?;
     let outside = outside.path();
-    let all = [LIGHT, ENGINES].concat();
+    let published = Published::find()?;
+    let (all, light) = (select(published.all()), select(&published.light));
     match arguments {
         [] => {
-            package(outside, &all, &["--no-verify"]).and_then(|()| package(outside, LIGHT, &[]))?
+            package(outside, &all, &["--no-verify"]).and_then(|()| package(outside, &light, &[]))?
         }
         [flag] if flag == "--engines" => package(outside, &all, &[])?,
         _ => bail!("`test-packages` takes only --engines, not {:?}", arguments.join(" ")),
@@ -47,8 +47,7 @@ fn shared_cargo(outside: &Path, arguments: &str) -> Command {
     cargo
 }
 
-fn package(outside: &Path, names: &[&str], flags: &[&str]) -> Result<()> {
-    let packages = names.iter().flat_map(|name| ["--package", name]);
+fn package(outside: &Path, packages: &[&str], flags: &[&str]) -> Result<()> {
     shared_cargo(outside, "package --allow-dirty").args(flags).args(packages).run()
 }
 

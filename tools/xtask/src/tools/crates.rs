@@ -1,23 +1,48 @@
-//! Tools that cargo installs.
+//! Cargo's subcommands, each at a pinned version.
 
-use std::path::PathBuf;
+use std::process::Command;
 
 use anyhow::Result;
 
 use super::Cached;
-use crate::shell::{Run, cargo};
+use crate::shell::{Run, cargo, command};
 
-const CARGO_FUZZ: &str = "0.13.2";
+pub struct CargoTool {
+    name: &'static str,
+    version: &'static str,
+    /// conda-forge's build saves compiling it, for those who have micromamba.
+    is_on_conda: bool,
+}
 
-pub fn cargo_fuzz() -> Result<PathBuf> {
-    let cached = Cached::named(&format!("cargo-fuzz-{CARGO_FUZZ}"))?;
-    cached.install_once(|| {
-        // It only starts other programs, so it needs no optimising.
-        cargo("install cargo-fuzz --locked --debug --version")
-            .args([CARGO_FUZZ, "--root"])
-            .arg(&cached.folder)
-            .env("CARGO_PROFILE_DEV_DEBUG", "false")
-            .run()
-    })?;
-    cached.program("cargo-fuzz")
+pub const DENY: CargoTool = CargoTool { name: "cargo-deny", version: "0.19.0", is_on_conda: true };
+pub const FUZZ: CargoTool = CargoTool { name: "cargo-fuzz", version: "0.13.2", is_on_conda: false };
+pub const MACHETE: CargoTool =
+    CargoTool { name: "cargo-machete", version: "0.9.1", is_on_conda: true };
+/// Each release reads the rustdoc output of only a few compilers, so it must keep up with Rust.
+pub const SEMVER_CHECKS: CargoTool =
+    CargoTool { name: "cargo-semver-checks", version: "0.51.0", is_on_conda: false };
+
+impl CargoTool {
+    /// The tool as a command, once it is installed.
+    pub fn command(&self) -> Result<Command> {
+        let Self { name, version, is_on_conda } = *self;
+        let cached = Cached::named(&format!("{name}-{version}"))?;
+        if is_on_conda && which::which("micromamba").is_ok() {
+            cached.install_from_conda(&[format!("{name}={version}")])?;
+        } else {
+            cached.install_once(|| {
+                // These tools run for seconds, and optimising them would take many minutes.
+                cargo("install --locked --debug --config profile.dev.debug=false")
+                    .args(["--config", r#"profile.dev.package."*".opt-level=0"#])
+                    .args([name, "--version", version, "--root"])
+                    .arg(&cached.folder)
+                    .run()
+            })?;
+        }
+        let mut tool = command(cached.program(name)?);
+        // Under `cargo run` these describe xtask. cargo-machete takes them to mean that cargo
+        // called it, and drops its first argument.
+        tool.env_remove("CARGO_PKG_NAME").env_remove("CARGO");
+        Ok(tool)
+    }
 }

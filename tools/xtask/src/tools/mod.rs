@@ -13,6 +13,8 @@ use std::{fs, path::PathBuf};
 use anyhow::Result;
 use etcetera::BaseStrategy;
 
+use crate::shell::{Run, command};
+
 /// A tool's folder in the user's cache, which every clone shares.
 struct Cached {
     folder: PathBuf,
@@ -43,6 +45,16 @@ impl Cached {
             fs::write(self.stamp(), "")?;
         }
         Ok(())
+    }
+
+    fn install_from_conda(&self, packages: &[String]) -> Result<()> {
+        self.install_once(|| {
+            command("micromamba")
+                .args(["create", "--yes", "--quiet", "--channel", "conda-forge", "--prefix"])
+                .arg(&self.folder)
+                .args(packages)
+                .run()
+        })
     }
 
     fn program(&self, name: &str) -> Result<PathBuf> {

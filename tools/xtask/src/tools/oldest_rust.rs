@@ -4,7 +4,7 @@ use std::process::Command;
 
 use anyhow::Result;
 
-use super::{Cached, wasm::conda_install};
+use super::Cached;
 use crate::shell::{Run, command};
 
 const VERSION: &str = env!("CARGO_PKG_RUST_VERSION");
@@ -20,7 +20,7 @@ pub fn cargo(targets: &[&str]) -> Result<Command> {
     }
     let conda = Cached::named(&format!("oldest-rust-{VERSION}"))?;
     let names = targets.iter().map(|target| format!("rust-std-{target}")).chain(["rust".into()]);
-    conda_install(&conda, &names.map(|name| format!("{name}={VERSION}")).collect::<Vec<_>>())?;
+    conda.install_from_conda(&names.map(|name| format!("{name}={VERSION}")).collect::<Vec<_>>())?;
     let mut cargo = command(conda.program("cargo")?);
     cargo.env("RUSTC", conda.program("rustc")?);
     Ok(cargo)

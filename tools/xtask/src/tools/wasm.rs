@@ -33,7 +33,8 @@ pub fn wasm_cargo() -> Result<Command> {
             Err(error) => eprintln!("warning: {error:#}; trying conda-forge"),
         }
         let packages = [format!("rust={CONDA_RUST}"), format!("rust-std-{TARGET}={CONDA_RUST}")];
-        conda_install(&conda, &packages)
+        conda
+            .install_from_conda(&packages)
             .with_context(|| format!("install Rust's wasm target: rustup target add {TARGET}"))?;
     }
     let mut cargo = command(conda.program("cargo")?);
@@ -48,7 +49,8 @@ pub fn optimizer() -> Result<Command> {
         return Ok(command(path));
     }
     let cached = Cached::named(&format!("binaryen-{BINARYEN}"))?;
-    conda_install(&cached, &[format!("binaryen={BINARYEN}")])
+    cached
+        .install_from_conda(&[format!("binaryen={BINARYEN}")])
         .with_context(|| format!("install binaryen {BINARYEN} or later, for wasm-opt"))?;
     Ok(command(cached.program("wasm-opt")?))
 }
@@ -59,14 +61,4 @@ fn on_path(name: &str) -> Option<(PathBuf, String)> {
     let line = command(&path).arg("--version").read().ok()?;
     let version = line.split(' ').find(|word| word.starts_with(|c: char| c.is_ascii_digit()))?;
     Some((path, version.to_owned()))
-}
-
-pub(super) fn conda_install(cached: &Cached, packages: &[String]) -> Result<()> {
-    cached.install_once(|| {
-        command("micromamba")
-            .args(["create", "--yes", "--quiet", "--channel", "conda-forge", "--prefix"])
-            .arg(&cached.folder)
-            .args(packages)
-            .run()
-    })
 }

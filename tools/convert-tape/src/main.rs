@@ -1,4 +1,4 @@
-//! Turns a tape into JSON, or JSON into a tape: `convert < run.tape > run.json`.
+//! Turns a tape into JSON, or JSON into a tape: `convert-tape < run.tape > run.json`.
 
 use std::io::{self, Read, Write};
 

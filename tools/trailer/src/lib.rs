@@ -1,4 +1,6 @@
-//! From a tape to files.
+//! Shoots a trailer of the demo game: tapes a run, and plays the tape into files.
+
+mod run;
 
 use std::{
     error::Error,
@@ -13,15 +15,13 @@ use gifreplay::{Corner, Frame, GifOptions, PendingFile, Watermark};
 use gifreplay_capture::{AviSink, FixedStep, GifSink, Poster, Recording, Screenshots};
 use gifreplay_tape::{Deck, Playback, Tape};
 
-use super::run;
-
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 type Size = (u32, u32);
 
 const FPS: f64 = 60.0;
 
-/// Returns the files' paths.
-pub fn trailer(folder: &Path, size: Size, length: Duration) -> Result<Vec<PathBuf>> {
+/// Writes a tape, a GIF, an AVI and a poster into `folder`, and returns their paths.
+pub fn shoot(folder: &Path, size: Size, length: Duration) -> Result<Vec<PathBuf>> {
     let tape = run::tape_a_run(length)?;
     let saved_tape = tape.to_bytes();
     let mut tape_file = PendingFile::create(folder.join("trailer.tape"))?;
