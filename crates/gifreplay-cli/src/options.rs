@@ -28,6 +28,9 @@ pub fn options(args: &CommonArgs) -> Result<Options> {
         Some(MaxSize::Site(site)) => options.size_cap(site),
         None => options,
     };
+    if let Some(keep) = gif.keep {
+        options = options.keep(keep);
+    }
     // The clock and the input's name reach the file only through a template that asks for them.
     if let Some(template) = &gif.comment {
         let now = Timestamp::now().strftime("%Y-%m-%dT%H:%M:%SZ").to_string();

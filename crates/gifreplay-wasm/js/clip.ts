@@ -1,6 +1,6 @@
 import * as check from "./check.js";
 import type { Link } from "./engine/link.js";
-import { estimate, save } from "./jobs.js";
+import { forecast, save } from "./jobs.js";
 import { checkEdits, plainEdits } from "./options.js";
 import type { Clip, Edits } from "./types.js";
 
@@ -18,7 +18,8 @@ export async function openClip(link: Link, edits: Edits): Promise<Clip> {
       const { width = outline.width } = options;
       return link.call("frameAt", id, seconds, width);
     },
-    estimate: (options = {}) => estimate(link, id, options),
+    estimate: async (options = {}) => (await forecast(link, id, options)).bytes,
+    forecast: (options = {}) => forecast(link, id, options),
     save: (options = {}) => save(link, id, options),
     dispose() {
       // If the recorder has gone, so has the clip.

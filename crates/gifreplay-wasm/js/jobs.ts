@@ -3,7 +3,7 @@
 import type { Chunk } from "./engine/engine.js";
 import type { Link } from "./engine/link.js";
 import { checkSaveOptions, plainEdits, plainGifOptions } from "./options.js";
-import type { Gif, SaveOptions } from "./types.js";
+import type { Forecast, Gif, SaveOptions } from "./types.js";
 
 /** Chunks are folded into Blobs of about this size, so that no one task copies a whole file. */
 const FOLD_BYTES = 1 << 20;
@@ -31,11 +31,21 @@ export async function save(
   return Object.assign(new Blob([...folded, ...loose], { type: "image/gif" }), { summary });
 }
 
-export async function estimate(link: Link, clipId: number, options: SaveOptions): Promise<number> {
+export async function forecast(
+  link: Link,
+  clipId: number,
+  options: SaveOptions,
+): Promise<Forecast> {
   checkSaveOptions(options, "options");
   const start = (jobId: number) =>
     link.call("estimate", jobId, clipId, plainEdits(options), plainGifOptions(options));
-  return run(link, start, options.signal);
+  const [bytes = 0, width, height = 0, fps, quality] = await run(link, start, options.signal);
+  return {
+    bytes,
+    ...(width ? { width, height } : {}),
+    ...(fps ? { fps } : {}),
+    ...(quality ? { quality } : {}),
+  };
 }
 
 /** Runs a job until it ends, the signal aborts, or `onChunk` throws. */

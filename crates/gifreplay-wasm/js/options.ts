@@ -15,7 +15,7 @@ import type {
 /** `GifOptions` with nothing left that belongs to the page. */
 export interface PlainGifOptions extends Pick<
   GifOptions,
-  "preset" | "quality" | "maxBytes" | "sizeCap" | "comment"
+  "preset" | "quality" | "maxBytes" | "sizeCap" | "keep" | "comment"
 > {
   /** Left out to loop forever. */
   plays: number | undefined;
@@ -72,6 +72,7 @@ const GIF: check.Checks<GifOptions> = {
   quality: check.integer(1, 100),
   maxBytes: check.byteCount,
   sizeCap: check.oneOf("github", "discord", "x", "mastodon"),
+  keep: check.oneOf("size", "rate", "both"),
   loop: (value, name) => {
     (typeof value === "number" ? check.integer(1, 65_535) : check.oneOf("forever", "once"))(
       value,
@@ -149,14 +150,14 @@ export function plainEdits(options: Edits): Edits {
 }
 
 export function plainGifOptions(options: GifOptions): PlainGifOptions {
-  const { preset, quality, maxBytes, sizeCap, loop, comment, watermark } = options;
+  const { preset, quality, maxBytes, sizeCap, keep, loop, comment, watermark } = options;
   const variables = {
     project_name: options.projectName ?? (typeof document === "object" ? document.title : ""),
     timestamp: options.timestamp ?? new Date().toISOString().replace(/\.\d+/, ""),
     ...options.variables,
   };
   return {
-    ...{ preset, quality, maxBytes, sizeCap, comment },
+    ...{ preset, quality, maxBytes, sizeCap, keep, comment },
     plays: loop === "once" ? 1 : loop === "forever" ? undefined : loop,
     variables: Object.entries(variables).flat().map(String),
     watermark: watermark && plainWatermark(watermark),

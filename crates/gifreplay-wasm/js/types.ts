@@ -108,6 +108,8 @@ export interface GifOptions {
   maxBytes?: number | undefined;
   /** A site's limits, in place of `maxBytes`. */
   sizeCap?: SizeCap | undefined;
+  /** What the cap may not lower. If it cannot then be met, the save rejects. */
+  keep?: "size" | "rate" | "both" | undefined;
   /** A number is the plays in all. Default `"forever"`. */
   loop?: "forever" | "once" | number | undefined;
   /**
@@ -141,6 +143,16 @@ export interface Summary {
   readonly fps: number;
   /** The quality, if it was set or a cap chose one. */
   readonly quality: number | undefined;
+}
+
+/** What a save is expected to come to. Each field but `bytes` is there only if the cap lowers it. */
+export interface Forecast {
+  /** Over the cap only if nothing is expected to fit. */
+  readonly bytes: number;
+  readonly width?: number;
+  readonly height?: number;
+  readonly fps?: number;
+  readonly quality?: number;
 }
 
 /** A finished file, of type `image/gif`. */
@@ -189,6 +201,8 @@ export interface Clip {
    * `signal`, and reports no progress.
    */
   estimate(options?: SaveOptions): Promise<number>;
+  /** Like `estimate`, and also says what a size cap will lower. */
+  forecast(options?: SaveOptions): Promise<Forecast>;
   save(options?: SaveOptions): Promise<Gif>;
   dispose(): void;
 }

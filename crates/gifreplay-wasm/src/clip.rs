@@ -69,9 +69,16 @@ pub struct Estimate(gifreplay::Estimate);
 
 #[wasm_bindgen]
 impl Estimate {
-    /// Codes a few frames, and returns the bytes once they are known.
-    pub fn step(&mut self) -> Result<Option<f64>> {
-        Ok(self.0.step()?.map(|bytes| bytes as f64))
+    /// Codes a few frames. Once done, it returns the bytes, and then the width, height, frame rate
+    /// and quality, each of which is zero unless the cap lowers it.
+    pub fn step(&mut self) -> Result<Option<Vec<f64>>> {
+        self.0.step()?;
+        Ok(self.0.forecast().map(|forecast| {
+            let (width, height) = forecast.lowered_size().unwrap_or_default();
+            let fps = forecast.lowered_fps().unwrap_or(0.0);
+            let quality = forecast.lowered_quality().unwrap_or(0);
+            vec![forecast.bytes() as f64, width.into(), height.into(), fps, quality.into()]
+        }))
     }
 }
 

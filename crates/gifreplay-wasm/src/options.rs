@@ -120,6 +120,7 @@ impl Options {
     pub fn gif(&self) -> Result<GifOptions> {
         let preset = self.text("preset").map(|name| name.parse()).transpose()?;
         let size_cap = self.text("sizeCap").map(|name| name.parse()).transpose()?;
+        let keep = self.text("keep").map(|name| name.parse()).transpose()?;
         let watermark = self.object("watermark").map(|fields| fields.watermark()).transpose()?;
         let mut options = set(GifOptions::default(), preset, GifOptions::preset);
         options =
@@ -127,6 +128,7 @@ impl Options {
         options =
             set(options, self.number("maxBytes").map(|bytes| bytes as u64), GifOptions::max_bytes);
         options = set(options, size_cap, GifOptions::size_cap);
+        options = set(options, keep, GifOptions::keep);
         options = set(
             options,
             self.whole("plays").map(|plays| Loop::Times(plays as u16)),

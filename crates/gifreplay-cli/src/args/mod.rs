@@ -5,7 +5,7 @@ mod values;
 use std::{path::PathBuf, time::Duration};
 
 use clap::{Args, Parser, ValueEnum};
-use gifreplay::{Loop, Preset};
+use gifreplay::{Keep, Loop, Preset};
 
 pub use self::values::{Crop, MaxSize, Size};
 
@@ -137,9 +137,12 @@ pub struct GifArgs {
     /// From 1 to 100. Lower is smaller [default: the preset's]
     #[arg(long, value_parser = clap::value_parser!(u8).range(1..=100))]
     pub quality: Option<u8>,
-    /// Never exceeds a size, such as 10MB, or a site's limit: github, discord, x or mastodon
+    /// Never exceeds a size, such as 10MB, or a site's limits: github, discord, x or mastodon
     #[arg(long, value_name = "SIZE")]
     pub max_size: Option<MaxSize>,
+    /// What --max-size may not lower: size, rate or both
+    #[arg(long, value_name = "WHAT", requires = "max_size")]
+    pub keep: Option<Keep>,
     /// forever, once, or the number of plays
     #[arg(long = "loop", value_name = "PLAYS", value_parser = values::looping)]
     #[arg(default_value = "forever")]

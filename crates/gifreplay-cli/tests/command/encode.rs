@@ -142,12 +142,16 @@ fn quality_and_a_size_cap_shrink_the_file() {
     let folder = Folder::new();
     folder.write("in.raw", &noise(64 * 48 * 4 * 20));
     for command in ["encode", "record"] {
-        let gif = |flags| folder.gif(&format!("{command} in.raw --size 64x48 {flags}"));
+        let gif = |flags: &str| folder.gif(&format!("{command} in.raw --size 64x48 {flags}"));
         assert!(gif("--quality 10").bytes.len() < gif("--quality 90").bytes.len());
         assert!(gif("--max-size Discord").bytes.len() > 20_000);
         let capped = gif("--max-size 20KB");
         assert!(capped.bytes.len() <= 20_000 && capped.centiseconds() == 100);
         assert!(capped.report["quality"].is_u64() && capped.report["fps"].is_number());
+        let plain = gif("--max-size Discord").report;
+        let [same_size, same_rate] =
+            ["size", "Rate"].map(|keep| gif(&format!("--max-size 20KB --keep {keep}")).report);
+        assert_eq!((&same_size["width"], &same_rate["fps"]), (&plain["width"], &plain["fps"]));
     }
 }
 

@@ -98,6 +98,22 @@ test("an estimate lets other calls through, and can be aborted", async ({ create
   await expect(estimating).rejects.toMatchObject({ name: "AbortError" });
 });
 
+test("a cap keeps what it is told to, and forecasts what it lowers", async ({ createRecorder }) => {
+  const recorder = await createRecorder();
+  await pushFrames(recorder, 0, 40, (frame) => busy(frame, 160, 90));
+  const clip = await recorder.clip();
+  const plain = await clip.forecast();
+  expect(plain).toEqual({ bytes: await clip.estimate() });
+
+  const maxBytes = Math.round(plain.bytes / 5);
+  const { summary } = await clip.save({ maxBytes, keep: "rate" });
+  const forecast = await clip.forecast({ maxBytes, keep: "rate" });
+  expect([summary.fps, forecast.fps, forecast.width]).toEqual([20, undefined, summary.width]);
+  expect((await Decoded.of(await clip.save({ maxBytes, keep: "size" }))).width).toBe(160);
+  const wide = await clip.forecast({ sizeCap: "x", width: 1920, last: 0.1 });
+  expect(wide).toMatchObject({ width: 1280, height: 720 });
+});
+
 test("a named cap applies the site's frame limit", async ({ createRecorder }) => {
   const recorder = await createRecorder();
   await pushFrames(recorder, 0, 400, (frame) => scene(frame % 100, 8, 8));

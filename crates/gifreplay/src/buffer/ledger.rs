@@ -13,15 +13,26 @@ pub(super) const BLOCK_OVERHEAD: usize = 32;
 
 /// A running total of bytes. Clones share it.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Ledger(Arc<AtomicU64>);
+pub(super) struct Ledger(Arc<Totals>);
+
+#[derive(Debug, Default)]
+struct Totals {
+    charged: AtomicU64,
+    lent: AtomicU64,
+}
 
 impl Ledger {
     pub(super) fn total(&self) -> u64 {
-        self.0.load(Relaxed)
+        self.0.charged.load(Relaxed)
+    }
+
+    /// The sum of the open [`Loan`]s.
+    pub(super) fn lent(&self) -> u64 {
+        self.0.lent.load(Relaxed)
     }
 
     pub(super) fn charge(&self, bytes: u64) -> Charge {
-        self.0.fetch_add(bytes, Relaxed);
+        self.0.charged.fetch_add(bytes, Relaxed);
         Charge { ledger: self.clone(), bytes }
     }
 }
@@ -38,10 +49,31 @@ impl Charge {
     pub(crate) fn bytes(&self) -> u64 {
         self.bytes
     }
+
+    /// Opens a loan on the ledger that this is charged to.
+    pub(super) fn lend(&self, bytes: u64) -> Loan {
+        self.ledger.0.lent.fetch_add(bytes, Relaxed);
+        Loan { ledger: self.ledger.clone(), bytes }
+    }
 }
 
 impl Drop for Charge {
     fn drop(&mut self) {
-        self.ledger.0.fetch_sub(self.bytes, Relaxed);
+        self.ledger.0.charged.fetch_sub(self.bytes, Relaxed);
+    }
+}
+
+/// Frames that an export with a size cap has borrowed. It needs them all until its file is known to
+/// fit, so while this lives, this many bytes of evicted frames count as the export's memory and not
+/// against the budget. Otherwise, saving a full buffer would stop the recording.
+#[derive(Debug, Default)]
+pub(crate) struct Loan {
+    ledger: Ledger,
+    bytes: u64,
+}
+
+impl Drop for Loan {
+    fn drop(&mut self) {
+        self.ledger.0.lent.fetch_sub(self.bytes, Relaxed);
     }
 }

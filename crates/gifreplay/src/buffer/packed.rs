@@ -7,7 +7,8 @@ use std::{fmt, sync::Arc};
 
 use super::{
     codec::{Encoded, FrameDecoder, FrameEncoder},
-    ledger::{BLOCK_OVERHEAD, Charge, Ledger},
+    delta::Delta,
+    ledger::{BLOCK_OVERHEAD, Charge, Ledger, Loan},
 };
 use crate::{error::Result, frame::Image};
 
@@ -18,11 +19,17 @@ const PAGE: usize = 16 << 10;
 /// ring three times, since the ring's capacity may be three times its length.
 const FRAME_OVERHEAD: usize = 384;
 
+enum Payload {
+    Compressed(Box<[Box<[u8]>]>),
+    Delta(Box<Delta>),
+}
+
 struct FrameData {
     width: u32,
     height: u32,
-    pages: Box<[Box<[u8]>]>,
-    /// See [`Encoded::portable_len`].
+    payload: Payload,
+    /// See [`Encoded::portable_len`]. For a delta it is the number of changed pixels, which is about
+    /// as many as the bytes that they would pack to.
     portable_len: usize,
     /// The frame that this one is predicted from. A key frame has none.
     parent: Option<PackedFrame>,
@@ -48,7 +55,7 @@ impl PackedFrame {
             charge: ledger.charge(Self::cost(encoded.bytes.len())),
             width: encoded.width,
             height: encoded.height,
-            pages: encoded.bytes.chunks(PAGE).map(Box::from).collect(),
+            payload: Payload::Compressed(encoded.bytes.chunks(PAGE).map(Box::from).collect()),
             portable_len: encoded.portable_len,
             parent: previous.filter(|_| !encoded.is_key).cloned(),
         }))
@@ -92,6 +99,23 @@ impl PackedFrame {
         self.0.parent.is_none()
     }
 
+    /// Borrows `frames` and those that they are predicted from, which must be of one recorder.
+    pub(crate) fn loan(frames: &mut dyn Iterator<Item = &Self>) -> Loan {
+        // Each chain's key frame, and the bytes up to its last frame that is needed.
+        let mut chains: Vec<(&Self, u64)> = Vec::new();
+        for frame in frames {
+            let (key, bytes) = frame
+                .lineage()
+                .fold((frame, 0), |(_, bytes), earlier| (earlier, bytes + earlier.bytes()));
+            match chains.iter_mut().rfind(|(known, _)| known.is(key)) {
+                Some((_, most)) => *most = bytes.max(*most),
+                None => chains.push((key, bytes)),
+            }
+        }
+        let bytes = chains.iter().map(|(_, bytes)| bytes).sum();
+        chains.first().map(|(key, _)| key.0.charge.lend(bytes)).unwrap_or_default()
+    }
+
     /// How many clones exist, counting this one and the one in the next frame of its chain.
     pub(super) fn holders(&self) -> usize {
         Arc::strong_count(&self.0)
@@ -110,6 +134,8 @@ pub struct Packer {
     previous: Option<PackedFrame>,
     chain_len: usize,
     ledger: Ledger,
+    /// While frames are held as deltas: the latest picture, and the most memory that they may take.
+    deltas: Option<(Image, u64)>,
 }
 
 impl Packer {
@@ -118,16 +144,47 @@ impl Packer {
     /// A packer, lossless unless `compact`.
     pub fn new(compact: bool) -> Self {
         let encoder = FrameEncoder::new(compact);
-        Self { encoder, previous: None, chain_len: 0, ledger: Ledger::default() }
+        Self { encoder, previous: None, chain_len: 0, ledger: Ledger::default(), deltas: None }
+    }
+
+    /// A lossless packer that compresses nothing until its frames take `bytes`.
+    pub(crate) fn with_deltas(bytes: u64) -> Self {
+        Self { deltas: Some((Image::empty(), bytes)), ..Self::new(false) }
     }
 
     /// Packs the next frame.
     pub fn pack(&mut self, image: &Image) -> PackedFrame {
         let wants_key = self.chain_len == Self::FRAMES_A_SECOND;
-        let encoded = self.encoder.encode(image.as_frame(), wants_key);
-        self.chain_len = if encoded.is_key { 1 } else { self.chain_len + 1 };
-        let frame = PackedFrame::new(&encoded, self.previous.as_ref(), &self.ledger);
+        let frame = self.as_delta(image, wants_key).unwrap_or_else(|| {
+            let encoded = self.encoder.encode(image.as_frame(), wants_key);
+            PackedFrame::new(&encoded, self.previous.as_ref(), &self.ledger)
+        });
+        self.chain_len = frame.lineage().count();
         self.previous.insert(frame).clone()
+    }
+
+    /// Gives `None` once the deltas' memory is spent. A frame that repeats is the one before.
+    fn as_delta(&mut self, image: &Image, wants_key: bool) -> Option<PackedFrame> {
+        self.deltas.take_if(|(_, bytes)| self.ledger.total() + image.rgba().len() as u64 > *bytes);
+        let (latest, _) = self.deltas.as_mut()?;
+        let (width, height) = (image.width, image.height);
+        let is_new_size = (latest.width, latest.height) != (width, height);
+        let (delta, changed) = if is_new_size {
+            latest.clone_from(image);
+            (Delta::whole(image), 0)
+        } else if let Some(found) = Delta::new(image, latest, wants_key) {
+            found
+        } else {
+            return self.previous.clone();
+        };
+        Some(PackedFrame(Arc::new(FrameData {
+            charge: self.ledger.charge((delta.bytes() + FRAME_OVERHEAD) as u64),
+            width,
+            height,
+            payload: Payload::Delta(Box::new(delta)),
+            portable_len: changed,
+            parent: self.previous.clone().filter(|_| !wants_key && !is_new_size),
+        })))
     }
 }
 
@@ -158,11 +215,19 @@ impl Unpacker {
         let missing: Vec<_> = frame.lineage().take_while(|frame| !self.holds(frame)).collect();
         self.current = None;
         for PackedFrame(data) in missing.iter().rev() {
-            self.joined_pages.clear();
-            data.pages.iter().for_each(|page| self.joined_pages.extend_from_slice(page));
-            self.decoder.decode(&self.joined_pages, data.width, data.height)?;
+            match &data.payload {
+                Payload::Compressed(pages) => {
+                    self.joined_pages.clear();
+                    pages.iter().for_each(|page| self.joined_pages.extend_from_slice(page));
+                    self.decoder.decode(&self.joined_pages, data.width, data.height)?;
+                }
+                Payload::Delta(delta) => {
+                    self.image.reshape(data.width, data.height);
+                    delta.apply(&mut self.image);
+                }
+            }
         }
-        if !missing.is_empty() {
+        if !missing.is_empty() && matches!(frame.0.payload, Payload::Compressed(_)) {
             self.decoder.write_image(&mut self.image);
         }
         self.current = Some(frame.clone());

@@ -110,6 +110,15 @@ impl Ring {
         self.make_room(bytes).then(|| self.working.charge(bytes))
     }
 
+    /// Whether `frames` more frames of this many pixels are sure to be stored, however badly they pack,
+    /// after `working` more bytes have been reserved. It evicts nothing.
+    #[cfg(feature = "native")]
+    pub(crate) fn is_sure_to_store(&self, frames: u64, pixels: u64, working: u64) -> bool {
+        let frame = PackedFrame::cost(super::FrameEncoder::max_packed_bytes(pixels) as usize);
+        let room = self.budget.saturating_sub(self.working.total() + working + frame);
+        self.counted_bytes() + frames.saturating_sub(1) * frame <= room || !self.clips_crowd(room)
+    }
+
     /// Whether the frame at `moment` must start a chain.
     pub(crate) fn wants_key(&self, moment: Moment) -> bool {
         let mut predicted_bytes = 0;
@@ -167,9 +176,23 @@ impl Ring {
         self.bytes
     }
 
-    /// The memory of the frames that only clips keep alive.
+    /// The memory of the frames that only clips keep alive, less what is on loan to exports.
     pub(crate) fn clip_bytes(&self) -> u64 {
+        self.evicted_bytes().saturating_sub(self.frames.lent())
+    }
+
+    /// The memory of the evicted frames that are on loan to exports, and so outside the budget.
+    pub(crate) fn export_bytes(&self) -> u64 {
+        self.evicted_bytes().min(self.frames.lent())
+    }
+
+    fn evicted_bytes(&self) -> u64 {
         self.frames.total().saturating_sub(self.bytes)
+    }
+
+    /// The memory of the frames that count against the budget.
+    fn counted_bytes(&self) -> u64 {
+        self.bytes + self.clip_bytes()
     }
 
     pub(crate) fn working_bytes(&self) -> u64 {
@@ -233,32 +256,33 @@ impl Ring {
         let Some(room) = self.budget.checked_sub(self.working.total().saturating_add(bytes)) else {
             return false;
         };
-        if self.frames.total() > room {
-            // Evicting what a clip holds frees nothing. If clips hold nearly all of the budget,
-            // evicting would throw away the whole history to make room for only a few frames.
-            let held = self.held_bytes();
-            if held > room.saturating_sub(2 * reserve).max(room / 2) {
-                return false;
-            }
+        if self.counted_bytes() > room && self.clips_crowd(room) {
+            return false;
         }
         while !self.entries.is_empty()
-            && (self.bytes > room.saturating_sub(reserve) || self.frames.total() > room)
+            && (self.bytes > room.saturating_sub(reserve) || self.counted_bytes() > room)
         {
             self.evict_chain();
         }
-        self.frames.total() <= room
+        self.counted_bytes() <= room
     }
 
-    /// The memory of the frames that would stay alive if the ring were emptied.
+    /// Whether clips hold nearly all of `room`. Evicting what a clip holds frees nothing, so that would
+    /// then throw away the whole history to make room for only a few frames.
+    fn clips_crowd(&self, room: u64) -> bool {
+        self.held_bytes() > room.saturating_sub(2 * (self.budget / RESERVE_SHARE)).max(room / 2)
+    }
+
+    /// The memory of the frames that would still count against the budget if the ring were emptied.
     fn held_bytes(&self) -> u64 {
-        let (mut held, mut has_child, mut child_is_held) = (self.clip_bytes(), false, false);
+        let (mut held, mut has_child, mut child_is_held) = (self.evicted_bytes(), false, false);
         for RingEntry { frame, .. } in self.entries.iter().rev() {
             let is_held = child_is_held || frame.holders() > 1 + usize::from(has_child);
             held += if is_held { frame.bytes() } else { 0 };
             has_child = !frame.is_key();
             child_is_held = has_child && is_held;
         }
-        held
+        held.saturating_sub(self.frames.lent())
     }
 }
 

@@ -11,6 +11,8 @@ use crate::{
 
 /// Keeps an endless input from taking all the memory.
 const MAX_BYTES: u64 = 2_000_000_000;
+/// What a frame costs that shares the pixels of the one before: its place in each copy of the clip.
+const REPEAT_BYTES: u64 = 384;
 
 /// Makes a [`Clip`] from frames and their durations, so that footage from anywhere can be edited.
 /// It keeps every frame, compressed without loss, up to 2 GB.
@@ -36,12 +38,15 @@ pub struct ClipBuilder {
 
 impl Default for ClipBuilder {
     fn default() -> Self {
-        let packer = Packer::new(false);
-        Self { packer, frames: Vec::new(), latest: None, end: Duration::ZERO, bytes: 0 }
+        Self::with_packer(Packer::new(false))
     }
 }
 
 impl ClipBuilder {
+    pub(crate) fn with_packer(packer: Packer) -> Self {
+        Self { packer, frames: Vec::new(), latest: None, end: Duration::ZERO, bytes: 0 }
+    }
+
     /// Adds a frame that shows for `duration`. One of another size than the first is letterboxed.
     pub fn push(&mut self, frame: Frame<'_>, duration: Duration) -> Result<()> {
         if self.bytes > MAX_BYTES {
@@ -52,7 +57,8 @@ impl ClipBuilder {
         let image = self.latest.get_or_insert_with(|| frame.to_image());
         image.fit_from(frame, Filter::Smooth)?;
         let packed = self.packer.pack(image);
-        self.bytes += packed.bytes();
+        let is_shared = self.frames.last().is_some_and(|(_, last)| last.is(&packed));
+        self.bytes += if is_shared { REPEAT_BYTES } else { packed.bytes() };
         let end = self.end.saturating_add(duration);
         self.frames.push((mem::replace(&mut self.end, end), packed));
         Ok(())

@@ -21,7 +21,7 @@ pub use self::{
 };
 use self::{geometry::Geometry, picture::Picture};
 use crate::{
-    buffer::{PackedFrame, Ring},
+    buffer::{Loan, PackedFrame, Ring},
     error::{Error, Result},
     frame::{Filter, Shape, scaled_side},
 };
@@ -212,6 +212,26 @@ impl Clip {
     /// How much frame `index` differs from the one before, as [`PackedFrame::change_since`] tells it.
     pub(crate) fn change_before(&self, index: usize) -> Option<usize> {
         self.frames[index].picture.change_since(&self.frames[index.checked_sub(1)?].picture)
+    }
+
+    /// Whether frame `index` is known, without reading it, to be the same picture as the one before.
+    pub(crate) fn repeats(&self, index: usize) -> bool {
+        index > 0 && self.frames[index].picture.is(&self.frames[index - 1].picture)
+    }
+
+    /// The same clip, told which of its frames look exactly like the one before.
+    pub(crate) fn with_repeats(&self, repeats: &[bool]) -> Self {
+        let mut clip = self.clone();
+        for index in (1..repeats.len()).filter(|&index| repeats[index]) {
+            clip.frames[index].picture = clip.frames[index - 1].picture.clone();
+        }
+        clip
+    }
+
+    /// Lets the recorder leave these frames out of its budget, for as long as the loan lives.
+    pub(crate) fn loan(&self) -> Loan {
+        let parts = self.frames.iter().flat_map(|frame| frame.picture.parts());
+        PackedFrame::loan(&mut parts.map(|(frame, _)| frame))
     }
 
     fn reshaped(&self, edit: impl FnOnce(&mut Geometry) -> Result<()>) -> Result<Self> {

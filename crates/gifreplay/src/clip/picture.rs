@@ -52,6 +52,15 @@ impl Picture {
         }
     }
 
+    /// Whether the two are clones of one picture.
+    pub(super) fn is(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Recorded(frame), Self::Recorded(other)) => frame.is(other),
+            (Self::Mixed(parts), Self::Mixed(other)) => Arc::ptr_eq(parts, other),
+            _ => false,
+        }
+    }
+
     /// How much differs from `before`, in the unit of [`PackedFrame::change_since`].
     pub(super) fn change_since(&self, before: &Self) -> Option<usize> {
         let pairs = iter::zip(self.parts(), before.parts());

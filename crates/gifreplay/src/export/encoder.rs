@@ -7,19 +7,21 @@ use std::{fmt, io::Write, mem, time::Duration};
 
 use super::{GifOptions, Summary, quality::Quality, stream::Stream, timing};
 use crate::{
-    buffer::{PackedFrame, Packer},
-    clip::Clip,
+    buffer::Packer,
+    clip::ClipBuilder,
     error::{Error, Result},
-    frame::{Filter, Frame},
+    frame::Frame,
 };
 
-/// Keeps an endless input from taking all the memory.
-const MAX_COLLECTED_BYTES: u64 = 2_000_000_000;
+/// Under a cap, frames are held uncompressed up to this many times the cap. That is enough for all of
+/// a clip that nearly fits, which is the kind that takes two whole passes.
+const DELTAS_PER_CAP: u64 = 32;
+const MAX_DELTA_BYTES: u64 = 256_000_000;
 
 /// Writes a GIF from frames and their durations.
 ///
 /// It streams, holding only a few frames. With a size cap it must be able to try again, so it keeps
-/// every frame, compressed (up to 2 GB), and does the work in [`finish`](Self::finish).
+/// every frame (up to 2 GB, once compressed), and does the work in [`finish`](Self::finish).
 ///
 /// ```
 /// use std::time::Duration;
@@ -48,25 +50,20 @@ enum EncoderState {
 
 struct Collected {
     options: GifOptions,
-    packer: Packer,
-    frames: Vec<(Duration, PackedFrame)>,
+    clip: ClipBuilder,
+    durations: Vec<Duration>,
     end: Duration,
-    bytes: u64,
 }
 
 impl<W: Write> Encoder<W> {
     /// Checks the options. Nothing is written until frames arrive.
     pub fn new(writer: W, options: GifOptions) -> Result<Self> {
         options.validate()?;
-        let state = if options.max_bytes.is_some() {
-            let packer = Packer::new(false);
-            EncoderState::Collecting(Box::new(Collected {
-                options,
-                packer,
-                frames: Vec::new(),
-                end: Duration::ZERO,
-                bytes: 0,
-            }))
+        let state = if let Some(cap) = options.max_bytes {
+            let delta_bytes = cap.saturating_mul(DELTAS_PER_CAP).min(MAX_DELTA_BYTES);
+            let clip = ClipBuilder::with_packer(Packer::with_deltas(delta_bytes));
+            let (durations, end) = Default::default();
+            EncoderState::Collecting(Box::new(Collected { options, clip, durations, end }))
         } else {
             EncoderState::Streaming(Box::new(Stream::new(&options, Quality::Callers)?))
         };
@@ -94,11 +91,7 @@ impl<W: Write> Encoder<W> {
     pub fn finish(mut self) -> Result<(W, Summary)> {
         let summary = match self.state {
             EncoderState::Streaming(mut stream) => stream.finish(&mut self.writer)?,
-            EncoderState::Collecting(collected) => {
-                let Collected { options, frames, end, .. } = *collected;
-                let fps = frames.len() as f64 / end.as_secs_f64().max(0.001);
-                Clip::new(frames, end, fps, Vec::new()).write_gif(&mut self.writer, options)?
-            }
+            EncoderState::Collecting(collected) => collected.write(&mut self.writer)?,
             EncoderState::Failed => return Err(Error::Cancelled),
         };
         Ok((self.writer, summary))
@@ -107,19 +100,19 @@ impl<W: Write> Encoder<W> {
 
 impl Collected {
     fn push(&mut self, frame: Frame<'_>, duration: Duration) -> Result<()> {
-        let end = self.end.saturating_add(duration);
-        timing::check(end)?;
-        if self.bytes > MAX_COLLECTED_BYTES {
-            let reason = "with a size cap, the frames must fit in 2 GB once compressed";
-            return Err(Error::invalid("input", reason));
-        }
-        let first = self.frames.first().map(|(_, first)| (first.width(), first.height()));
-        let (width, height) = first.unwrap_or((frame.width(), frame.height()));
-        let image = frame.letterboxed(width, height, Filter::Smooth)?;
-        let packed = self.packer.pack(&image);
-        self.bytes += packed.bytes();
-        self.frames.push((mem::replace(&mut self.end, end), packed));
-        Ok(())
+        self.end = self.end.saturating_add(duration);
+        timing::check(self.end)?;
+        self.durations.push(duration);
+        self.clip.push(frame, duration)
+    }
+
+    fn write(mut self, writer: &mut dyn Write) -> Result<Summary> {
+        // The clip's rate is that of its action. The mean rate would count a long still against it, and
+        // the highest would be that of a first or last frame which a trim has cut short.
+        self.durations.sort_unstable();
+        let short = self.durations.get(self.durations.len() / 10).ok_or(Error::EmptyClip)?;
+        let fps = short.as_secs_f64().max(0.001).recip();
+        self.clip.finish(fps)?.write_gif(writer, self.options)
     }
 }
 

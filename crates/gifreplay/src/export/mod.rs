@@ -24,8 +24,8 @@ mod workers;
 
 pub use encoder::Encoder;
 pub use options::{GifOptions, Loop};
-pub use size::Estimate;
-pub use size_cap::SizeCap;
+pub use size::{Estimate, Forecast};
+pub use size_cap::{Keep, SizeCap};
 pub use steps::Export;
 pub use summary::{Step, Summary};
 

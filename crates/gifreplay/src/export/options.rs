@@ -1,6 +1,6 @@
 //! What the caller chooses about a GIF.
 
-use super::{Preset, Quantizer, SizeCap, comment::Comment};
+use super::{Keep, Preset, Quantizer, SizeCap, comment::Comment};
 use crate::{
     clip::Clip,
     error::{Error, Result},
@@ -41,7 +41,10 @@ pub struct GifOptions {
     pub(super) quality: Option<u8>,
     pub(super) quantizer: Quantizer,
     pub(super) max_bytes: Option<u64>,
-    pub(super) max_frames: Option<usize>,
+    /// The site whose other limits apply beside `max_bytes`.
+    pub(super) site: Option<SizeCap>,
+    pub(super) keeps_size: bool,
+    pub(super) keeps_rate: bool,
     pub(super) looping: Loop,
     pub(super) comment: String,
     pub(super) variables: Vec<(String, String)>,
@@ -56,7 +59,9 @@ impl Default for GifOptions {
             quality: None,
             quantizer: Quantizer::default(),
             max_bytes: None,
-            max_frames: None,
+            site: None,
+            keeps_size: false,
+            keeps_rate: false,
             looping: Loop::default(),
             comment: "Made with gifreplay".into(),
             variables: Vec::new(),
@@ -88,14 +93,21 @@ impl GifOptions {
     /// Caps the file's size. The export gives up quality, then frame rate and resolution, but never
     /// duration; its [`Summary`](crate::Summary) says what it chose.
     ///
-    /// The file is held in memory until it is known to fit.
+    /// The file is held in memory until it is known to fit, and so are the clip's frames, outside
+    /// the recorder's budget.
     pub fn max_bytes(self, max_bytes: u64) -> Self {
-        Self { max_bytes: Some(max_bytes), max_frames: None, ..self }
+        Self { max_bytes: Some(max_bytes), site: None, ..self }
     }
 
-    /// Like [`max_bytes`](Self::max_bytes), with a site's limits on size and frames.
+    /// Like [`max_bytes`](Self::max_bytes), with all of a site's limits: on bytes, pixels and frames.
     pub fn size_cap(self, cap: SizeCap) -> Self {
-        Self { max_bytes: Some(cap.bytes()), max_frames: cap.frames(), ..self }
+        Self { max_bytes: Some(cap.bytes()), site: Some(cap), ..self }
+    }
+
+    /// Forbids a size cap to lower the picture's size, the frame rate or both. If the cap cannot then
+    /// be met, the export fails. Without a cap, this changes nothing.
+    pub fn keep(self, keep: Keep) -> Self {
+        Self { keeps_size: keep != Keep::Rate, keeps_rate: keep != Keep::Size, ..self }
     }
 
     /// Sets how often the GIF plays.

@@ -1,10 +1,10 @@
-//! The upload limits of common sites.
+//! What a caller says about a size cap: the site whose limits it follows, and what it must keep.
 
 use std::{fmt, str::FromStr};
 
 use crate::error::Error;
 
-/// A site's limit on GIFs, for [`GifOptions::size_cap`](crate::GifOptions::size_cap).
+/// A site's limits on GIFs, for [`GifOptions::size_cap`](crate::GifOptions::size_cap).
 ///
 /// The figures follow the sites, so a later release may change them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -14,9 +14,9 @@ pub enum SizeCap {
     GitHub,
     /// 10 MiB, the limit for an account that does not pay.
     Discord,
-    /// 15 MB and 350 frames.
+    /// 15 MB, 350 frames, 1280x1080, and 300 million for width × height × frames.
     X,
-    /// 16 MB.
+    /// 16 MB, and 921,600 pixels a frame.
     Mastodon,
 }
 
@@ -51,6 +51,30 @@ impl SizeCap {
             _ => None,
         }
     }
+
+    /// The largest width and height that the site takes, if it has a limit.
+    pub const fn dimensions(self) -> Option<(u32, u32)> {
+        match self {
+            Self::X => Some((1280, 1080)),
+            _ => None,
+        }
+    }
+
+    /// The most that the site takes for width × height, if it has a limit.
+    pub const fn frame_pixels(self) -> Option<u64> {
+        match self {
+            Self::Mastodon => Some(921_600),
+            _ => None,
+        }
+    }
+
+    /// The most that the site takes for width × height × frames, if it has a limit.
+    pub const fn total_pixels(self) -> Option<u64> {
+        match self {
+            Self::X => Some(300_000_000),
+            _ => None,
+        }
+    }
 }
 
 impl fmt::Display for SizeCap {
@@ -69,6 +93,31 @@ impl FromStr for SizeCap {
                 "size cap",
                 format_args!("\"{name}\" is not github, discord, x or mastodon"),
             )
+        })
+    }
+}
+
+/// What a size cap may not lower, for [`GifOptions::keep`](crate::GifOptions::keep).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Keep {
+    /// The width and height. Quality and frame rate give way.
+    Size,
+    /// The frame rate. Quality and size give way.
+    Rate,
+    /// The size and the rate. Only quality gives way.
+    Both,
+}
+
+impl FromStr for Keep {
+    type Err = Error;
+
+    /// Reads `size`, `rate` or `both`, in any letter case.
+    fn from_str(name: &str) -> Result<Self, Error> {
+        let names = [("size", Self::Size), ("rate", Self::Rate), ("both", Self::Both)];
+        let known = names.iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
+        known.map(|&(_, keep)| keep).ok_or_else(|| {
+            Error::invalid("keep", format_args!("\"{name}\" is not size, rate or both"))
         })
     }
 }

@@ -64,7 +64,7 @@ impl Clip {
     pub fn export(&self, options: GifOptions) -> Result<Export> {
         options.validate_for(self)?;
         Ok(Export(match options.max_bytes {
-            Some(cap) => ExportState::Capped(Box::new(Fit::new(self, options, cap)?)),
+            Some(_) => ExportState::Capped(Box::new(Fit::new(self, options)?)),
             None => {
                 ExportState::Plain(Box::new(Pass::new(self.clone(), &options, Quality::Callers)?))
             }

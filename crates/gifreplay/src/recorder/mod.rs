@@ -255,6 +255,7 @@ impl Recorder {
             bytes: ring.bytes(),
             working_bytes: ring.working_bytes(),
             clip_bytes: ring.clip_bytes(),
+            export_bytes: ring.export_bytes(),
             frames: frames.len(),
             duration: frames.next().map_or(Duration::ZERO, |(start, _)| ring.end() - start),
             dropped_frames: self.packing.shed() + ring.refused + self.out_of_order,

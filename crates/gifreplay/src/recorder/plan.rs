@@ -40,7 +40,7 @@ impl MemoryPlan {
     ) -> Result<Self> {
         let capture = capture_size(source, max_width);
         let frame = FrameEncoder::max_packed_bytes(area(capture));
-        let fixed = worker_bytes(capture) + Scaler::working_bytes(source, capture) + frame;
+        let fixed = worker_bytes(capture, capture) + Scaler::working_bytes(source, capture) + frame;
         let budget_for = |queue_bytes: u64| Ring::budget_for(fixed + queue_bytes);
         let least_queue = MIN_SLOTS * source_bytes;
         let scales_first = source_bytes > area(capture) * 4
@@ -55,6 +55,12 @@ impl MemoryPlan {
         }
         Ok(Self { source, source_bytes, capture, slots, slot_bytes, scales_first })
     }
+
+    /// What the packing worker reserves for the frames in this plan's slots.
+    #[cfg(feature = "native")]
+    pub(super) fn worker_bytes(&self) -> u64 {
+        worker_bytes(if self.scales_first { self.capture } else { self.source }, self.capture)
+    }
 }
 
 pub(super) fn capture_size((width, height): Size, max_width: u32) -> Size {
@@ -65,11 +71,12 @@ pub(super) fn capture_size((width, height): Size, max_width: u32) -> Size {
     }
 }
 
-/// The packing worker's memory: the scaled picture and the packer's own buffers.
-pub(super) fn worker_bytes(capture: Size) -> u64 {
-    FIXED_BYTES + area(capture) * 4 + FrameEncoder::working_bytes(capture.0, capture.1)
+/// The packing worker's memory: its scaler, the scaled picture and the packer's own buffers.
+pub(super) fn worker_bytes(source: Size, capture: Size) -> u64 {
+    let scaler = if source == capture { 0 } else { Scaler::working_bytes(source, capture) };
+    scaler + FIXED_BYTES + area(capture) * 4 + FrameEncoder::working_bytes(capture.0, capture.1)
 }
 
-fn area((width, height): Size) -> u64 {
+pub(super) fn area((width, height): Size) -> u64 {
     u64::from(width) * u64::from(height)
 }

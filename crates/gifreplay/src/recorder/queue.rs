@@ -103,6 +103,11 @@ impl Queue {
         Ok((idle > 0).then(|| idle.saturating_sub(state.free.len() as u64)))
     }
 
+    /// The frames that have been sent and are not yet in the ring.
+    pub(super) fn unfinished(&self) -> u64 {
+        lock(&self.state).unfinished
+    }
+
     pub(super) fn add_free_slot(&self, slot: Slot) {
         lock(&self.state).free.push(slot);
     }

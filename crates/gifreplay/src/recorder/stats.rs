@@ -6,7 +6,7 @@ use std::time::Duration;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Capture {
-    /// The recorder took it.
+    /// The recorder took it, and has room for it.
     Taken,
     /// It was not wanted: no capture was due, or the recorder was paused or has been cleared.
     Skipped,
@@ -20,6 +20,7 @@ pub struct Stats {
     pub(super) bytes: u64,
     pub(super) working_bytes: u64,
     pub(super) clip_bytes: u64,
+    pub(super) export_bytes: u64,
     pub(super) frames: usize,
     pub(super) duration: Duration,
     pub(super) dropped_frames: u64,
@@ -41,6 +42,12 @@ impl Stats {
     /// [`bytes`](Self::bytes) and [`working_bytes`](Self::working_bytes), it stays within the budget.
     pub fn clip_bytes(&self) -> u64 {
         self.clip_bytes
+    }
+
+    /// The memory of frames that have left the buffer but that an export with a size cap still needs.
+    /// Like the rest of an export's memory, it is outside the budget, and freed when the export ends.
+    pub fn export_bytes(&self) -> u64 {
+        self.export_bytes
     }
 
     /// The frames in the buffer.

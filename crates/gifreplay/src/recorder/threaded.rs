@@ -10,7 +10,7 @@ use std::{
 
 use super::{
     Capture, RecorderBuilder, WhenBusy,
-    plan::MemoryPlan,
+    plan::{MemoryPlan, area},
     queue::{Queue, QueuedFrame, Slot},
     worker::{PackingWorker, SharedRing, lock},
 };
@@ -30,6 +30,8 @@ pub(super) struct ThreadedPacking {
     filter: Filter,
     /// Scales on the game's thread, when the plan says that the source is too large to queue.
     scaler: Option<(MemoryPlan, Scaler, Charge)>,
+    /// The plan of the last frame that was queued, for which the worker has or will have its memory.
+    worker_plan: Option<MemoryPlan>,
     shed: u64,
 }
 
@@ -43,6 +45,7 @@ impl ThreadedPacking {
             when_busy: settings.when_busy,
             filter: settings.filter,
             scaler: None,
+            worker_plan: None,
             shed: 0,
         }
     }
@@ -93,7 +96,7 @@ impl ThreadedPacking {
     /// Frees the working memory until the next frame. The queue must have been flushed.
     pub(super) fn release(&mut self) {
         self.queue.drop_free_slots();
-        self.scaler = None;
+        (self.scaler, self.worker_plan) = (None, None);
         lock(&self.worker).release();
     }
 
@@ -121,11 +124,25 @@ impl ThreadedPacking {
             let Some(charge) = lock(&self.ring).reserve(plan.slot_bytes) else { break };
             self.queue.add_free_slot(Slot::new(charge));
         }
-        let slot = self.prepare_scaler(plan).then(|| self.queue.take_free_slot(plan)).flatten();
-        if slot.is_none() {
-            lock(&self.ring).refused += 1;
+        let has_room = self.prepare_scaler(plan) && self.has_room(plan)?;
+        let slot = has_room.then(|| self.queue.take_free_slot(plan)).flatten();
+        match slot {
+            Some(_) => self.worker_plan = Some(*plan),
+            None => lock(&self.ring).refused += 1,
         }
         Ok(slot)
+    }
+
+    /// Whether the ring is sure to store one more frame. The game is told now whether its frame was
+    /// taken, so the worker must not find later that clips hold the budget.
+    fn has_room(&self, plan: &MemoryPlan) -> Result<bool> {
+        let working = if self.worker_plan == Some(*plan) { 0 } else { plan.worker_bytes() };
+        let is_sure = || {
+            let frames = self.queue.unfinished() + 1;
+            lock(&self.ring).is_sure_to_store(frames, area(plan.capture), working)
+        };
+        // The queued frames will probably pack smaller than their worst case.
+        Ok(is_sure() || (self.when_busy == WhenBusy::Wait && self.flush().map(|()| is_sure())?))
     }
 
     /// Makes or drops the scaler to suit `plan`. Returns false if the budget has no room for one.

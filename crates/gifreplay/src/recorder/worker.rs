@@ -57,9 +57,7 @@ impl PackingWorker {
         let sizes = ((frame.width(), frame.height()), capture);
         if self.memory.as_ref().is_none_or(|memory| memory.sizes != sizes) {
             self.release();
-            let scaling =
-                if sizes.0 == capture { 0 } else { Scaler::working_bytes(sizes.0, capture) };
-            let bytes = worker_bytes(capture) + scaling;
+            let bytes = worker_bytes(sizes.0, capture);
             self.memory = lock(&self.ring).reserve(bytes).map(|charge| WorkingMemory {
                 sizes,
                 scaler: Scaler::default(),

@@ -1,5 +1,6 @@
 //! The encoder's output, as the `gif` crate shows it.
 
+mod caps;
 mod file;
 mod pictures;
 mod player;

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use gifreplay::{Encoder, GifOptions, Image, Summary};
+use gifreplay::{Clip, Encoder, Error, GifOptions, Image, Summary};
 
 pub const TICK: Duration = Duration::from_millis(50);
 
@@ -19,6 +19,11 @@ pub fn encode_timed<'a>(
         encoder.push(image.as_frame(), duration).unwrap();
     }
     encoder.finish().unwrap()
+}
+
+pub fn write(clip: &Clip, options: GifOptions) -> Result<(Vec<u8>, Summary), Error> {
+    let mut gif = Vec::new();
+    clip.write_gif(&mut gif, options).map(|summary| (gif, summary))
 }
 
 /// The screen after one image of a GIF.

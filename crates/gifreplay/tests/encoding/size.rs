@@ -1,21 +1,16 @@
 //! Quality, size caps and estimates.
 
-use gifreplay::{Clip, Error, GifOptions, Preset, SizeCap, Step, Summary};
+use gifreplay::{GifOptions, Preset, Step};
 
 use crate::{
-    player::{centiseconds, encode, play},
-    scenes::{WIDTH, bold_art, clip, draw, draw_sized, landscape, random, shaded_art},
+    player::{centiseconds, encode, play, write},
+    scenes::{WIDTH, bold_art, clip, draw, landscape, random, shaded_art},
 };
 
 type Painter = fn(u32, u32, u32) -> [u8; 3];
 
 const SCENES: [(&str, Painter); 3] =
     [("landscape", landscape), ("shaded art", shaded_art), ("bold art", bold_art)];
-
-fn write(clip: &Clip, options: GifOptions) -> Result<(Vec<u8>, Summary), Error> {
-    let mut gif = Vec::new();
-    clip.write_gif(&mut gif, options).map(|summary| (gif, summary))
-}
 
 #[test]
 fn a_lower_quality_is_never_larger() {
@@ -127,30 +122,6 @@ fn a_cap_that_does_not_bind_changes_nothing() {
             assert!(write(&clip, GifOptions::default().max_bytes(cap)).unwrap() == plain, "{name}");
         }
     }
-}
-
-#[test]
-fn an_impossible_cap_names_a_size_that_works() {
-    for (name, scene) in SCENES {
-        let clip = clip(&draw(40, scene));
-        for cap in [0, 60] {
-            let mut written = Vec::new();
-            let error =
-                clip.write_gif(&mut written, GifOptions::default().max_bytes(cap)).unwrap_err();
-            let Error::CannotFit { smallest, .. } = error else { panic!("{name}: {error}") };
-            assert!(written.is_empty());
-            let (gif, _) = write(&clip, GifOptions::default().max_bytes(smallest)).unwrap();
-            assert!(gif.len() as u64 <= smallest && centiseconds(&gif) == 200, "{name}");
-        }
-    }
-}
-
-#[test]
-fn a_site_that_limits_frames_gets_no_more() {
-    let clip = clip(&draw_sized((8, 8), 500, bold_art));
-    let (gif, _) = write(&clip, GifOptions::default().size_cap(SizeCap::X)).unwrap();
-    assert!((340..=350).contains(&play(&gif).len()));
-    assert_eq!(centiseconds(&gif), 2500);
 }
 
 #[test]

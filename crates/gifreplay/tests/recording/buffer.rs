@@ -94,6 +94,54 @@ fn a_save_from_a_full_buffer_drops_nothing_even_at_the_pace_of_the_game() {
 }
 
 #[test]
+fn a_capped_save_from_a_full_buffer_drops_nothing_however_slow_it_is() {
+    let (mut recorder, mut next) = full();
+    let (held, options) = (recorder.stats().bytes(), GifOptions::default().max_bytes(300_000));
+    let undisturbed = recorder.clip().write_gif(Vec::new(), options.clone()).unwrap();
+    let mut export = recorder.clip().export(options).unwrap();
+    let summary = loop {
+        for _ in 0..3 {
+            take(&mut recorder, &busy(next), tick(next));
+            next += 1;
+        }
+        assert!(used(&recorder) <= BUDGET && recorder.stats().export_bytes() <= held);
+        if let Step::Done(summary) = export.step(&mut Vec::new()).unwrap() {
+            break summary;
+        }
+        let stats = recorder.stats();
+        assert!(stats.bytes() + stats.export_bytes() >= held, "all of the memory is reported");
+    };
+    assert_eq!(summary, undisturbed);
+    let stats = recorder.stats();
+    assert_eq!((stats.dropped_frames(), stats.clip_bytes(), stats.export_bytes()), (0, 0, 0));
+    assert!((next - 600) * FRAME_BYTES > BUDGET / 2, "the reserve alone would have done");
+    assert_eq!(pictures(&recorder.clip()).last(), Some(&busy(next - 1)));
+}
+
+#[test]
+fn a_frame_that_is_taken_is_never_lost() {
+    let mut recorder = Recorder::builder().budget_bytes(BUDGET).build().unwrap();
+    for index in 0..600 {
+        take(&mut recorder, &busy(index), tick(index));
+        recorder.flush().unwrap();
+    }
+    let _held = recorder.clip();
+    let mut dropped = 0;
+    for index in 600..900 {
+        // A larger window needs more working memory too.
+        let picture = if index < 850 { busy(index) } else { noise(200, 100, index) };
+        dropped +=
+            u64::from(recorder.push(picture.as_frame(), tick(index)).unwrap() == Capture::Dropped);
+        if index % 3 == 0 {
+            recorder.flush().unwrap();
+        }
+    }
+    recorder.flush().unwrap();
+    assert!(dropped > 200);
+    assert_eq!(recorder.stats().dropped_frames(), dropped);
+}
+
+#[test]
 fn frames_are_dropped_only_while_a_held_clip_fills_the_budget() {
     let (mut recorder, next) = full();
     let clip = recorder.clip();

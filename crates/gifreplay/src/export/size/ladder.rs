@@ -10,10 +10,11 @@
 
 use std::time::Duration;
 
+use super::site::{self, FLUID_FPS};
 use crate::{
     clip::Clip,
-    error::Result,
-    export::{GifOptions, quality::Quality},
+    error::{Error, Result},
+    export::{GifOptions, quality::Quality, timing::MAX_FPS},
     frame::Filter,
     gif::image::{DEFAULT_QUALITY, Preset},
 };
@@ -22,6 +23,9 @@ use crate::{
 pub const TARGET_FILL: f64 = 0.955;
 /// The quality of the second rung, at which pixel art is tried to see what loss saves.
 pub const TRIAL_QUALITY: f32 = 60.0;
+/// The quality of the last rung but one. A tiny picture has few colours whatever it shows, so the
+/// last rung would not be the smallest file if such frames stayed exact.
+const LAST_EXACT_QUALITY: f64 = 35.0;
 /// Any scaling blurs, so above this scale the picture keeps its size.
 const MAX_USEFUL_SCALE: f64 = 0.98;
 /// The longer side of the smallest picture.
@@ -39,12 +43,12 @@ struct Rung {
 
 /// Each value is an upper limit, so what the caller chose is never raised.
 const RUNGS: [Rung; 7] = [
-    Rung { quality: 70.0, fps: 50.0, scale: 1.0 },
+    Rung { quality: 70.0, fps: MAX_FPS, scale: 1.0 },
     Rung { quality: TRIAL_QUALITY as f64, fps: 20.0, scale: 1.0 },
-    Rung { quality: 58.0, fps: 14.0, scale: 1.0 },
+    Rung { quality: 58.0, fps: FLUID_FPS, scale: 1.0 },
     Rung { quality: 55.0, fps: 12.0, scale: 0.65 },
     Rung { quality: 50.0, fps: 10.0, scale: 0.35 },
-    Rung { quality: 35.0, fps: 6.0, scale: 0.15 },
+    Rung { quality: LAST_EXACT_QUALITY, fps: 6.0, scale: 0.15 },
     Rung { quality: 1.0, fps: 1.0, scale: 0.0 },
 ];
 
@@ -61,11 +65,17 @@ pub enum Content {
 #[derive(Clone)]
 pub struct Ladder {
     pub content: Content,
+    /// At the size of depth zero, but with all of its frames, so that any rate is resampled only once.
     clip: Clip,
     quality: Option<f32>,
     preset: Preset,
     /// The scale of the last rung.
     smallest_scale: f64,
+    keeps_rate: bool,
+    /// The rate at depth zero. A limit on images may hold it below the clip's.
+    top_fps: f64,
+    /// Below this quality, frames of few colours are no longer exact, whatever the content.
+    last_exact_quality: f64,
 }
 
 impl Ladder {
@@ -73,10 +83,17 @@ impl Ladder {
         let longer_side = f64::from(clip.width().max(clip.height()));
         Self {
             content: Content::TrueColour,
-            clip,
             quality: options.quality.map(f32::from),
             preset: options.preset,
-            smallest_scale: (SMALLEST_SIDE / longer_side).min(1.0),
+            smallest_scale: if options.keeps_size {
+                1.0
+            } else {
+                (SMALLEST_SIDE / longer_side).min(1.0)
+            },
+            keeps_rate: options.keeps_rate,
+            top_fps: playable_fps(&clip),
+            last_exact_quality: LAST_EXACT_QUALITY,
+            clip,
         }
     }
 
@@ -84,15 +101,19 @@ impl Ladder {
         &self.clip
     }
 
-    /// The clip at a rate that gives at most `max_frames`.
-    pub fn within_frames(clip: &Clip, max_frames: Option<usize>) -> Result<Clip> {
-        match max_frames {
-            Some(most) if clip.frame_count() > most && !clip.duration().is_zero() => {
-                // Only a rate below the nominal one thins the frames out.
-                clip.with_fps((most as f64 / clip.duration().as_secs_f64()).min(clip.fps() * 0.999))
+    /// Lowers the rate at depth zero, if it must, so that the clip has at most `max_images`.
+    pub fn limit_images(&mut self, max_images: usize) -> Result<()> {
+        let images = site::count_images(&self.clip)?;
+        if images > max_images {
+            if self.keeps_rate {
+                let reason = format_args!(
+                    "at its rate the clip has {images} frames, and the site takes {max_images}"
+                );
+                return Err(Error::invalid("keep", reason));
             }
-            _ => Ok(clip.clone()),
+            self.top_fps = site::highest_rate(&self.clip, max_images)?;
         }
+        Ok(())
     }
 
     /// The depth of the last rung.
@@ -100,42 +121,68 @@ impl Ladder {
         self.spans().map(|(_, _, length)| length).sum()
     }
 
-    /// The clip and the quality at `depth`. At zero they are as the caller gave them.
+    /// The clip and the quality at `depth`.
     pub fn at(&self, depth: f64) -> Result<(Clip, Quality)> {
         if depth <= 0.0 {
-            return Ok((self.clip.clone(), Quality::Callers));
+            return Ok((self.at_rate(self.clip.clone(), self.top())?, Quality::Callers));
         }
         let rung = self.rung(depth);
-        let (clip, quality) = self.unscaled(rung, Duration::ZERO)?;
-        if rung.scale >= MAX_USEFUL_SCALE {
-            return Ok((clip, quality));
+        let mut clip = self.at_rate(self.clip.clone(), rung)?;
+        if rung.scale < MAX_USEFUL_SCALE {
+            let side = |full: u32| ((f64::from(full) * rung.scale + 0.5) as u32).max(1);
+            clip = clip.with_size(side(clip.width()), side(clip.height()))?;
+            if self.content != Content::TrueColour {
+                clip = clip.with_filter(Filter::Nearest);
+            }
         }
-        let side = |full: u32| ((f64::from(full) * rung.scale + 0.5) as u32).max(1);
-        let clip = clip.with_size(side(clip.width()), side(clip.height()))?;
-        let is_art = self.content != Content::TrueColour;
-        Ok((if is_art { clip.with_filter(Filter::Nearest) } else { clip }, quality))
+        Ok((clip, self.quality_at(rung)))
     }
 
     /// The frames from `start` on and their quality, for a pass that moves to `depth` on its way.
     /// They are not scaled, because a file cannot change its size midway.
     pub fn rest_at(&self, depth: f64, start: Duration) -> Result<(Clip, Quality)> {
-        self.unscaled(self.rung(depth), start)
+        let rung = self.rung(depth);
+        Ok((self.at_rate(self.clip.range(start..), rung)?, self.quality_at(rung)))
     }
 
-    fn unscaled(&self, rung: Rung, start: Duration) -> Result<(Clip, Quality)> {
-        let quality = match self.content {
+    /// The frame rate and the quality at `depth`, each if it is lower than the caller's.
+    pub fn lowered(&self, depth: f64) -> (Option<f64>, Option<u8>) {
+        let rung = self.rung(depth);
+        let is_lossier =
+            rung.quality < self.top().quality && self.quality_at(rung) != Quality::Callers;
+        (self.lowered_fps(rung), is_lossier.then_some(rung.quality as u8))
+    }
+
+    /// A ladder for a pass that starts at `depth`, and the same place on it. A file cannot change its
+    /// size midway, nor stop being exact.
+    pub fn for_pass(&self, depth: f64) -> (Self, f64) {
+        let (rung, mut ladder) = (self.rung(depth), self.clone());
+        ladder.smallest_scale = 1.0;
+        if rung.quality >= self.last_exact_quality {
+            ladder.last_exact_quality = 0.0;
+        }
+        (ladder, depth - ln(1.0 / rung.scale) * SCALE_EXPONENT)
+    }
+
+    fn lowered_fps(&self, rung: Rung) -> Option<f64> {
+        // Interpolation gives a rate that should be unchanged only to within rounding.
+        (rung.fps < playable_fps(&self.clip) * (1.0 - 1e-9)).then_some(rung.fps)
+    }
+
+    fn at_rate(&self, clip: Clip, rung: Rung) -> Result<Clip> {
+        match self.lowered_fps(rung) {
+            Some(fps) => clip.with_fps(fps),
+            None => Ok(clip),
+        }
+    }
+
+    fn quality_at(&self, rung: Rung) -> Quality {
+        match self.content {
+            _ if rung.quality < self.last_exact_quality => Quality::PixelArt(rung.quality as f32),
             Content::TrueColour => Quality::TrueColour(rung.quality as f32),
             Content::PixelArt => Quality::PixelArt(rung.quality as f32),
             Content::BoldPixelArt => Quality::Callers,
-        };
-        Ok((self.clip.range(start..).with_fps(rung.fps)?, quality))
-    }
-
-    /// A ladder that never scales, and the depth on it with the same quality and frame rate as
-    /// `depth` has on this one.
-    pub fn without_scaling(&self, depth: f64) -> (Self, f64) {
-        let depth = depth - ln(1.0 / self.rung(depth).scale) * SCALE_EXPONENT;
-        (Self { smallest_scale: 1.0, ..self.clone() }, depth)
+        }
     }
 
     /// The settings at `depth`, interpolated between the rungs on either side.
@@ -159,7 +206,7 @@ impl Ladder {
         } else {
             100.0
         });
-        Rung { quality: quality.into(), fps: self.clip.fps().max(f64::MIN_POSITIVE), scale: 1.0 }
+        Rung { quality: quality.into(), fps: self.top_fps, scale: 1.0 }
     }
 
     /// Each rung, the next, and the depth between them.
@@ -168,16 +215,18 @@ impl Ladder {
         let per_quality = match self.content {
             Content::TrueColour if self.preset == Preset::Fast => 0.005,
             Content::TrueColour => 0.014,
-            Content::PixelArt => 0.009,
-            Content::BoldPixelArt => 0.0,
+            Content::PixelArt | Content::BoldPixelArt => 0.009,
         };
+        let is_bold = self.content == Content::BoldPixelArt;
+        let exact_from = if is_bold { self.last_exact_quality } else { 100.0 };
         let spans = RUNGS.iter().scan(self.top(), move |upper, limit| {
             let lower = Rung {
                 quality: limit.quality.min(upper.quality),
-                fps: limit.fps.min(upper.fps),
+                fps: if self.keeps_rate { upper.fps } else { limit.fps.min(upper.fps) },
                 scale: limit.scale.max(self.smallest_scale),
             };
-            let length = (upper.quality - lower.quality) * per_quality
+            let length = (upper.quality.min(exact_from) - lower.quality.min(exact_from))
+                * per_quality
                 + ln(upper.fps / lower.fps) * FPS_EXPONENT
                 + ln(upper.scale / lower.scale) * SCALE_EXPONENT;
             Some((std::mem::replace(upper, lower), lower, length))
@@ -200,6 +249,11 @@ impl Rung {
             scale: mix(self.scale, lower.scale),
         }
     }
+}
+
+/// The rate at which a GIF shows the clip.
+fn playable_fps(clip: &Clip) -> f64 {
+    clip.fps().min(MAX_FPS)
 }
 
 /// Approximates the natural logarithm as 256 (x^(1/256) - 1). `f64::ln` may differ between

@@ -97,7 +97,7 @@ pub struct RateControl {
 
 impl RateControl {
     pub fn new(ladder: &Ladder, depth: f64, target: Option<f64>, weights: Vec<f64>) -> Self {
-        let (ladder, depth) = ladder.without_scaling(depth);
+        let (ladder, depth) = ladder.for_pass(depth);
         Self {
             ladder,
             start_depth: depth,

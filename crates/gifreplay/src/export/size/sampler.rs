@@ -5,9 +5,8 @@
 //! for an equal share of the total, and its measured bytes are scaled up to that share. The first
 //! image covers the whole screen and is unlike the others, so it is always measured by itself.
 
-use std::{fmt, sync::Arc};
+use std::sync::Arc;
 
-use super::ladder::{Ladder, TARGET_FILL};
 use crate::{
     clip::{Clip, ClipReader},
     error::Result,
@@ -22,17 +21,18 @@ use crate::{
 const SAMPLE_LENGTH: usize = 4;
 /// About the packed size of a frame that repeats the one before.
 const UNCHANGED_BYTES: usize = 32;
+/// The weight of a frame that is known to repeat. It costs nothing, but weights are divided by.
+const REPEAT_WEIGHT: f64 = 1e-6;
 const FRAMES_PER_SAMPLE: usize = 40;
 const MAX_SAMPLES: usize = 24;
 /// The loop block, the trailer and the comment's wrapping.
 const FIXED_BYTES: usize = 24;
 
-/// A size estimate that the caller drives, a few frames at a time. Drop it to cancel.
-pub struct Estimate {
+/// One estimate, made a sample at a time.
+pub struct Sampler {
     reader: ClipReader,
     tuning: Tuning,
     stamp: Option<Stamp>,
-    cap: Option<u64>,
     workers: Workers,
     weights: Vec<f64>,
     /// The weight that each sample stands for.
@@ -45,8 +45,8 @@ pub struct Estimate {
     few_colours: bool,
 }
 
-impl Estimate {
-    pub(super) fn new(clip: &Clip, options: &GifOptions, quality: Quality) -> Result<Self> {
+impl Sampler {
+    pub fn new(clip: &Clip, options: &GifOptions, quality: Quality) -> Result<Self> {
         let clip = clip.with_fps(MAX_FPS)?;
         let prepared = |mark: &Watermark| mark.prepared(clip.width(), clip.height());
         let weights = weights(&clip);
@@ -55,7 +55,6 @@ impl Estimate {
         let mut estimate = Self {
             tuning: quality.tuning(options),
             stamp: options.watermark.as_ref().map(prepared).transpose()?,
-            cap: None,
             workers: Workers::new(options.threads)?,
             samples: choose_samples(&clip, &weights, share),
             weights,
@@ -76,19 +75,16 @@ impl Estimate {
         if let Some((probe, times)) = std::mem::replace(&mut self.started, next) {
             self.bytes += probe.bytes()? as f64 * times;
         }
-        let bytes = self.bytes as u64;
-        let fitted =
-            self.cap.filter(|&cap| bytes > cap).map(|cap| (cap as f64 * TARGET_FILL) as u64);
-        Ok(self.started.is_none().then_some(fitted.unwrap_or(bytes)))
+        Ok(self.started.is_none().then_some(self.bytes as u64))
     }
 
     /// The weights of the clip's frames, once thinned to the rate that a GIF can play.
-    pub(super) fn weights(&self) -> &[f64] {
+    pub fn weights(&self) -> &[f64] {
         &self.weights
     }
 
     /// Whether every sample so far had at most 256 colours.
-    pub(super) fn saw_few_colours(&self) -> bool {
+    pub fn saw_few_colours(&self) -> bool {
         self.few_colours
     }
 
@@ -137,39 +133,16 @@ fn choose_samples(clip: &Clip, weights: &[f64], share: f64) -> Vec<usize> {
 
 /// The weight of each frame after the first. It is the square root of the packed size, because the
 /// packer's sizes vary more than a GIF's: scrolling, for one, costs the packer almost nothing.
-pub(super) fn weights(clip: &Clip) -> Vec<f64> {
-    let changes = (1..clip.frame_count()).map(|n| clip.change_before(n));
+pub fn weights(clip: &Clip) -> Vec<f64> {
+    let frames = 1..clip.frame_count();
     // A key frame's size says nothing of change, so it is taken to change as much as the frame before.
-    let mut last = changes.clone().flatten().next().unwrap_or(0);
-    let weight = |change: Option<usize>| {
-        last = change.unwrap_or(last);
+    let mut last = frames.clone().find_map(|index| clip.change_before(index)).unwrap_or(0);
+    let weight = |index| {
+        if clip.repeats(index) {
+            return REPEAT_WEIGHT;
+        }
+        last = clip.change_before(index).unwrap_or(last);
         (last.saturating_sub(UNCHANGED_BYTES) as f64 + 1.0).sqrt()
     };
-    changes.map(weight).collect()
-}
-
-impl fmt::Debug for Estimate {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Estimate").finish_non_exhaustive()
-    }
-}
-
-impl Clip {
-    /// Starts an estimate of the GIF's size, which the caller drives with [`Estimate::step`].
-    pub fn estimate(&self, options: &GifOptions) -> Result<Estimate> {
-        options.validate_for(self)?;
-        let clip = Ladder::within_frames(self, options.max_frames)?;
-        let estimate = Estimate::new(&clip, options, Quality::Callers)?;
-        Ok(Estimate { cap: options.max_bytes, ..estimate })
-    }
-
-    /// Predicts the size of the GIF in bytes, in about a tenth of the time that it takes to write.
-    pub fn estimate_bytes(&self, options: &GifOptions) -> Result<u64> {
-        let mut estimate = self.estimate(options)?;
-        loop {
-            if let Some(bytes) = estimate.step()? {
-                return Ok(bytes);
-            }
-        }
-    }
+    frames.map(weight).collect()
 }
