@@ -1,48 +1,76 @@
-//! `gifreplay encode`: streams the whole input into a file.
+//! `gifreplay encode`: streams the whole input into a file, or into a clip if an edit needs one.
 
 use std::time::Duration;
 
 use anyhow::Result;
-use gifreplay::{Filter, Frame, Image, scaled_side};
+use gifreplay::{ClipBuilder, Frame, Image};
 
 use crate::{
-    args::{CommonArgs, PictureArgs},
-    input::Input,
+    args::CommonArgs,
     interrupt::Interrupt,
-    options::options,
-    output::{self, FrameStream, Output},
+    looping::finish_edits,
+    options::{Options, options},
+    output::{self, Output, Writer},
     pacing::{Paced, PacedInput},
     progress::Progress,
-    report::Report,
+    report::{LoopReport, Report},
 };
 
 pub fn run(args: CommonArgs) -> Result<()> {
     let options = options(&args)?;
     output::check(&args)?;
-    let CommonArgs { output: output_args, input, timing, picture, .. } = args;
     let mut interrupt = Interrupt::catch()?;
-    let output = Output::create(&output_args)?;
+    let (output, json) = (Output::create(&args.output)?, args.output.json);
 
     let writer = output.writer();
     let progress = Progress::new("Encoding");
     let shown = progress.clone();
-    interrupt.run(move || {
-        let max_fps = timing.fps.map_or(f64::INFINITY, |fps| fps / timing.speed);
-        let input = PacedInput::new(Input::open(&input)?, timing, picture.crop, max_fps)?;
-        let stream = writer.stream(options, input.fps() * timing.speed)?;
-        let mut sink = Sink { stream, picture, speed: timing.speed };
-        copy(input, &mut sink, &shown)?;
-        shown.wait("Finishing");
-        sink.stream.finish()
-    })?;
+    let found_loop = interrupt.run(move || encode(&args, options, writer, &shown))?;
     drop(progress);
-    Report { saved: output.commit()?, buffer: None }.print(output_args.json)
+    Report { saved: output.commit()?, buffer: None, found_loop }.print(json)
 }
 
-fn copy(input: PacedInput, sink: &mut Sink, progress: &Progress) -> Result<()> {
-    if !input.skips_frames() {
+fn encode(
+    args: &CommonArgs,
+    options: Options,
+    writer: Writer,
+    progress: &Progress,
+) -> Result<Option<LoopReport>> {
+    let (timing, picture) = (args.timing, args.picture);
+    let input = PacedInput::open(args, f64::INFINITY)?;
+    let fps = input.fps() * timing.speed;
+    // A cap may lower the rate, and only a clip can blend then.
+    if args.looping.is_any() || timing.blend && args.gif.max_size.is_some() {
+        let mut builder = ClipBuilder::default();
+        progress.wait("Reading");
+        copy(input, args, progress, |frame, duration| Ok(builder.push(frame, duration)?))?;
+        let (clip, found) = finish_edits(builder.finish(fps)?, Duration::ZERO, args, progress)?;
+        progress.wait("Encoding");
+        writer.clip(clip, options, progress)?;
+        return Ok(found);
+    }
+    let mut stream = writer.stream(options, fps)?;
+    copy(input, args, progress, |frame, duration| {
+        stream.push(picture.enlarged(frame)?.as_ref().map_or(frame, Image::as_frame), duration)
+    })?;
+    progress.wait("Finishing");
+    stream.finish().map(|()| None)
+}
+
+/// Hands `take` each frame that is shown and how long it shows, scaled in space and in time.
+fn copy(
+    input: PacedInput,
+    args: &CommonArgs,
+    progress: &Progress,
+    mut take: impl FnMut(Frame<'_>, Duration) -> Result<()>,
+) -> Result<()> {
+    let mut push = |frame: Frame<'_>, duration: Duration| {
+        let duration = Duration::try_from_secs_f64(duration.as_secs_f64() / args.timing.speed)?;
+        take(args.picture.scaled(frame)?.as_ref().map_or(frame, Image::as_frame), duration)
+    };
+    if !input.drops_frames() {
         return input.for_each(progress, |Paced { shown, end }| {
-            shown.map_or(Ok(()), |(frame, start)| sink.push(frame, end - start))
+            shown.map_or(Ok(()), |(frame, start)| push(frame, end - start))
         });
     }
     // The input may end between two ticks, so a frame waits until its length is known.
@@ -52,7 +80,7 @@ fn copy(input: PacedInput, sink: &mut Sink, progress: &Progress) -> Result<()> {
         end = paced.end;
         match (paced.shown, &mut held) {
             (Some((frame, start)), Some((image, since))) => {
-                sink.push(image.as_frame(), start - *since)?;
+                push(image.as_frame(), start - *since)?;
                 image.copy_from(frame);
                 *since = start;
             }
@@ -61,30 +89,5 @@ fn copy(input: PacedInput, sink: &mut Sink, progress: &Progress) -> Result<()> {
         }
         Ok(())
     })?;
-    held.map_or(Ok(()), |(image, since)| sink.push(image.as_frame(), end - since))
-}
-
-/// Scales each frame in space and time on its way to the output.
-struct Sink {
-    stream: FrameStream,
-    picture: PictureArgs,
-    speed: f64,
-}
-
-impl Sink {
-    fn push(&mut self, frame: Frame<'_>, duration: Duration) -> Result<()> {
-        let (scaled, enlarged);
-        let mut frame = frame;
-        if let Some(width) = self.picture.width.filter(|&width| width != frame.width()) {
-            let height = scaled_side(frame.height(), width, frame.width());
-            scaled = frame.resized(width, height, self.picture.filter.into())?;
-            frame = scaled.as_frame();
-        }
-        if let Some(times) = self.picture.enlarge {
-            let (width, height) = (frame.width() * times, frame.height() * times);
-            enlarged = frame.resized(width, height, Filter::Nearest)?;
-            frame = enlarged.as_frame();
-        }
-        self.stream.push(frame, Duration::try_from_secs_f64(duration.as_secs_f64() / self.speed)?)
-    }
+    held.map_or(Ok(()), |(image, since)| push(image.as_frame(), end - since))
 }

@@ -4,9 +4,11 @@ mod args;
 mod encode;
 mod input;
 mod interrupt;
+mod looping;
 mod options;
 mod output;
 mod pacing;
+mod picture;
 mod progress;
 mod record;
 mod report;
@@ -23,7 +25,7 @@ const INTERRUPTED: u8 = 130;
 
 fn main() -> ExitCode {
     // On Windows, the shell leaves `*.png` for the program to expand.
-    let outcome = match Command::try_parse_from(wild::args_os()) {
+    let outcome = match Command::try_parse_from(args::with_default_length(wild::args_os())) {
         Ok(Command::Encode(args)) => encode::run(args),
         Ok(Command::Record(args)) => record::run(args),
         Err(error) => return refuse_usage(&error),

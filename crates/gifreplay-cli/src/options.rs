@@ -1,11 +1,11 @@
 //! From flags to the library's options.
 
 use anyhow::{Result, ensure};
-use gifreplay::{Corner, Filter, GifOptions, Watermark};
+use gifreplay::{Corner, GifOptions, Watermark};
 use jiff::Timestamp;
 
 use crate::{
-    args::{CommonArgs, MaxSize, Position, ScaleFilter, WatermarkArgs},
+    args::{CommonArgs, Crop, MaxSize, Position, WatermarkArgs},
     input::PngPicture,
 };
 
@@ -17,7 +17,11 @@ pub struct Options {
 
 /// The options, checked, so that a mistake shows before any input is read.
 pub fn options(args: &CommonArgs) -> Result<Options> {
-    let gif = &args.gif;
+    let (gif, picture) = (&args.gif, args.picture);
+    ensure!(
+        picture.crop_position.is_none() || matches!(picture.crop, Some(Crop::Shape(_))),
+        "--crop-position is for a shape, such as --crop 9:16; a rectangle has its own X and Y"
+    );
     let mut options =
         GifOptions::default().preset(gif.preset).looping(gif.looping).threads(gif.threads);
     if let Some(quality) = gif.quality {
@@ -90,13 +94,4 @@ fn watermark(args: &WatermarkArgs) -> Result<Option<Watermark>> {
         watermark = watermark.margin(margin);
     }
     Ok(Some(watermark.use_alpha()))
-}
-
-impl From<ScaleFilter> for Filter {
-    fn from(filter: ScaleFilter) -> Self {
-        match filter {
-            ScaleFilter::Smooth => Self::Smooth,
-            ScaleFilter::Nearest => Self::Nearest,
-        }
-    }
 }

@@ -1,46 +1,65 @@
 //! Which of the input's frames are used, and when each one starts.
 
-use std::time::Duration;
+use std::{mem, time::Duration};
 
 use anyhow::{Result, bail, ensure};
-use gifreplay::{Frame, Resampler};
+use gifreplay::{Blender, Frame, Resampler};
 
 use crate::{
-    args::{Crop, TimingArgs},
+    args::{CommonArgs, PictureArgs},
     input::Input,
+    output, picture,
     progress::Progress,
+    report,
 };
 
 /// Times closer than this, in seconds, differ only by rounding.
 const ROUNDING: f64 = 1e-6;
+/// A GIF drops the frames above this rate, so `--blend` must average them first.
+const GIF_FPS: f64 = 50.0;
 
 /// The input between `--start` and `--end`, cropped, at no more than a given rate. Its times count
 /// from `--start`.
 pub struct PacedInput {
     input: Input,
-    crop: Option<Crop>,
+    picture: PictureArgs,
     start: f64,
     end: f64,
     fps: f64,
     /// `None` if every frame is shown.
     resampler: Option<Resampler>,
+    /// With `--blend`, the frames that are being averaged, and when their average starts.
+    blend: Option<(Blender, Duration)>,
+    /// Whether to warn of the first frame that is not opaque.
+    watches_alpha: bool,
 }
 
-/// One frame of the input.
+/// One frame of the input, or an average of several.
 pub struct Paced<'a> {
     /// The picture and when it starts, or `None` if the lower rate leaves it out.
     pub shown: Option<(Frame<'a>, Duration)>,
-    /// How far the input has now been read.
+    /// How far the input has now been passed on.
     pub end: Duration,
 }
 
+type Take<'a> = &'a mut dyn FnMut(Paced<'_>) -> Result<()>;
+
 impl PacedInput {
-    pub fn new(input: Input, timing: TimingArgs, crop: Option<Crop>, max_fps: f64) -> Result<Self> {
+    /// `usual_fps` is the output's highest rate if `--fps` gives none.
+    pub fn open(args: &CommonArgs, usual_fps: f64) -> Result<Self> {
+        let (timing, picture, input) = (args.timing, args.picture, Input::open(&args.input)?);
         let start = timing.start.unwrap_or_default().as_secs_f64();
         let end = timing.end.map_or(f64::INFINITY, |end| end.as_secs_f64());
         ensure!(end > start + ROUNDING, "--end ({end} s) must be after --start ({start} s)");
-        let resampler = (max_fps < input.fps()).then(|| Resampler::new(max_fps));
-        Ok(Self { fps: max_fps.min(input.fps()), input, crop, start, end, resampler })
+        let mut output_fps = timing.fps.unwrap_or(usual_fps);
+        if timing.blend && !output::is_video(&args.output.path) {
+            output_fps = output_fps.min(GIF_FPS);
+        }
+        let fps = input.fps().min(output_fps / timing.speed);
+        let resampler = (fps < input.fps()).then(|| Resampler::new(fps));
+        let blend = (timing.blend && resampler.is_some()).then(Default::default);
+        let watches_alpha = picture.alpha.is_none();
+        Ok(Self { input, picture, start, end, fps, resampler, blend, watches_alpha })
     }
 
     /// The rate of the frames that are shown.
@@ -48,8 +67,13 @@ impl PacedInput {
         self.fps
     }
 
-    pub fn skips_frames(&self) -> bool {
-        self.resampler.is_some()
+    /// Whether a frame that is shown may last past its own end, over frames that are not.
+    pub fn drops_frames(&self) -> bool {
+        self.resampler.is_some() && self.blend.is_none()
+    }
+
+    pub fn is_pipe(&self) -> bool {
+        self.input.is_pipe()
     }
 
     /// Hands each frame to `take`, to the end of the input. It is an error if there is none.
@@ -67,10 +91,13 @@ impl PacedInput {
             progress.set(frames_read);
             let to = self.input.span().end.min(self.end) - self.start;
             if to > ROUNDING {
-                let to = Duration::try_from_secs_f64(to)?;
-                take(self.pace(from, to)?)?;
+                let to = Duration::try_from_secs_f64(to)?.max(from);
+                self.pace(from, to, &mut take)?;
                 from = to;
             }
+        }
+        if let Some((blender, since)) = &mut self.blend {
+            pass_on(blender, *since, from, &mut take)?;
         }
         let (start, position) = (self.start, self.input.span().end);
         match frames_read {
@@ -80,13 +107,36 @@ impl PacedInput {
         }
     }
 
-    fn pace(&mut self, from: Duration, end: Duration) -> Result<Paced<'_>> {
+    /// Takes the current frame, which lasts from `from` to `end`.
+    fn pace(&mut self, from: Duration, end: Duration, take: Take<'_>) -> Result<()> {
         let start = self.resampler.as_mut().map_or(Some(from), |resampler| resampler.place(end));
-        let Some(start) = start else { return Ok(Paced { shown: None, end }) };
-        let mut frame = self.input.frame()?;
-        if let Some(Crop { size, x, y }) = self.crop {
-            frame = frame.cropped(x, y, size.width, size.height)?;
+        if start.is_none() && self.blend.is_none() {
+            return take(Paced { shown: None, end });
         }
-        Ok(Paced { shown: Some((frame, start)), end })
+        let watches_alpha = self.watches_alpha && self.input.has_alpha();
+        let frame = self.picture.cropped(self.input.frame()?)?;
+        if watches_alpha && !picture::is_opaque(frame) {
+            self.watches_alpha = false;
+            report::warning(
+                "the input's transparency is ignored: give --alpha keep to keep it, \
+                 --alpha RRGGBB to lay it on a colour, or --alpha ignore",
+            );
+        }
+        let Some((blender, since)) = &mut self.blend else {
+            return take(Paced { shown: start.map(|start| (frame, start)), end });
+        };
+        // A frame that a tick cuts through counts on each side for the time that it has there.
+        let cut = start.map_or(end, |start| start.clamp(from, end));
+        blender.add(frame, (cut - from).as_secs_f32())?;
+        if let Some(start) = start {
+            pass_on(blender, mem::replace(since, start), start, take)?;
+            blender.add(frame, (end - cut).as_secs_f32())?;
+        }
+        Ok(())
     }
+}
+
+fn pass_on(blender: &mut Blender, start: Duration, end: Duration, take: Take<'_>) -> Result<()> {
+    let Some(average) = blender.take() else { return Ok(()) };
+    take(Paced { shown: Some((average.as_frame(), start)), end })
 }

@@ -22,6 +22,8 @@ impl Progress {
 
     /// For work whose length is not known.
     pub fn wait(&self, activity: &'static str) {
+        self.0.unset_length();
+        self.0.reset_eta();
         self.restyle("{spinner} {msg} ({elapsed})");
         self.0.set_message(activity);
     }

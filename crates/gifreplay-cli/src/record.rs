@@ -6,12 +6,12 @@ use std::{
 };
 
 use anyhow::{Error, Result};
-use gifreplay::{Clip, Filter, Recorder, Resampler, Stats, WhenBusy};
+use gifreplay::{Clip, Image, Recorder, Resampler, Stats, WhenBusy};
 
 use crate::{
-    args::{OutputArgs, RecordArgs},
-    input::Input,
+    args::{OutputArgs, PictureArgs, RecordArgs},
     interrupt::{Interrupt, Interrupted},
+    looping::finish_edits,
     options::{Options, options},
     output::{self, Output},
     pacing::{Paced, PacedInput},
@@ -21,6 +21,7 @@ use crate::{
 
 const DEFAULT_FPS: f64 = 20.0;
 const DEFAULT_SECONDS: f64 = 30.0;
+const SAVING: &str = "Saving (Ctrl-C cancels)";
 
 /// Shared with the reading thread, which may never return from a read.
 type Slot = Mutex<Option<Recording>>;
@@ -52,8 +53,7 @@ pub fn run(args: RecordArgs) -> Result<()> {
     // A game that dies mid-frame leaves the replay that is most wanted, and a pipe cannot be read
     // again. But the fault may mean that the frames are nonsense, so they replace no file.
     output_args.force &= fault.is_none();
-    let (clip, buffer) = recording.into_clip(&args)?;
-    let report = save(clip, buffer, options, &output_args, &mut interrupt)?;
+    let report = save(recording, args, options, &output_args, &mut interrupt)?;
     report.print(output_args.json)?;
     fault.map_or(Ok(()), |fault: Error| {
         Err(fault
@@ -62,27 +62,28 @@ pub fn run(args: RecordArgs) -> Result<()> {
 }
 
 fn feed(args: &RecordArgs, slot: &Slot, progress: &Progress) -> Result<()> {
-    let (timing, picture) = (args.common.timing, args.common.picture);
-    let input = Input::open(&args.common.input)?;
-    let from_pipe = input.is_pipe();
-    let max_fps = timing.fps.unwrap_or(DEFAULT_FPS) / timing.speed;
-    let input = PacedInput::new(input, timing, picture.crop, max_fps)?;
-    *lock(slot) = Some(Recording::new(args, input.fps(), from_pipe)?);
+    let input = PacedInput::open(&args.common, DEFAULT_FPS)?;
+    *lock(slot) = Some(Recording::new(args, input.fps(), input.is_pipe())?);
     input.for_each(progress, |paced| lock(slot).as_mut().ok_or(Interrupted)?.push(paced))
 }
 
 fn save(
-    clip: Clip,
-    buffer: Stats,
+    recording: Recording,
+    args: Arc<RecordArgs>,
     options: Options,
     output_args: &OutputArgs,
     interrupt: &mut Interrupt,
 ) -> Result<Report> {
+    let (clip, origin, buffer) = recording.into_clip(&args)?;
     let output = Output::create(output_args)?;
-    let progress = Progress::new("Saving (Ctrl-C cancels)");
+    let progress = Progress::new(SAVING);
     let (writer, shown) = (output.writer(), progress.clone());
-    interrupt.run(move || writer.clip(clip, options, &shown))?;
-    Ok(Report { saved: output.commit()?, buffer: Some(buffer) })
+    let found_loop = interrupt.run(move || {
+        let (clip, found) = finish_edits(clip, origin, &args.common, &shown)?;
+        shown.wait(SAVING);
+        writer.clip(clip, options, &shown).map(|()| found)
+    })?;
+    Ok(Report { saved: output.commit()?, buffer: Some(buffer), found_loop })
 }
 
 fn lock(slot: &Slot) -> MutexGuard<'_, Option<Recording>> {
@@ -93,6 +94,7 @@ fn lock(slot: &Slot) -> MutexGuard<'_, Option<Recording>> {
 /// last may be shorter than a tick in the input, and are trimmed afterwards.
 struct Recording {
     recorder: Recorder,
+    picture: PictureArgs,
     from_pipe: bool,
     /// The first tick that has no frame yet.
     next_tick: u64,
@@ -112,15 +114,19 @@ impl Recording {
             .compact(args.compact)
             .filter(picture.filter.into())
             .when_busy(WhenBusy::Wait);
-        if let Some(width) = picture.width {
+        if let Some(width) = picture.height.map(|_| u32::MAX).or(picture.width) {
             builder = builder.max_width(width);
         }
         let (last_start, end) = Default::default();
-        Ok(Self { recorder: builder.build()?, from_pipe, next_tick: 0, last_start, end })
+        Ok(Self { recorder: builder.build()?, picture, from_pipe, next_tick: 0, last_start, end })
     }
 
     fn push(&mut self, Paced { shown, end }: Paced<'_>) -> Result<()> {
         if let Some((frame, start)) = shown {
+            // The recorder scales only by width, so `--height` is applied first.
+            let scaled =
+                if self.picture.height.is_some() { self.picture.scaled(frame)? } else { None };
+            let frame = scaled.as_ref().map_or(frame, Image::as_frame);
             let fps = self.recorder.fps();
             let ticks = Resampler::new(fps);
             let time = |tick: u64| Duration::try_from_secs_f64(tick as f64 / fps);
@@ -138,25 +144,21 @@ impl Recording {
         Ok(())
     }
 
-    /// Drops the recorder, so that saving frees each frame that it has passed.
-    fn into_clip(self, args: &RecordArgs) -> Result<(Clip, Stats)> {
+    /// The clip, and where it begins after `--start`. Drops the recorder, so that saving frees each
+    /// frame that it has passed.
+    fn into_clip(self, args: &RecordArgs) -> Result<(Clip, Duration, Stats)> {
         self.recorder.flush()?;
         let (buffered, stats) = (self.recorder.clip(), self.recorder.stats());
         let last_frame = buffered.frame_start(buffered.frame_count().saturating_sub(1));
-        let mut clip = buffered
+        let kept = buffered
             .range(..last_frame + (self.end - self.last_start))
-            .last(args.last.map_or(self.end, |last| last.min(self.end)))
-            .with_speed(args.common.timing.speed)?;
+            .last(args.last.map_or(self.end, |last| last.min(self.end)));
+        let mut clip = kept.with_speed(args.common.timing.speed)?;
 
         // The recorder has shrunk the frames if need be, but it never enlarges them.
-        let picture = args.common.picture;
-        if let Some(width) = picture.width {
-            clip = clip.with_width(width)?.with_filter(picture.filter.into());
+        if let (Some(width), None) = (self.picture.width, self.picture.height) {
+            clip = clip.with_width(width)?.with_filter(self.picture.filter.into());
         }
-        if let Some(times) = picture.enlarge {
-            let (width, height) = (clip.width() * times, clip.height() * times);
-            clip = clip.with_size(width, height)?.with_filter(Filter::Nearest);
-        }
-        Ok((clip, stats))
+        Ok((clip, self.end.saturating_sub(kept.duration()), stats))
     }
 }

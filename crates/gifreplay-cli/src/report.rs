@@ -2,6 +2,7 @@
 
 use std::{
     io::{self, ErrorKind, Write},
+    ops::Range,
     path::PathBuf,
     time::Duration,
 };
@@ -14,6 +15,25 @@ use serde_json::json;
 pub struct Report {
     pub saved: Saved,
     pub buffer: Option<Stats>,
+    pub found_loop: Option<LoopReport>,
+}
+
+/// What `--seamless` found.
+pub struct LoopReport {
+    /// In the input's time, as `--start` and `--end` take it.
+    pub seconds: Range<f64>,
+    pub similarity: f32,
+    /// Whether the match is poor, and no other edit hides that.
+    pub shows_seam: bool,
+}
+
+impl LoopReport {
+    fn text(&self) -> String {
+        let Range { start, end } = self.seconds;
+        let percent = (self.similarity * 100.0).floor();
+        let advice = if self.shows_seam { "; --crossfade 0.3 would soften the seam" } else { "" };
+        format!(". The loop is {start:.2} s to {end:.2} s, and its ends match {percent}%{advice}")
+    }
 }
 
 /// A finished output, in any format.
@@ -54,6 +74,12 @@ impl Report {
             object["buffer_bytes"] = buffer.bytes().into();
             object["working_bytes"] = buffer.working_bytes().into();
         }
+        if let Some(found) = &self.found_loop {
+            let rounded = |number: f64| (number * 1e6).round() / 1e6;
+            object["loop_start"] = rounded(found.seconds.start).into();
+            object["loop_end"] = rounded(found.seconds.end).into();
+            object["loop_match"] = rounded(found.similarity.into()).into();
+        }
         object.to_string()
     }
 
@@ -61,7 +87,7 @@ impl Report {
         let saved = &self.saved;
         let quality = saved.quality.map(|quality| format!(", quality {quality}"));
         format!(
-            "Saved {}: {}, {}x{}, {} frame{} in {:.2} s ({} fps){}",
+            "Saved {}: {}, {}x{}, {} frame{} in {:.2} s ({} fps){}{}",
             saved.path.display(),
             DecimalBytes(saved.bytes),
             saved.size.0,
@@ -71,6 +97,7 @@ impl Report {
             self.seconds(),
             (saved.fps * 100.0).round() / 100.0,
             quality.unwrap_or_default(),
+            self.found_loop.as_ref().map(LoopReport::text).unwrap_or_default(),
         )
     }
 
@@ -92,7 +119,6 @@ pub fn error(error: &anyhow::Error) {
     _ = writeln!(io::stderr(), "error{}", one_line(&text));
 }
 
-#[allow(dead_code)]
 pub fn warning(text: &str) {
     _ = writeln!(io::stderr(), "warning: {}", one_line(text));
 }

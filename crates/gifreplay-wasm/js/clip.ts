@@ -1,6 +1,7 @@
 import * as check from "./check.js";
+import type { Outline } from "./engine/engine.js";
 import type { Link } from "./engine/link.js";
-import { forecast, save } from "./jobs.js";
+import { findLoop, forecast, save } from "./jobs.js";
 import { checkEdits, plainEdits } from "./options.js";
 import type { Clip, Edits } from "./types.js";
 
@@ -9,7 +10,8 @@ const checkFrameOptions = check.object({ width: check.side });
 export async function openClip(link: Link, edits: Edits): Promise<Clip> {
   checkEdits(edits, "options");
   const id = link.newId();
-  const outline = await link.call("openClip", id, plainEdits(edits));
+  // Nothing cancels it, so there is an outline.
+  const outline = (await link.call("openClip", id, plainEdits(edits))) as Outline;
   return {
     ...outline,
     async frameAt(seconds, options = {}) {
@@ -20,6 +22,7 @@ export async function openClip(link: Link, edits: Edits): Promise<Clip> {
     },
     estimate: async (options = {}) => (await forecast(link, id, options)).bytes,
     forecast: (options = {}) => forecast(link, id, options),
+    findLoop: (options = {}) => findLoop(link, id, options),
     save: (options = {}) => save(link, id, options),
     dispose() {
       // If the recorder has gone, so has the clip.

@@ -1,9 +1,9 @@
-/** Saves and estimates: the engine's long jobs, which can be cancelled. */
+/** Saves, estimates and searches for a loop: the engine's long jobs, which can be cancelled. */
 
 import type { Chunk } from "./engine/engine.js";
 import type { Link } from "./engine/link.js";
-import { checkSaveOptions, plainEdits, plainGifOptions } from "./options.js";
-import type { Forecast, Gif, SaveOptions } from "./types.js";
+import { checkLoopOptions, checkSaveOptions, plainEdits, plainGifOptions } from "./options.js";
+import type { Forecast, FoundLoop, Gif, LoopOptions, SaveOptions } from "./types.js";
 
 /** Chunks are folded into Blobs of about this size, so that no one task copies a whole file. */
 const FOLD_BYTES = 1 << 20;
@@ -46,6 +46,18 @@ export async function forecast(
     ...(fps ? { fps } : {}),
     ...(quality ? { quality } : {}),
   };
+}
+
+export async function findLoop(
+  link: Link,
+  clipId: number,
+  options: LoopOptions,
+): Promise<FoundLoop> {
+  checkLoopOptions(options, "options");
+  const { shortest = 1, start = 0, signal } = options;
+  const edits = plainEdits({ ...options, seamless: shortest });
+  const found = await run(link, (jobId) => link.call("findLoop", jobId, clipId, edits), signal);
+  return { ...found, start: start + found.start, end: start + found.end };
 }
 
 /** Runs a job until it ends, the signal aborts, or `onChunk` throws. */

@@ -5,12 +5,20 @@ import { colorOf, copyOf, pixelsOf } from "./pixels.js";
 import type {
   Edits,
   GifOptions,
+  LoopOptions,
   RawImage,
   RecorderOptions,
   SaveOptions,
   Settings,
   Watermark,
 } from "./types.js";
+
+/** `Edits` with one form for each. A crop with no `x` is a shape. */
+export interface PlainEdits extends Omit<Edits, "crop" | "seamless"> {
+  crop?: { x?: number; y?: number; width: number; height: number } | undefined;
+  /** The shortest loop. */
+  seamless?: number | undefined;
+}
 
 /** `GifOptions` with nothing left that belongs to the page. */
 export interface PlainGifOptions extends Pick<
@@ -19,6 +27,9 @@ export interface PlainGifOptions extends Pick<
 > {
   /** Left out to loop forever. */
   plays: number | undefined;
+  /** `"keep"` or `"ignore"`, unless there is a colour to lay the frames on. */
+  alpha: string | undefined;
+  ground: number | undefined;
   /** Names and values in turn. */
   variables: string[];
   watermark?: (Omit<Watermark, "image" | "colorKey"> & RawImage & { key?: number }) | undefined;
@@ -41,26 +52,46 @@ const SETTINGS: check.Checks<Settings> = {
   ),
 };
 
-const EDITS: check.Checks<Edits> = {
-  last: check.positive,
+const SHAPE = /^\s*(\d{1,5}(?:\.\d+)?)\s*:\s*(\d{1,5}(?:\.\d+)?)\s*$/;
+const shape = check.expecting('a shape such as "9:16"', (value) => SHAPE.test(value as string));
+const rectangle = check.object({ x: offset, y: offset, width: side, height: side }, [
+  "x",
+  "y",
+  "width",
+  "height",
+]);
+const share = check.numberThat("from 0 to 1", (value) => value >= 0 && value <= 1);
+
+const PART: check.Checks<Omit<LoopOptions, "shortest" | "signal">> = {
   start: check.notNegative,
   end: check.positive,
+  crop: (value, name) => {
+    (typeof value === "string" ? shape : rectangle)(value, name);
+  },
+  cropPosition: share,
+  cropsFirst: check.flag,
+};
+
+const EDITS: check.Checks<Edits> = {
+  last: check.positive,
+  ...PART,
   around: check.object(
     { marker: check.text, before: check.notNegative, after: check.notNegative },
     ["marker", "before", "after"],
   ),
-  crop: check.object({ x: offset, y: offset, width: side, height: side }, [
-    "x",
-    "y",
-    "width",
-    "height",
-  ]),
   width: side,
   height: side,
   filter,
   enlarge: side,
   speed: check.positive,
   fps: check.positive,
+  blend: check.flag,
+  seamless: (value, name) => {
+    (typeof value === "number" ? check.positive : check.flag)(value, name);
+  },
+  crossfade: check.notNegative,
+  reverse: check.flag,
+  pingPong: check.flag,
 };
 
 const variable = check.expecting("a string, a number or a boolean", (value) =>
@@ -79,6 +110,7 @@ const GIF: check.Checks<GifOptions> = {
       name,
     );
   },
+  alpha: check.text,
   comment: check.text,
   variables: (value, name) => {
     check.anObject(value, name);
@@ -90,7 +122,7 @@ const GIF: check.Checks<GifOptions> = {
     {
       image: check.anObject,
       corner: check.oneOf("top-left", "top-right", "bottom-left", "bottom-right"),
-      opacity: check.numberThat("from 0 to 1", (value) => value >= 0 && value <= 1),
+      opacity: share,
       colorKey: check.text,
       margin: offset,
       relativeWidth: check.numberThat("above 0 and at most 1", (value) => value > 0 && value <= 1),
@@ -108,6 +140,10 @@ function consistent<T extends Edits & GifOptions>(checks: check.Checks<T>): chec
       value as T;
     if (enlarge !== undefined && (width ?? height ?? filter) !== undefined) {
       throw check.invalid("enlarge", "give either it, or width, height and filter");
+    }
+    const { crop, cropPosition } = value as T;
+    if (cropPosition !== undefined && typeof crop !== "string") {
+      throw check.invalid("cropPosition", 'it needs a crop that is a shape, such as "9:16"');
     }
     if (maxBytes !== undefined && sizeCap !== undefined) {
       throw check.invalid("sizeCap", "give either it or maxBytes");
@@ -130,6 +166,11 @@ export const checkSaveOptions = consistent<SaveOptions>({
   onProgress: check.callback,
   signal,
 });
+export const checkLoopOptions = consistent<LoopOptions>({
+  ...PART,
+  shortest: check.positive,
+  signal,
+});
 export const checkRecorderOptions = check.object<RecorderOptions>({
   ...SETTINGS,
   maxWidth: side,
@@ -138,26 +179,36 @@ export const checkRecorderOptions = check.object<RecorderOptions>({
   compact: check.flag,
   filter,
   background: check.text,
+  alpha: check.oneOf("ignore", "keep"),
   hud: check.callback,
   onWarning: check.callback,
 });
 
 /** A deep copy, since the options may wait their turn while the caller changes them. */
-export function plainEdits(options: Edits): Edits {
+export function plainEdits(options: Edits): PlainEdits {
   const keys = Object.keys(EDITS) as (keyof Edits)[];
   const copy = (value: unknown): unknown => (typeof value === "object" ? { ...value } : value);
-  return Object.fromEntries(keys.map((key) => [key, copy(options[key])]));
+  const plain: PlainEdits = Object.fromEntries(keys.map((key) => [key, copy(options[key])]));
+  const { crop, seamless } = options;
+  if (typeof crop === "string") {
+    // In thousandths, for shapes such as 1.91:1.
+    const [width = 0, height = 0] = crop.split(":").map((side) => Math.round(Number(side) * 1000));
+    plain.crop = { width, height };
+  }
+  return { ...plain, seamless: Number(seamless) || undefined };
 }
 
 export function plainGifOptions(options: GifOptions): PlainGifOptions {
-  const { preset, quality, maxBytes, sizeCap, keep, loop, comment, watermark } = options;
+  const { preset, quality, maxBytes, sizeCap, keep, loop, comment, watermark, alpha } = options;
+  const isNamed = alpha === undefined || alpha === "keep" || alpha === "ignore";
   const variables = {
     project_name: options.projectName ?? (typeof document === "object" ? document.title : ""),
     timestamp: options.timestamp ?? new Date().toISOString().replace(/\.\d+/, ""),
     ...options.variables,
   };
   return {
-    ...{ preset, quality, maxBytes, sizeCap, keep, comment },
+    ...{ preset, quality, maxBytes, sizeCap, keep, comment, alpha },
+    ground: isNamed ? undefined : colorOf(alpha, "alpha"),
     plays: loop === "once" ? 1 : loop === "forever" ? undefined : loop,
     variables: Object.entries(variables).flat().map(String),
     watermark: watermark && plainWatermark(watermark),

@@ -45,6 +45,8 @@ export interface RecorderOptions extends Settings {
    * the page gives the canvas or what holds it, or else black.
    */
   background?: string | undefined;
+  /** `"keep"` records transparency, in place of `background`, for transparent GIFs. Default `"ignore"`. */
+  alpha?: "ignore" | "keep" | undefined;
   /**
    * Draws on each captured frame, and not on the screen: a score that the page shows as HTML, say.
    * It works in the pixels of the (first) canvas, whose size it is given.
@@ -66,8 +68,16 @@ export interface Edits {
   end?: number | undefined;
   /** Keeps the time around the latest marker of that name. */
   around?: { marker: string; before: number; after: number } | undefined;
-  /** Keeps a rectangle, in the pixels of the recording (not of the canvas). */
-  crop?: { x: number; y: number; width: number; height: number } | undefined;
+  /**
+   * Keeps a rectangle, in the pixels of the recording (not of the canvas), or the largest part of
+   * a shape such as `"9:16"`.
+   */
+  crop?:
+    { x: number; y: number; width: number; height: number } | `${number}:${number}` | undefined;
+  /** Where a shape lies, from 0 (the left or the top) to 1. Default 0.5. */
+  cropPosition?: number | undefined;
+  /** @internal Crops before trimming, which may change the size of a clip that was resized. */
+  cropsFirst?: boolean | undefined;
   /** Scales up or down. Given alone, it keeps the picture's shape. */
   width?: number | undefined;
   /** Scales up or down. Given alone, it keeps the picture's shape. */
@@ -80,6 +90,34 @@ export interface Edits {
   speed?: number | undefined;
   /** Lowers the frame rate, and keeps the duration. */
   fps?: number | undefined;
+  /** Averages the frames that a lower rate would drop, so that what blinks does not vanish. */
+  blend?: boolean | undefined;
+  /** Keeps the part that loops best. A number is its shortest length, and `true` is 1. */
+  seamless?: boolean | number | undefined;
+  /** Hides the seam, by fading the end into the start over this long. */
+  crossfade?: number | undefined;
+  /** Plays backwards. */
+  reverse?: boolean | undefined;
+  /** Plays there and back, and shows the frames at the ends once. */
+  pingPong?: boolean | undefined;
+}
+
+/** The options of `findLoop`: the part of the clip to search. */
+export interface LoopOptions extends Pick<Edits, "start" | "end" | "crop" | "cropPosition"> {
+  /** @internal As in `Edits`. */
+  cropsFirst?: boolean | undefined;
+  /** The least that the loop lasts, in seconds. Default 1. */
+  shortest?: number | undefined;
+  /** Cancels the search, which then rejects with the signal's reason. */
+  signal?: AbortSignal | undefined;
+}
+
+/** The part of a clip that loops best. Times are seconds. */
+export interface FoundLoop {
+  readonly start: number;
+  readonly end: number;
+  /** How well its ends match, from 0 to 1. Under 0.9, a `crossfade` helps. */
+  readonly similarity: number;
 }
 
 /** A picture laid over every frame. Its alpha is used. */
@@ -113,6 +151,11 @@ export interface GifOptions {
   /** A number is the plays in all. Default `"forever"`. */
   loop?: "forever" | "once" | number | undefined;
   /**
+   * For a recorder made with `alpha: "keep"`, whose GIFs are transparent by default: `"ignore"`, or
+   * a colour to lay the frames on. In Node, write it as `#rrggbb`.
+   */
+  alpha?: "keep" | "ignore" | (string & {}) | undefined;
+  /**
    * Text stored in the file. It may use `{project_name}`, `{timestamp}`, `{resolution}`,
    * `{duration}`, `{fps}`, `{frames}` and the names in `variables`.
    */
@@ -143,6 +186,8 @@ export interface Summary {
   readonly fps: number;
   /** The quality, if it was set or a cap chose one. */
   readonly quality: number | undefined;
+  /** What `seamless` found, in the times that the edits before it left. */
+  readonly foundLoop?: FoundLoop;
 }
 
 /** What a save is expected to come to. Each field but `bytes` is there only if the cap lowers it. */
@@ -194,6 +239,8 @@ export interface Clip {
   /** When each frame starts, in seconds. */
   readonly frameTimes: readonly number[];
   readonly markers: readonly Marker[];
+  /** What `seamless` found, in the times that the edits before it left. */
+  readonly foundLoop?: FoundLoop;
   /** The picture that shows at a time, for a preview. */
   frameAt(seconds: number, options?: { width?: number | undefined }): Promise<PreviewFrame>;
   /**
@@ -203,6 +250,8 @@ export interface Clip {
   estimate(options?: SaveOptions): Promise<number>;
   /** Like `estimate`, and also says what a size cap will lower. */
   forecast(options?: SaveOptions): Promise<Forecast>;
+  /** Finds the start and end whose pictures and motion match best, in this clip's times. */
+  findLoop(options?: LoopOptions): Promise<FoundLoop>;
   save(options?: SaveOptions): Promise<Gif>;
   dispose(): void;
 }
@@ -222,7 +271,7 @@ export interface Recorder {
     timeMs?: number,
   ): boolean;
   /**
-   * Records raw pixels, ignoring their alpha. They are copied before this returns. Await it, and
+   * Records raw pixels, ignoring their alpha by default. They are copied before this returns. Await it, and
    * no frame that is due is ever dropped.
    *
    * @param timeMs The frame's time on any clock. Default `performance.now()`.

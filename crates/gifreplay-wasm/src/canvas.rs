@@ -51,8 +51,9 @@ extern "C" {
     fn set_image_smoothing_quality(this: &Smoothing, quality: &str);
 }
 
-/// Lays the pixels over the background, as the page does.
-pub fn composite(rgba: &mut [u8], background: [u8; 3], premultiplied: bool) -> Reading {
+/// Lays the pixels over the background, as the page does. With none, they keep their alpha, and
+/// are only made straight.
+pub fn composite(rgba: &mut [u8], background: Option<[u8; 3]>, premultiplied: bool) -> Reading {
     const ALPHA: u32 = 0xFF00_0000;
     let pixels = rgba.as_chunks_mut::<4>().0;
     let words = pixels.iter().map(|&pixel| u32::from_le_bytes(pixel));
@@ -63,6 +64,13 @@ pub fn composite(rgba: &mut [u8], background: [u8; 3], premultiplied: bool) -> R
     for pixel in pixels {
         let alpha = u32::from(pixel[3]);
         let weight = if premultiplied { 255 } else { alpha };
+        let Some(background) = background else {
+            for channel in &mut pixel[..3] {
+                *channel =
+                    ((u32::from(*channel) * weight + alpha / 2) / alpha.max(1)).min(255) as u8;
+            }
+            continue;
+        };
         for (channel, behind) in pixel.iter_mut().zip(background) {
             let sum = u32::from(*channel) * weight + u32::from(behind) * (255 - alpha);
             *channel = ((sum + 127) / 255).min(255) as u8;

@@ -2,24 +2,42 @@
 
 use std::mem;
 
-use gifreplay::{ClipReader, Filter, Step, Summary, scaled_side};
+use gifreplay::{
+    Alpha, ClipReader, Filter, FoundLoop, GifOptions, LoopFinder, Step, Summary, scaled_side,
+};
 use wasm_bindgen::{Clamped, prelude::*};
 
-use crate::{error::Result, options::Options, seconds};
+use crate::{
+    error::{Failure, Result},
+    options::Options,
+    seconds,
+};
 
 #[wasm_bindgen]
 pub struct Clip {
     reader: ClipReader,
     filter: Filter,
+    /// Where its loop lay before it was cut, if it was searched for.
+    found: Option<FoundLoop>,
 }
 
 impl Clip {
     pub fn new(clip: &gifreplay::Clip, filter: Filter) -> Self {
-        Self { reader: clip.reader(), filter }
+        Self { reader: clip.reader(), filter, found: None }
     }
 
     fn clip(&self) -> &gifreplay::Clip {
         self.reader.clip()
+    }
+
+    /// Refuses to keep alpha that was never recorded, which would quietly give an opaque GIF.
+    fn gif(&self, options: &Options) -> Result<GifOptions> {
+        let clip = self.clip();
+        if options.alpha() == Some(Alpha::Keep) && !clip.has_alpha() && !clip.is_empty() {
+            let reason = "invalid alpha: to keep it, give createRecorder the same option";
+            return Err(Failure::invalid_option(reason));
+        }
+        options.gif()
     }
 }
 
@@ -29,6 +47,17 @@ impl Clip {
     pub fn shape(&self) -> Vec<f64> {
         let clip = self.clip();
         vec![clip.width().into(), clip.height().into(), clip.duration().as_secs_f64(), clip.fps()]
+    }
+
+    /// The start, end and similarity of the loop that was found, or nothing.
+    #[wasm_bindgen(js_name = foundLoop)]
+    pub fn found_loop(&self) -> Option<Vec<f64>> {
+        let found = self.found?;
+        Some(vec![
+            found.start().as_secs_f64(),
+            found.end().as_secs_f64(),
+            found.similarity().into(),
+        ])
     }
 
     #[wasm_bindgen(js_name = frameTimes)]
@@ -54,13 +83,39 @@ impl Clip {
         Ok(Clamped(frame.resized(width, height, self.filter)?.into_rgba()))
     }
 
-    pub fn estimate(&self, edits: &Options, options: &Options) -> Result<Estimate> {
-        Ok(Estimate(edits.edit(self.clip())?.estimate(&options.gif()?)?))
+    pub fn edit(&self, edits: &Options) -> Result<Editing> {
+        let clip = edits.edit(self.clip())?;
+        Ok(Editing { finder: edits.loop_finder(&clip)?, clip, filter: self.filter })
     }
 
-    pub fn export(&self, edits: &Options, options: &Options) -> Result<Export> {
-        let export = edits.edit(self.clip())?.export(options.gif()?)?;
+    pub fn estimate(&self, options: &Options) -> Result<Estimate> {
+        Ok(Estimate(self.clip().estimate(&self.gif(options)?)?))
+    }
+
+    pub fn export(&self, options: &Options) -> Result<Export> {
+        let export = self.clip().export(self.gif(options)?)?;
         Ok(Export { export, written: Vec::new(), summary: None })
+    }
+}
+
+/// Edits under way. Only the search for a loop takes more than one step.
+#[wasm_bindgen]
+pub struct Editing {
+    clip: gifreplay::Clip,
+    filter: Filter,
+    finder: Option<LoopFinder>,
+}
+
+#[wasm_bindgen]
+impl Editing {
+    /// Looks at about a frame, and returns the edited clip once it is known.
+    pub fn step(&mut self, edits: &Options) -> Result<Option<Clip>> {
+        let found = self.finder.as_mut().map(LoopFinder::step).transpose()?;
+        if found == Some(None) {
+            return Ok(None);
+        }
+        let found = found.flatten();
+        Ok(Some(Clip { found, ..Clip::new(&edits.edit_loop(&self.clip, found)?, self.filter) }))
     }
 }
 

@@ -20,6 +20,14 @@ pub type Result<T> = std::result::Result<T, Failure>;
 /// What a binding throws: an `Error` with the fields of `Failure` in errors.ts.
 pub struct Failure(JsValue);
 
+impl Failure {
+    pub fn invalid_option(message: &str) -> Self {
+        let thrown = Thrown::new(message);
+        thrown.set_code("invalid-option");
+        Self(thrown.into())
+    }
+}
+
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
         let thrown = Thrown::new(&error.to_string());

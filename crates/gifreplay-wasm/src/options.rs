@@ -2,7 +2,10 @@
 
 use std::time::Duration;
 
-use gifreplay::{Clip, Corner, Filter, Frame, GifOptions, Loop, Recorder, Watermark, scaled_side};
+use gifreplay::{
+    Alpha, Clip, Corner, Filter, FoundLoop, Frame, GifOptions, Loop, LoopFinder, Recorder, Shape,
+    Watermark,
+};
 use wasm_bindgen::prelude::*;
 
 use crate::{error::Result, seconds};
@@ -81,8 +84,18 @@ impl Options {
         Ok(builder.build()?)
     }
 
-    pub fn edit(&self, clip: &Clip) -> Result<Clip> {
-        let mut clip = if let Some(last) = self.time("last") {
+    fn is_set(&self, key: &str) -> bool {
+        self.flag(key) == Some(true)
+    }
+
+    /// `alpha` is a name, and `ground` a colour to lay the frames on.
+    pub fn alpha(&self) -> Option<Alpha> {
+        let named = |name| if name == "keep" { Alpha::Keep } else { Alpha::Ignore };
+        self.whole("ground").map(rgb).map(Alpha::Over).or(self.text("alpha").map(named))
+    }
+
+    fn trim(&self, clip: &Clip) -> Result<Clip> {
+        Ok(if let Some(last) = self.time("last") {
             clip.last(last)
         } else if let Some(around) = self.object("around") {
             let time = |key| around.time(key).unwrap_or_default();
@@ -90,17 +103,32 @@ impl Options {
         } else {
             let end = self.time("end").unwrap_or(Duration::MAX);
             clip.range(self.time("start").unwrap_or_default()..end)
+        })
+    }
+
+    /// A crop with no `x` is a shape.
+    fn crop(&self, clip: &Clip) -> Result<Clip> {
+        let Some(crop) = self.object("crop") else { return Ok(clip.clone()) };
+        let (width, height) = (crop.required("width"), crop.required("height"));
+        Ok(match crop.whole("x") {
+            Some(x) => clip.crop(x, crop.required("y"), width, height)?,
+            None => clip.crop_to(
+                Shape::new(width, height)?.at(self.share("cropPosition").unwrap_or(0.5))?,
+            )?,
+        })
+    }
+
+    /// The edits up to the search for a loop.
+    pub fn edit(&self, clip: &Clip) -> Result<Clip> {
+        let mut clip = if self.is_set("cropsFirst") {
+            self.trim(&self.crop(clip)?)?
+        } else {
+            self.crop(&self.trim(clip)?)?
         };
-        if let Some(crop) = self.object("crop") {
-            let side = |key| crop.required(key);
-            clip = clip.crop(side("x"), side("y"), side("width"), side("height"))?;
-        }
         clip = match (self.whole("width"), self.whole("height")) {
             (Some(width), Some(height)) => clip.with_size(width, height)?,
             (Some(width), None) => clip.with_width(width)?,
-            (None, Some(height)) => {
-                clip.with_size(scaled_side(clip.width(), height, clip.height()), height)?
-            }
+            (None, Some(height)) => clip.with_height(height)?,
             (None, None) => clip,
         };
         clip = set(clip, self.text("filter"), |clip, name| clip.with_filter(filter(name)));
@@ -111,10 +139,31 @@ impl Options {
         if let Some(speed) = self.number("speed") {
             clip = clip.with_speed(speed)?;
         }
-        if let Some(fps) = self.number("fps") {
-            clip = clip.with_fps(fps)?;
+        let fps = self.number("fps");
+        Ok(if self.is_set("blend") {
+            // A GIF drops the frames above this rate.
+            clip.with_blended_fps(fps.unwrap_or(f64::MAX).min(50.0))?
+        } else {
+            clip.with_fps(fps.unwrap_or(f64::MAX))?
+        })
+    }
+
+    /// The search that `seamless` asks for, if it does.
+    pub fn loop_finder(&self, clip: &Clip) -> Result<Option<LoopFinder>> {
+        Ok(self.time("seamless").map(|shortest| clip.loop_finder(shortest)).transpose()?)
+    }
+
+    /// The edits after the search.
+    pub fn edit_loop(&self, clip: &Clip, found: Option<FoundLoop>) -> Result<Clip> {
+        let mut clip = match (found, self.time("crossfade")) {
+            (Some(found), fade) => clip.cut_loop(&found, fade.unwrap_or_default())?,
+            (None, Some(fade)) => clip.crossfade(fade)?,
+            (None, None) => clip.clone(),
+        };
+        if self.is_set("reverse") {
+            clip = clip.reverse();
         }
-        Ok(clip)
+        Ok(if self.is_set("pingPong") { clip.ping_pong() } else { clip })
     }
 
     pub fn gif(&self) -> Result<GifOptions> {
@@ -136,6 +185,7 @@ impl Options {
         );
         options = set(options, self.text("comment"), GifOptions::comment);
         options = set(options, watermark, GifOptions::watermark);
+        options = set(options, self.alpha(), GifOptions::alpha);
         let mut words = self.texts("variables").into_iter();
         while let (Some(name), Some(value)) = (words.next(), words.next()) {
             options = options.variable(name, value);

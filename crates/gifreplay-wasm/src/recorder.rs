@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use gifreplay::{Filter, Frame};
+use gifreplay::{Alpha, Filter, Frame};
 use wasm_bindgen::prelude::*;
 use web_sys::{ImageBitmap, OffscreenCanvasRenderingContext2d};
 
@@ -18,6 +18,7 @@ use crate::{
 pub struct Recorder {
     recorder: gifreplay::Recorder,
     filter: Filter,
+    alpha: Alpha,
 }
 
 fn timestamp(milliseconds: f64) -> Duration {
@@ -28,7 +29,11 @@ fn timestamp(milliseconds: f64) -> Duration {
 impl Recorder {
     #[wasm_bindgen(constructor)]
     pub fn new(options: &Options) -> Result<Self> {
-        Ok(Self { recorder: options.recorder()?, filter: options.chosen_filter() })
+        Ok(Self {
+            recorder: options.recorder()?,
+            filter: options.chosen_filter(),
+            alpha: options.alpha().unwrap_or_default(),
+        })
     }
 
     /// Moves the timeline past a frame without keeping it, and says whether it was due.
@@ -37,7 +42,8 @@ impl Recorder {
     }
 
     pub fn push(&mut self, rgba: &[u8], width: u32, height: u32, time_ms: f64) -> Result<()> {
-        self.recorder.push(Frame::rgba(rgba, width, height)?, timestamp(time_ms))?;
+        self.recorder
+            .push(Frame::rgba(rgba, width, height)?.with_alpha(self.alpha), timestamp(time_ms))?;
         Ok(())
     }
 
@@ -55,9 +61,10 @@ impl Recorder {
         let capture = self.recorder.capture_size(source.0, source.1);
         let (width, height) = canvas::read_size(source, capture, self.filter);
         let mut rgba = canvas::read(scratch, bitmap, (width, height))?;
-        let reading = canvas::composite(&mut rgba, rgb(background), false);
+        let reading = canvas::composite(&mut rgba, self.ground(background), false);
         if let Some(ticket) = ticket {
-            self.recorder.submit(ticket, Frame::rgba(&rgba, width, height)?)?;
+            self.recorder
+                .submit(ticket, Frame::rgba(&rgba, width, height)?.with_alpha(self.alpha))?;
         }
         Ok(reading)
     }
@@ -73,8 +80,11 @@ impl Recorder {
         background: u32,
         time_ms: f64,
     ) -> Result<Reading> {
-        let reading = canvas::composite(&mut rgba, rgb(background), premultiplied);
-        self.recorder.push(Frame::rgba(&rgba, width, height)?.bottom_up(), timestamp(time_ms))?;
+        let reading = canvas::composite(&mut rgba, self.ground(background), premultiplied);
+        self.recorder.push(
+            Frame::rgba(&rgba, width, height)?.with_alpha(self.alpha).bottom_up(),
+            timestamp(time_ms),
+        )?;
         Ok(reading)
     }
 
@@ -126,7 +136,12 @@ impl Recorder {
         ]
     }
 
-    pub fn clip(&self, edits: &Options) -> Result<Clip> {
-        Ok(Clip::new(&edits.edit(&self.recorder.clip().with_filter(self.filter))?, self.filter))
+    pub fn clip(&self) -> Clip {
+        Clip::new(&self.recorder.clip().with_filter(self.filter), self.filter)
+    }
+
+    /// What to lay a canvas on, unless it stays transparent.
+    fn ground(&self, background: u32) -> Option<[u8; 3]> {
+        (self.alpha != Alpha::Keep).then_some(rgb(background))
     }
 }

@@ -12,7 +12,7 @@ pub fn check(text: &str) {
         gifreplay::check_size(size.width, size.height).unwrap();
         assert_eq!(size.to_string().parse::<Size>().unwrap(), size);
     }
-    if let Ok(Crop { size, x, y }) = text.parse() {
+    if let Ok(Crop::Rectangle { size, x, y }) = text.parse() {
         let again: Crop = format!("{size}+{x}+{y}").parse().unwrap();
         assert_eq!((again.size, again.x, again.y), (size, x, y));
     }
@@ -30,5 +30,6 @@ pub fn check(text: &str) {
     assert!(values::share(text).map_or(true, |share| (0.0..=1.0).contains(&share)));
     assert!(values::length(text).map_or(true, |length| !length.is_zero()));
     assert_ne!(values::looping(text).ok(), Some(Loop::Times(0)));
-    _ = (values::color(text), text.parse::<Preset>());
+    assert!(values::position(text).map_or(true, |share| (0.0..=1.0).contains(&share)));
+    _ = (values::alpha(text), values::color(text), text.parse::<Preset>());
 }

@@ -70,7 +70,8 @@ impl Queue {
         let pixels = frame.width() as usize * frame.height() as usize;
         bytes.reserve_exact(pixels * frame.format().bytes_per_pixel());
         frame.rows().for_each(|row| bytes.extend_from_slice(row));
-        let layout = FrameLayout::new(frame.format(), frame.width(), frame.height());
+        let layout = FrameLayout::new(frame.format(), frame.width(), frame.height())
+            .with_alpha(frame.alpha());
 
         let mut state = lock(&self.state);
         if state.closed {

@@ -2,12 +2,15 @@
 
 mod values;
 
-use std::{path::PathBuf, time::Duration};
+use std::{ffi::OsString, path::PathBuf, time::Duration};
 
 use clap::{Args, Parser, ValueEnum};
-use gifreplay::{Keep, Loop, Preset};
+use gifreplay::{Alpha, Keep, Loop, Preset};
 
 pub use self::values::{Crop, MaxSize, Size};
+
+/// In seconds.
+const SHORTEST_LOOP: &str = "1";
 
 /// Turns raw frames, Y4M or PNGs into a small looping GIF, or a video.
 #[derive(Parser)]
@@ -20,6 +23,19 @@ pub enum Command {
     /// Ctrl-C. By default it keeps 30 s, at up to 20 fps and 640 pixels wide.
     #[command(allow_negative_numbers = true)]
     Record(RecordArgs),
+}
+
+/// Gives `--seamless` its default length where a path follows it, which clap would take for one.
+pub fn with_default_length(words: impl Iterator<Item = OsString>) -> Vec<OsString> {
+    let mut words: Vec<_> = words.collect();
+    for at in 1..words.len() {
+        let is_number = |word: &str| values::time(word.trim_start_matches('-')).is_ok();
+        let is_length = || words[at].to_str().is_some_and(is_number);
+        if words[at - 1] == "--seamless" && !is_length() {
+            words[at - 1].push(format!("={SHORTEST_LOOP}"));
+        }
+    }
+    words
 }
 
 #[derive(Args)]
@@ -48,6 +64,8 @@ pub struct CommonArgs {
     pub timing: TimingArgs,
     #[command(flatten)]
     pub picture: PictureArgs,
+    #[command(flatten)]
+    pub looping: LoopArgs,
     #[command(flatten)]
     pub gif: GifArgs,
     #[command(flatten)]
@@ -80,7 +98,7 @@ pub struct InputArgs {
     /// The size of raw frames
     #[arg(long, value_name = "WxH")]
     pub size: Option<Size>,
-    /// The order of a raw pixel's bytes. Alpha is ignored
+    /// The order of a raw pixel's bytes
     #[arg(long, value_name = "FORMAT", default_value = "rgba", ignore_case = true)]
     pub pixel_format: RawFormat,
     /// The input's rows run from the bottom up, as OpenGL reads them
@@ -109,23 +127,54 @@ pub struct TimingArgs {
     /// Plays this many times as fast: 0.5 is slow motion
     #[arg(long, value_name = "FACTOR", value_parser = values::rate, default_value = "1")]
     pub speed: f64,
+    /// Averages the frames that a lower rate would drop, so that what blinks does not vanish
+    #[arg(long)]
+    pub blend: bool,
+}
+
+#[derive(Args, Clone, Copy)]
+#[command(next_help_heading = "Loops")]
+pub struct LoopArgs {
+    /// Keeps the part that loops best, and lasts at least this long [default: 1]
+    #[arg(long, value_name = "SECONDS", value_parser = values::length, num_args = 0..=1)]
+    #[arg(default_missing_value = SHORTEST_LOOP)]
+    pub seamless: Option<Duration>,
+    /// Hides the seam, by fading the end into the start
+    #[arg(long, value_name = "SECONDS", value_parser = values::time)]
+    pub crossfade: Option<Duration>,
+    /// Plays backwards
+    #[arg(long)]
+    pub reverse: bool,
+    /// Plays there and back
+    #[arg(long)]
+    pub ping_pong: bool,
 }
 
 #[derive(Args, Clone, Copy)]
 #[command(next_help_heading = "Picture")]
 pub struct PictureArgs {
-    /// Keeps a rectangle of the input, X from its left and Y from its top
-    #[arg(long, value_name = "WxH+X+Y")]
+    /// Keeps the largest part of a shape, such as 9:16, or a rectangle X from the left and Y from
+    /// the top
+    #[arg(long, value_name = "W:H|WxH+X+Y")]
     pub crop: Option<Crop>,
+    /// Where a shape lies: left, right, top, bottom, or a share of the way [default: center]
+    #[arg(long, value_name = "PLACE", value_parser = values::position, requires = "crop")]
+    pub crop_position: Option<f32>,
     /// Scales to this width, keeping the shape
     #[arg(long, value_name = "PIXELS", value_parser = clap::value_parser!(u32).range(1..=65_535))]
     pub width: Option<u32>,
+    /// Scales to this height, keeping the shape unless --width is given too
+    #[arg(long, value_name = "PIXELS", value_parser = clap::value_parser!(u32).range(1..=65_535))]
+    pub height: Option<u32>,
     /// How to scale. Nearest keeps the exact colours of pixel art
     #[arg(long, default_value = "smooth", ignore_case = true)]
     pub filter: ScaleFilter,
     /// Then makes each pixel a block of N by N
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=64))]
     pub enlarge: Option<u32>,
+    /// Transparency: keep it, ignore it, or lay the frames on a colour [default: ignore]
+    #[arg(long, value_name = "keep|ignore|RRGGBB", value_parser = values::alpha)]
+    pub alpha: Option<Alpha>,
 }
 
 #[derive(Args)]

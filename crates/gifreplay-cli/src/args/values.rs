@@ -3,7 +3,7 @@
 use std::{fmt, str::FromStr, time::Duration};
 
 use anyhow::{Context, Error, Result, ensure};
-use gifreplay::{Loop, SizeCap};
+use gifreplay::{Alpha, Loop, Shape, SizeCap};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Size {
@@ -29,20 +29,27 @@ impl fmt::Display for Size {
 }
 
 #[derive(Clone, Copy)]
-pub struct Crop {
-    pub size: Size,
-    pub x: u32,
-    pub y: u32,
+pub enum Crop {
+    Rectangle { size: Size, x: u32, y: u32 },
+    Shape(Shape),
 }
 
 impl FromStr for Crop {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        const FORM: &str = "expected WIDTHxHEIGHT+X+Y, such as 320x180+40+0";
+        const FORM: &str =
+            "expected a shape such as 9:16, or WIDTHxHEIGHT+X+Y, such as 320x180+40+0";
+        if let Some((width, height)) = pair::<f64>(text, &[':', '/']) {
+            // In thousandths, for shapes such as 1.91:1.
+            let whole =
+                |side: f64| (0.001..=1e6).contains(&side).then_some((side * 1e3).round() as u32);
+            let (width, height) = whole(width).zip(whole(height)).context(FORM)?;
+            return Ok(Self::Shape(Shape::new(width, height)?));
+        }
         let (size, origin) = text.split_once('+').context(FORM)?;
         let (x, y) = pair(origin, &['+']).context(FORM)?;
-        Ok(Self { size: size.parse()?, x, y })
+        Ok(Self::Rectangle { size: size.parse()?, x, y })
     }
 }
 
@@ -125,6 +132,29 @@ pub fn color(text: &str) -> Result<[u8; 3]> {
     ensure!(is_color, "expected six hexadecimal digits, such as ff00ff");
     let [_, rgb @ ..] = u32::from_str_radix(digits, 16)?.to_be_bytes();
     Ok(rgb)
+}
+
+/// How far a crop lies from the left or the top, from 0 to 1.
+pub fn position(text: &str) -> Result<f32> {
+    match text.trim().to_lowercase().as_str() {
+        "left" | "top" => Ok(0.0),
+        "center" | "centre" => Ok(0.5),
+        "right" | "bottom" => Ok(1.0),
+        text => share(text)
+            .ok()
+            .context("expected left, right, top, bottom, center, or a share such as 25%"),
+    }
+}
+
+pub fn alpha(text: &str) -> Result<Alpha> {
+    match text.trim().to_lowercase().as_str() {
+        "keep" => Ok(Alpha::Keep),
+        "ignore" => Ok(Alpha::Ignore),
+        text => color(text)
+            .ok()
+            .map(Alpha::Over)
+            .context("expected keep, ignore, or a colour such as ff00ff"),
+    }
 }
 
 fn pair<T: FromStr>(text: &str, separators: &[char]) -> Option<(T, T)> {

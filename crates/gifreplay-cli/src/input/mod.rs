@@ -118,7 +118,6 @@ impl Input {
     }
 
     /// Whether the current frame's fourth channel is opacity. In raw pixels it is often junk.
-    #[allow(dead_code)]
     pub fn has_alpha(&self) -> bool {
         self.source.has_alpha()
     }

@@ -10,7 +10,7 @@ use std::{
 };
 
 use anyhow::{Result, bail, ensure};
-use gifreplay::{Clip, Frame, Loop, Preset};
+use gifreplay::{Alpha, Clip, Frame, Loop, Preset};
 
 use crate::{
     args::{CommonArgs, GifArgs, OutputArgs},
@@ -30,12 +30,12 @@ fn has_extension(path: &Path, extensions: &[&str]) -> bool {
     extensions.iter().any(|known| extension.eq_ignore_ascii_case(known))
 }
 
-fn is_video(path: &Path) -> bool {
+pub fn is_video(path: &Path) -> bool {
     has_extension(path, &BY_FFMPEG) || has_extension(path, &BY_OURSELVES)
 }
 
 /// Refuses an output that cannot work, before any input is read and lost.
-pub fn check(CommonArgs { output, input, gif, .. }: &CommonArgs) -> Result<()> {
+pub fn check(CommonArgs { output, input, gif, picture, .. }: &CommonArgs) -> Result<()> {
     let (path, name) = (&output.path, output.path.display());
     ensure!(path.as_os_str() != "-", "the output must be a file, not standard output");
     if let (true, Ok(existing)) = (output.force, fs::canonicalize(path)) {
@@ -49,6 +49,10 @@ pub fn check(CommonArgs { output, input, gif, .. }: &CommonArgs) -> Result<()> {
     if let (true, Some(flag)) = (is_video(path), gif_flag(gif)) {
         bail!("{flag} is for a GIF, and {name} is not one");
     }
+    ensure!(
+        !is_video(path) || picture.alpha != Some(Alpha::Keep),
+        "--alpha keep is for a GIF, and {name} is not one: give --alpha a colour instead"
+    );
     ensure!(
         output.encoder.is_none() || has_extension(path, &BY_FFMPEG),
         "--encoder is for .mp4, .mov, .mkv and .webm, and {name} is none of them"

@@ -1,5 +1,6 @@
 //! The command from end to end, checked with the `gif` crate's decoder.
 
+mod edits;
 mod encode;
 mod faults;
 mod harness;

@@ -3,7 +3,7 @@
 import instantiate, { Recorder, type Clip, type Export, type Reading } from "#core";
 import { findScrambling, type Scrambling } from "../capture/scrambling.js";
 import { numbers } from "../numbers.js";
-import type { PlainGifOptions } from "../options.js";
+import type { PlainEdits, PlainGifOptions } from "../options.js";
 import type * as api from "../types.js";
 import { nextTask } from "./tasks.js";
 
@@ -12,7 +12,7 @@ const SLICE_MS = 12;
 
 export type Outline = Pick<
   api.Clip,
-  "width" | "height" | "seconds" | "fps" | "frameTimes" | "markers"
+  "width" | "height" | "seconds" | "fps" | "frameTimes" | "markers" | "foundLoop"
 >;
 
 /** Part of a GIF, sent as soon as it is written. */
@@ -26,6 +26,22 @@ export interface Chunk {
 export interface DrawingBuffer extends api.RawImage {
   data: Uint8Array<ArrayBuffer>;
   premultiplied: boolean;
+}
+
+/** Frees the clip after its last use. */
+function using<T>(clip: Clip, use: (clip: Clip) => T): T {
+  try {
+    return use(clip);
+  } finally {
+    clip.free();
+  }
+}
+
+function loopOf(clip: Clip): Pick<api.Clip, "foundLoop"> {
+  const found = clip.foundLoop();
+  if (!found) return {};
+  const [start, end, similarity] = numbers(found);
+  return { foundLoop: { start, end, similarity } };
 }
 
 export class Engine {
@@ -120,13 +136,23 @@ export class Engine {
     };
   }
 
-  openClip(id: number, edits: api.Edits): Outline {
-    const clip = this.recorder.clip(edits);
+  /** Returns nothing if it is cancelled. */
+  async openClip(id: number, edits: PlainEdits): Promise<Outline | undefined> {
+    const clip = await this.edited(id, undefined, edits);
+    if (!clip) return undefined;
     this.clips.set(id, clip);
     const [width, height, seconds, fps] = numbers(clip.shape());
     const times = clip.markerTimes();
     const markers = clip.markerNames().map((name, index) => ({ name, time: times[index] ?? 0 }));
-    return { width, height, seconds, fps, frameTimes: [...clip.frameTimes()], markers };
+    return {
+      width,
+      height,
+      seconds,
+      fps,
+      frameTimes: [...clip.frameTimes()],
+      markers,
+      ...loopOf(clip),
+    };
   }
 
   closeClip(id: number): void {
@@ -140,25 +166,49 @@ export class Engine {
   }
 
   /** Returns nothing if it is cancelled. */
-  estimate(jobId: number, clipId: number, edits: api.Edits, options: PlainGifOptions) {
-    const estimate = this.clip(clipId).estimate(edits, options);
+  async findLoop(jobId: number, clipId: number, edits: PlainEdits) {
+    const clip = await this.edited(jobId, clipId, edits);
+    return clip && using(clip, loopOf).foundLoop;
+  }
+
+  /** Returns nothing if it is cancelled. */
+  async estimate(jobId: number, clipId: number, edits: PlainEdits, options: PlainGifOptions) {
+    const clip = await this.edited(jobId, clipId, edits);
+    if (!clip) return undefined;
+    const estimate = using(clip, () => clip.estimate(options));
     return this.run(jobId, estimate, () => estimate.step());
   }
 
   /** Saves a clip, or with no `clipId` the buffer. Returns nothing if it is cancelled. */
-  save(jobId: number, clipId: number | undefined, edits: api.Edits, options: PlainGifOptions) {
-    const clip = clipId === undefined ? this.recorder.clip({}) : this.clip(clipId);
-    try {
-      const job = clip.export(edits, options);
-      return this.run(jobId, job, () => this.saveSlice(jobId, job));
-    } finally {
-      // Only the export may hold these frames, so that it frees each one as it passes.
-      if (clipId === undefined) clip.free();
-    }
+  async save(
+    jobId: number,
+    clipId: number | undefined,
+    edits: PlainEdits,
+    options: PlainGifOptions,
+  ) {
+    const clip = await this.edited(jobId, clipId, edits);
+    if (!clip) return undefined;
+    const found = loopOf(clip);
+    // Only the export may hold these frames, so that it frees each one as it passes.
+    const job = using(clip, () => clip.export(options));
+    const summary = await this.run(jobId, job, () => this.saveSlice(jobId, job));
+    return summary && { ...summary, ...found };
   }
 
   cancel(jobId: number): void {
     this.jobs.delete(jobId);
+  }
+
+  /** A clip, or with no `clipId` the buffer, after `edits`. The caller must free it. */
+  private edited(jobId: number, clipId: number | undefined, edits: PlainEdits) {
+    const edit = (clip: Clip) => clip.edit(edits);
+    const job = clipId === undefined ? using(this.recorder.clip(), edit) : edit(this.clip(clipId));
+    return this.run(jobId, job, () => {
+      const sliceEnd = performance.now() + SLICE_MS;
+      let clip = job.step(edits);
+      while (!clip && performance.now() < sliceEnd) clip = job.step(edits);
+      return clip;
+    });
   }
 
   /** Repeats `slice` until it has a result, and lets waiting calls through in between. */

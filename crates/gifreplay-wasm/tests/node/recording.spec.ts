@@ -13,7 +13,9 @@ test("save with no options gives the whole buffer", async ({ createRecorder }) =
   expect(recorder.settings).toEqual({ enabled: true, fps: 20, budgetMb: 150 });
 });
 
-test("a clip has the rate of its frames, not the recorder's new one", async ({ createRecorder }) => {
+test("a clip has the rate of its frames, not the recorder's new one", async ({
+  createRecorder,
+}) => {
   const recorder = await createRecorder({ fps: 30 });
   for (const frame of range(0, 300)) await recorder.push(scene(frame), (frame * 1000) / 30);
   recorder.configure({ fps: 10 });

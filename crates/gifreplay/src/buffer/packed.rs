@@ -27,6 +27,7 @@ enum Payload {
 struct FrameData {
     width: u32,
     height: u32,
+    has_alpha: bool,
     payload: Payload,
     /// See [`Encoded::portable_len`]. For a delta it is the number of changed pixels, which is about
     /// as many as the bytes that they would pack to.
@@ -55,6 +56,7 @@ impl PackedFrame {
             charge: ledger.charge(Self::cost(encoded.bytes.len())),
             width: encoded.width,
             height: encoded.height,
+            has_alpha: encoded.has_alpha,
             payload: Payload::Compressed(encoded.bytes.chunks(PAGE).map(Box::from).collect()),
             portable_len: encoded.portable_len,
             parent: previous.filter(|_| !encoded.is_key).cloned(),
@@ -69,6 +71,10 @@ impl PackedFrame {
     /// The height in pixels.
     pub fn height(&self) -> u32 {
         self.0.height
+    }
+
+    pub(crate) fn has_alpha(&self) -> bool {
+        self.0.has_alpha
     }
 
     /// The memory that this frame takes, without the frames that it is predicted from.
@@ -181,6 +187,7 @@ impl Packer {
             charge: self.ledger.charge((delta.bytes() + FRAME_OVERHEAD) as u64),
             width,
             height,
+            has_alpha: image.has_alpha,
             payload: Payload::Delta(Box::new(delta)),
             portable_len: changed,
             parent: self.previous.clone().filter(|_| !wants_key && !is_new_size),
@@ -219,7 +226,12 @@ impl Unpacker {
                 Payload::Compressed(pages) => {
                     self.joined_pages.clear();
                     pages.iter().for_each(|page| self.joined_pages.extend_from_slice(page));
-                    self.decoder.decode(&self.joined_pages, data.width, data.height)?;
+                    self.decoder.decode(
+                        &self.joined_pages,
+                        data.width,
+                        data.height,
+                        data.has_alpha,
+                    )?;
                 }
                 Payload::Delta(delta) => {
                     self.image.reshape(data.width, data.height);

@@ -2,7 +2,7 @@
 
 use crate::{
     error::{Error, Result},
-    frame::{Filter, Image, check_size, scaled_side},
+    frame::{Alpha, Filter, Image, check_size, scaled_side},
 };
 
 type Size = (u32, u32);
@@ -16,6 +16,8 @@ pub(super) struct Geometry {
     /// Whether an edit named a place or a height, and so depends on the canvas as it is.
     pinned: bool,
     pub(super) filter: Filter,
+    /// Whether any recorded picture has alpha. Then all of the clip's do.
+    pub(super) has_alpha: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -25,8 +27,8 @@ enum Step {
 }
 
 impl Geometry {
-    pub(super) fn new(canvas: Size) -> Self {
-        Self { canvas, steps: Vec::new(), pinned: false, filter: Filter::default() }
+    pub(super) fn new(canvas: Size, has_alpha: bool) -> Self {
+        Self { canvas, steps: Vec::new(), pinned: false, filter: Filter::default(), has_alpha }
     }
 
     pub(super) fn size(&self) -> Size {
@@ -72,7 +74,7 @@ impl Geometry {
         if self.pinned || canvas == self.canvas {
             return;
         }
-        let mut followed = Self { filter: self.filter, ..Self::new(canvas) };
+        let mut followed = Self { filter: self.filter, ..Self::new(canvas, self.has_alpha) };
         if self.steps.is_empty() || followed.scale_to_width(self.size().0).is_ok() {
             *self = followed;
         }
@@ -82,8 +84,14 @@ impl Geometry {
     pub(super) fn render(&self, recorded: &Image) -> Result<Option<Image>> {
         let (width, height) = self.canvas;
         let mut edited = None;
-        if (recorded.width, recorded.height) != self.canvas {
-            edited = Some(recorded.as_frame().letterboxed(width, height, self.filter)?);
+        if (recorded.width, recorded.height) != self.canvas || recorded.has_alpha != self.has_alpha
+        {
+            let alpha = if self.has_alpha { Alpha::Keep } else { Alpha::Ignore };
+            edited = Some(recorded.as_frame().with_alpha(alpha).letterboxed(
+                width,
+                height,
+                self.filter,
+            )?);
         }
         for &step in &self.steps {
             let frame = edited.as_ref().unwrap_or(recorded).as_frame();

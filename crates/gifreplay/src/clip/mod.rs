@@ -108,7 +108,8 @@ impl Clip {
             .filter(|(time, _)| !frames.is_empty() && (origin..=end).contains(time))
             .map(|(time, name)| Marker { name, time: time - origin })
             .collect();
-        let geometry = Geometry::new(usual_size(&frames).unwrap_or_default());
+        let has_alpha = frames.iter().any(|frame| frame.picture.first().has_alpha());
+        let geometry = Geometry::new(usual_size(&frames).unwrap_or_default(), has_alpha);
         Self { frames, duration: end.saturating_sub(origin), fps, markers, geometry, blends: false }
     }
 
@@ -134,6 +135,12 @@ impl Clip {
     /// Each frame keeps its own time, so there may be fewer.
     pub fn fps(&self) -> f64 {
         self.fps
+    }
+
+    /// Whether its frames were recorded with [`Alpha::Keep`](crate::Alpha::Keep). Its GIF is then
+    /// transparent, unless [`GifOptions::alpha`](crate::GifOptions::alpha) says otherwise.
+    pub fn has_alpha(&self) -> bool {
+        self.geometry.has_alpha
     }
 
     /// The number of frames.

@@ -103,7 +103,7 @@ impl Collected {
         self.end = self.end.saturating_add(duration);
         timing::check(self.end)?;
         self.durations.push(duration);
-        self.clip.push(frame, duration)
+        self.clip.push(frame.with_alpha(self.options.alpha.unwrap_or(frame.alpha)), duration)
     }
 
     fn write(mut self, writer: &mut dyn Write) -> Result<Summary> {

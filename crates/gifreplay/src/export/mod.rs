@@ -9,6 +9,7 @@
 //! a row become one image.
 
 mod comment;
+mod compositor;
 mod encoder;
 mod options;
 mod pass;

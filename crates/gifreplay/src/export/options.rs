@@ -4,6 +4,7 @@ use super::{Keep, Preset, Quantizer, SizeCap, comment::Comment};
 use crate::{
     clip::Clip,
     error::{Error, Result},
+    frame::Alpha,
     watermark::Watermark,
 };
 
@@ -49,6 +50,7 @@ pub struct GifOptions {
     pub(super) comment: String,
     pub(super) variables: Vec<(String, String)>,
     pub(super) watermark: Option<Watermark>,
+    pub(super) alpha: Option<Alpha>,
     pub(super) threads: usize,
 }
 
@@ -66,6 +68,7 @@ impl Default for GifOptions {
             comment: "Made with gifreplay".into(),
             variables: Vec::new(),
             watermark: None,
+            alpha: None,
             threads: 0,
         }
     }
@@ -145,6 +148,14 @@ impl GifOptions {
     /// Draws a watermark on every frame.
     pub fn watermark(self, watermark: Watermark) -> Self {
         Self { watermark: Some(watermark), ..self }
+    }
+
+    /// Makes a transparent GIF, or lays the frames on a colour. When it is not set, each frame's own
+    /// [`alpha`](crate::Frame::with_alpha) holds, which by default is ignored.
+    ///
+    /// A [`Clip`](crate::Clip) has alpha to keep only if it was [recorded so](crate::Clip::has_alpha).
+    pub fn alpha(self, alpha: Alpha) -> Self {
+        Self { alpha: Some(alpha), ..self }
     }
 
     /// Sets how many threads encode. One is the caller's own, and zero, the default, is one for each

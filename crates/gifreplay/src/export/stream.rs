@@ -5,6 +5,7 @@ use std::{collections::VecDeque, io::Write, sync::Arc, time::Duration};
 use super::{
     GifOptions, Loop, Summary,
     comment::Comment,
+    compositor::Compositor,
     probe::loss_pays,
     quality::Quality,
     timing::{self, Clock, MIN_DELAY},
@@ -12,12 +13,11 @@ use super::{
 };
 use crate::{
     error::{Error, Result},
-    frame::{Filter, Frame, Image},
+    frame::{Frame, Image},
     gif::{
         blocks,
         image::{Chain, GlobalTable, Source, Window},
     },
-    watermark::{Stamp, Watermark},
 };
 
 /// The header is held back for at most this many frames and pixels, so that the global table can still
@@ -42,8 +42,7 @@ pub struct Stream {
     quality_time: u64,
     looping: Loop,
     comment: Comment,
-    watermark: Option<Watermark>,
-    stamp: Option<Stamp>,
+    compositor: Compositor,
     clock: Clock,
     /// Frames with their delays, which wait until the frames after them are known.
     waiting: VecDeque<(Arc<Source>, u64)>,
@@ -69,8 +68,7 @@ impl Stream {
             quality_time: 0,
             looping: options.looping,
             comment: Comment::new(&options.comment, &options.variables)?,
-            watermark: options.watermark.clone(),
-            stamp: None,
+            compositor: Compositor::new(options),
             clock: Clock::default(),
             waiting: VecDeque::new(),
             coding: VecDeque::new(),
@@ -90,7 +88,8 @@ impl Stream {
         out: &mut dyn Write,
     ) -> Result<()> {
         let Some(delay) = self.clock.advance(duration)? else { return Ok(()) };
-        let image = self.picture_of(frame)?;
+        let image = self.compositor.picture(frame, self.spare.take().unwrap_or(Image::empty()))?;
+        (self.summary.width, self.summary.height) = (image.width, image.height);
         self.summary.shown += 1;
         match Source::new(image, self.waiting.back().map(|(last, _)| last)) {
             Ok(source) => self.waiting.push_back((source, delay)),
@@ -146,27 +145,6 @@ impl Stream {
             self.quality = Some(value);
             self.chain.tuning.set_quality(self.quality);
         }
-    }
-
-    /// The frame as the GIF shows it: at the first frame's size, and with the watermark.
-    fn picture_of(&mut self, frame: Frame<'_>) -> Result<Image> {
-        if self.summary.shown == 0 {
-            let (width, height) = (frame.width(), frame.height());
-            (self.summary.width, self.summary.height) = (width, height);
-            self.stamp =
-                self.watermark.as_ref().map(|mark| mark.prepared(width, height)).transpose()?;
-        }
-        let Summary { width, height, .. } = self.summary;
-        let mut image = self.spare.take().unwrap_or(Image::empty());
-        if (frame.width(), frame.height()) == (width, height) {
-            image.copy_from(frame);
-        } else {
-            image = frame.letterboxed(width, height, Filter::Smooth)?;
-        }
-        if let Some(stamp) = &self.stamp {
-            stamp.apply(&mut image);
-        }
-        Ok(image)
     }
 
     fn give_back_a_centisecond(&mut self) {

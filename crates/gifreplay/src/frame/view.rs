@@ -122,6 +122,11 @@ impl<'a> Frame<'a> {
         self.format
     }
 
+    /// What the pixels' alpha means.
+    pub fn alpha(&self) -> Alpha {
+        self.alpha
+    }
+
     /// Row `y`, counted from the top of the picture, without its padding.
     pub fn row(&self, y: u32) -> Option<&'a [u8]> {
         let from_bottom = (self.height - 1).checked_sub(y)?;

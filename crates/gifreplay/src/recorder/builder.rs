@@ -99,8 +99,13 @@ impl RecorderBuilder {
     }
 
     /// Shares out the budget for frames of size `source`, whose pixels take `source_bytes`.
-    pub(super) fn plan(&self, source: Size, source_bytes: u64) -> Result<MemoryPlan> {
-        MemoryPlan::new(self.budget, self.max_width, source, source_bytes)
+    pub(super) fn plan(
+        &self,
+        source: Size,
+        source_bytes: u64,
+        has_alpha: bool,
+    ) -> Result<MemoryPlan> {
+        MemoryPlan::new(self.budget, self.max_width, source, source_bytes, has_alpha)
     }
 
     pub(super) fn validate(&self) -> Result<()> {
@@ -113,6 +118,6 @@ impl RecorderBuilder {
         if self.max_width == 0 {
             return Err(Error::invalid("max_width", "it must be at least 1"));
         }
-        self.plan((1, 1), 4).map(drop)
+        self.plan((1, 1), 4, false).map(drop)
     }
 }

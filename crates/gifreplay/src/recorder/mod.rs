@@ -40,7 +40,7 @@ use crate::{
     buffer::{Moment, Ring},
     clip::Clip,
     error::Result,
-    frame::{Frame, FrameLayout},
+    frame::{Alpha, Frame, FrameLayout},
 };
 
 /// Keeps the last seconds of a game, compressed, within a memory budget.
@@ -234,7 +234,8 @@ impl Recorder {
         }
         let settings = self.settings.clone().budget_bytes(budget);
         settings.validate()?;
-        let plan = self.plan.map(|plan| settings.plan(plan.source, plan.source_bytes));
+        let plan =
+            self.plan.map(|plan| settings.plan(plan.source, plan.source_bytes, plan.has_alpha));
         (self.plan, self.settings) = (plan.transpose()?, settings);
         self.release_working_memory();
         lock(&self.ring).set_budget(budget);
@@ -279,12 +280,13 @@ impl Recorder {
     /// The plan for frames like `frame`, whose pixels take `bytes`.
     fn plan_for(&mut self, frame: Frame, bytes: usize) -> Result<MemoryPlan> {
         let (source, bytes) = ((frame.width(), frame.height()), bytes as u64);
-        if let Some(plan) =
-            self.plan.filter(|plan| plan.source == source && plan.source_bytes >= bytes)
-        {
+        let has_alpha = frame.alpha == Alpha::Keep;
+        if let Some(plan) = self.plan.filter(|plan| {
+            (plan.source, plan.has_alpha) == (source, has_alpha) && plan.source_bytes >= bytes
+        }) {
             return Ok(plan);
         }
-        let plan = self.settings.plan(source, bytes)?;
+        let plan = self.settings.plan(source, bytes, has_alpha)?;
         if self.settings.when_busy == WhenBusy::Wait {
             // A tight budget has no room for two sizes' buffers at once, and would lose a frame.
             self.release_working_memory();

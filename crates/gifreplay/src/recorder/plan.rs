@@ -22,6 +22,7 @@ pub(super) const MAX_SLOTS: u64 = 4;
 pub(super) struct MemoryPlan {
     pub(super) source: Size,
     pub(super) source_bytes: u64,
+    pub(super) has_alpha: bool,
     pub(super) capture: Size,
     /// The number of slots. There are none without a packing thread.
     pub(super) slots: u64,
@@ -37,10 +38,13 @@ impl MemoryPlan {
         max_width: u32,
         source: Size,
         source_bytes: u64,
+        has_alpha: bool,
     ) -> Result<Self> {
         let capture = capture_size(source, max_width);
-        let frame = FrameEncoder::max_packed_bytes(area(capture));
-        let fixed = worker_bytes(capture, capture) + Scaler::working_bytes(source, capture) + frame;
+        let frame = FrameEncoder::max_packed_bytes(FrameEncoder::packed_pixels(capture, has_alpha));
+        let fixed = worker_bytes(capture, capture, has_alpha)
+            + Scaler::working_bytes(source, capture)
+            + frame;
         let budget_for = |queue_bytes: u64| Ring::budget_for(fixed + queue_bytes);
         let least_queue = MIN_SLOTS * source_bytes;
         let scales_first = source_bytes > area(capture) * 4
@@ -53,13 +57,17 @@ impl MemoryPlan {
         if needed(slots) > budget {
             return Err(Error::BudgetTooSmall { budget, needed: needed(slots) });
         }
-        Ok(Self { source, source_bytes, capture, slots, slot_bytes, scales_first })
+        Ok(Self { source, source_bytes, has_alpha, capture, slots, slot_bytes, scales_first })
     }
 
     /// What the packing worker reserves for the frames in this plan's slots.
     #[cfg(feature = "native")]
     pub(super) fn worker_bytes(&self) -> u64 {
-        worker_bytes(if self.scales_first { self.capture } else { self.source }, self.capture)
+        worker_bytes(
+            if self.scales_first { self.capture } else { self.source },
+            self.capture,
+            self.has_alpha,
+        )
     }
 }
 
@@ -72,9 +80,12 @@ pub(super) fn capture_size((width, height): Size, max_width: u32) -> Size {
 }
 
 /// The packing worker's memory: its scaler, the scaled picture and the packer's own buffers.
-pub(super) fn worker_bytes(source: Size, capture: Size) -> u64 {
+pub(super) fn worker_bytes(source: Size, capture: Size, has_alpha: bool) -> u64 {
     let scaler = if source == capture { 0 } else { Scaler::working_bytes(source, capture) };
-    scaler + FIXED_BYTES + area(capture) * 4 + FrameEncoder::working_bytes(capture.0, capture.1)
+    scaler
+        + FIXED_BYTES
+        + area(capture) * 4
+        + FrameEncoder::working_bytes(capture.0, capture.1, has_alpha)
 }
 
 pub(super) fn area((width, height): Size) -> u64 {

@@ -17,7 +17,7 @@ use super::{
 use crate::{
     buffer::{Charge, Moment},
     error::{Error, Result},
-    frame::{Filter, Frame, FrameLayout, PixelFormat, Scaler},
+    frame::{Alpha, Filter, Frame, FrameLayout, PixelFormat, Scaler},
 };
 
 pub(super) struct ThreadedPacking {
@@ -65,7 +65,8 @@ impl ThreadedPacking {
                 slot.resize(width as usize * height as usize * 4);
                 let pixels = slot.bytes.as_chunks_mut().0;
                 scaler.scale_into(frame, plan.capture, self.filter, pixels);
-                FrameLayout::new(PixelFormat::Rgba, width, height)
+                let alpha = if plan.has_alpha { Alpha::Keep } else { Alpha::Ignore };
+                FrameLayout::new(PixelFormat::Rgba, width, height).with_alpha(alpha)
             }
         };
         Ok(self.send(QueuedFrame { slot, layout, capture: plan.capture, moment }))

@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     buffer::{Charge, FrameEncoder, Moment, Ring, Stored},
-    frame::{Filter, Frame, Image, PixelFormat, Scaler},
+    frame::{Alpha, Filter, Frame, Image, PixelFormat, Scaler},
 };
 #[cfg(not(feature = "native"))]
 use crate::{error::Result, frame::FrameLayout};
@@ -28,6 +28,7 @@ pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 /// What the worker needs for one source size and capture size.
 struct WorkingMemory {
     sizes: (Size, Size),
+    has_alpha: bool,
     scaler: Scaler,
     scaled: Image,
     encoder: FrameEncoder,
@@ -55,11 +56,17 @@ impl PackingWorker {
     /// evicting cannot make room.
     pub(super) fn record(&mut self, frame: Frame, capture: Size, moment: Moment) -> bool {
         let sizes = ((frame.width(), frame.height()), capture);
-        if self.memory.as_ref().is_none_or(|memory| memory.sizes != sizes) {
+        let has_alpha = frame.alpha == Alpha::Keep;
+        if self
+            .memory
+            .as_ref()
+            .is_none_or(|memory| (memory.sizes, memory.has_alpha) != (sizes, has_alpha))
+        {
             self.release();
-            let bytes = worker_bytes(sizes.0, capture);
+            let bytes = worker_bytes(sizes.0, capture, has_alpha);
             self.memory = lock(&self.ring).reserve(bytes).map(|charge| WorkingMemory {
                 sizes,
+                has_alpha,
                 scaler: Scaler::default(),
                 scaled: Image::empty(),
                 encoder: FrameEncoder::new(self.compact),
@@ -70,7 +77,8 @@ impl PackingWorker {
             lock(&self.ring).refused += 1;
             return false;
         };
-        let frame = if sizes.0 == capture && frame.format() == PixelFormat::Rgba {
+        let is_plain = frame.format() == PixelFormat::Rgba && frame.alpha == Alpha::Ignore;
+        let frame = if sizes.0 == capture && is_plain {
             frame
         } else {
             scaler.scale(frame, capture, self.filter, scaled);

@@ -4,7 +4,7 @@ use std::fmt;
 
 use crate::{
     error::Result,
-    frame::{Filter, Image},
+    frame::{Filter, Image, Pixel},
 };
 
 /// Weights are in 256ths, so a blend fits 16 bits and ends in a shift.
@@ -61,12 +61,30 @@ impl Stamp {
         let rows = image.pixels.chunks_exact_mut(image.width as usize).skip(top);
         let weights = self.keep.chunks(self.row_bytes).zip(self.add.chunks(self.row_bytes));
         for (row, (keep, add)) in rows.zip(weights) {
+            if image.has_alpha {
+                let weights = keep.as_chunks::<4>().0.iter().zip(add.as_chunks().0);
+                for (pixel, (keep, add)) in row.iter_mut().skip(left).zip(weights) {
+                    *pixel = over_translucent(*pixel, keep[0], *add);
+                }
+                continue;
+            }
             let bytes = row.get_mut(left..).unwrap_or_default().as_flattened_mut();
             for ((byte, keep), add) in bytes.iter_mut().zip(keep).zip(add) {
                 *byte = ((u16::from(*byte) * keep + add) / ONE) as u8;
             }
         }
     }
+}
+
+/// The same blend for a pixel with alpha, which counts only as far as it is opaque.
+fn over_translucent(pixel: Pixel, keep: u16, add: [u16; 4]) -> Pixel {
+    let under = u32::from(pixel[3]) * u32::from(keep);
+    let total = under + 255 * u32::from(ONE - keep);
+    let channel = |at: usize| {
+        let sum = u32::from(pixel[at]) * under + 255 * u32::from(add[at] - ONE / 2);
+        ((sum + total / 2) / total.max(1)) as u8
+    };
+    [channel(0), channel(1), channel(2), ((total + u32::from(ONE / 2)) / u32::from(ONE)) as u8]
 }
 
 impl fmt::Debug for Stamp {

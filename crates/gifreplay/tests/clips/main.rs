@@ -1,5 +1,6 @@
 //! Clips, watermarks and saving, checked with the `gif` crate's decoder.
 
+mod alpha;
 #[cfg(all(unix, feature = "native"))]
 mod disk_faults;
 mod faults;

@@ -12,6 +12,7 @@
 //! A packed frame is a byte of flags, the sequences' streams and the literals' streams. It never
 //! leaves memory, so the format has no version and may change.
 
+mod alpha;
 mod bytes;
 mod colour;
 mod entropy;
@@ -38,7 +39,7 @@ use self::{
 };
 use crate::{
     error::{Error, Result},
-    frame::{Frame, Image},
+    frame::{Alpha, Frame, Image},
 };
 
 // The flags in a packed frame's first byte.
@@ -61,6 +62,7 @@ pub(crate) struct Encoded<'a> {
     pub(super) width: u32,
     pub(super) height: u32,
     pub(super) is_key: bool,
+    pub(super) has_alpha: bool,
 }
 
 pub(crate) struct FrameEncoder {
@@ -75,6 +77,8 @@ pub(crate) struct FrameEncoder {
     writer: ByteWriter,
     /// The cost of unpacking the current chain so far, counted in literals.
     chain_work: usize,
+    /// Used only for frames with alpha.
+    stacked: Image,
 }
 
 impl FrameEncoder {
@@ -91,15 +95,22 @@ impl FrameEncoder {
             scratch: LiteralScratch::default(),
             writer: ByteWriter::default(),
             chain_work: 0,
+            stacked: Image::empty(),
         }
     }
 
+    /// The pixels that are packed for a frame of this size.
+    pub(crate) fn packed_pixels((width, height): (u32, u32), has_alpha: bool) -> u64 {
+        u64::from(width) * u64::from(if has_alpha { alpha::stacked_height(height) } else { height })
+    }
+
     /// An upper bound on what packing frames of this size allocates.
-    pub(crate) fn working_bytes(width: u32, height: u32) -> u64 {
-        let pixels = u64::from(width) * u64::from(height);
+    pub(crate) fn working_bytes(width: u32, height: u32, has_alpha: bool) -> u64 {
+        let pixels = Self::packed_pixels((width, height), has_alpha);
         // Bytes for each pixel: the window 8, scratch 5.25, sequences 1.5, the hash table at most 1.
         let by_size = pixels * 63 / 4 + u64::from(width) * 8;
         by_size
+            + if has_alpha { pixels * 4 } else { 0 }
             + Self::max_packed_bytes(pixels)
             + indexed::RANKS_BYTES
             + entropy::WORKING_BYTES
@@ -113,6 +124,19 @@ impl FrameEncoder {
 
     /// Packs an RGBA frame. It is predicted from the one before, unless it comes out as a key frame.
     pub(crate) fn encode(&mut self, frame: Frame, wants_key: bool) -> Encoded<'_> {
+        if frame.alpha != Alpha::Keep {
+            let is_key = self.encode_colours(frame, wants_key);
+            return self.encoded(frame, is_key);
+        }
+        let mut stacked = std::mem::replace(&mut self.stacked, Image::empty());
+        alpha::stack(frame, &mut stacked);
+        let is_key = self.encode_colours(stacked.as_frame(), wants_key);
+        self.stacked = stacked;
+        self.encoded(frame, is_key)
+    }
+
+    /// Returns whether it came out as a key frame.
+    fn encode_colours(&mut self, frame: Frame, wants_key: bool) -> bool {
         let (level, width, height) = (self.level, frame.width(), frame.height());
         let pixels = width as usize * height as usize;
         let resized = self.window.resize(width, height);
@@ -148,12 +172,17 @@ impl FrameEncoder {
             self.ranks.reset();
             predictive::encode(level, window, sequences, scratch, writer);
         }
+        is_key
+    }
+
+    fn encoded(&self, frame: Frame, is_key: bool) -> Encoded<'_> {
         Encoded {
-            bytes: writer.bytes(),
-            portable_len: writer.portable_len(),
-            width,
-            height,
+            bytes: self.writer.bytes(),
+            portable_len: self.writer.portable_len(),
+            width: frame.width(),
+            height: frame.height(),
             is_key,
+            has_alpha: frame.alpha == Alpha::Keep,
         }
     }
 }
@@ -161,6 +190,8 @@ impl FrameEncoder {
 pub(super) struct FrameDecoder {
     level: Level,
     precision: Precision,
+    /// The latest frame's own height, if the window holds its alpha too.
+    unstacked_height: Option<u32>,
     window: PixelWindow,
     sequences: Sequences,
     ranks: Ranks,
@@ -172,6 +203,7 @@ impl Default for FrameDecoder {
         Self {
             level: Level::new(),
             precision: Precision::Exact,
+            unstacked_height: None,
             window: PixelWindow::default(),
             sequences: Sequences::default(),
             ranks: Ranks::default(),
@@ -182,7 +214,15 @@ impl Default for FrameDecoder {
 
 impl FrameDecoder {
     /// Takes the next frame of a chain, or a key frame.
-    pub(super) fn decode(&mut self, bytes: &[u8], width: u32, height: u32) -> Result<()> {
+    pub(super) fn decode(
+        &mut self,
+        bytes: &[u8],
+        width: u32,
+        height: u32,
+        has_alpha: bool,
+    ) -> Result<()> {
+        self.unstacked_height = has_alpha.then_some(height);
+        let height = if has_alpha { alpha::stacked_height(height) } else { height };
         if self.window.resize(width, height) {
             self.scratch = LiteralScratch::new(self.window.len());
         }
@@ -193,6 +233,9 @@ impl FrameDecoder {
     pub(super) fn write_image(&self, image: &mut Image) {
         image.reshape(self.window.width, self.window.height);
         self.precision.store(self.level, self.window.pixels(), &mut image.pixels);
+        if let Some(height) = self.unstacked_height {
+            alpha::unstack(image, height);
+        }
     }
 
     fn read(&mut self, mut reader: ByteReader) -> Option<()> {

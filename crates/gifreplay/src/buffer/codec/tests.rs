@@ -56,7 +56,7 @@ fn frame(pixels: &[[u8; 4]], width: usize) -> Frame<'_> {
 
 fn decoded(decoder: &mut FrameDecoder, encoded: &Encoded) -> Image {
     let mut image = Image::empty();
-    decoder.decode(encoded.bytes, encoded.width, encoded.height).unwrap();
+    decoder.decode(encoded.bytes, encoded.width, encoded.height, encoded.has_alpha).unwrap();
     decoder.write_image(&mut image);
     image
 }
@@ -124,11 +124,11 @@ proptest! {
         let pixels = picture(kind, 50, 2000, &[], &mut random);
         let mut bytes = FrameEncoder::new(false).encode(frame(&pixels, 50), true).bytes.to_vec();
         let mut decoder = FrameDecoder::default();
-        prop_assert!(matches!(decoder.decode(&bytes[..bytes.len() - 1], 50, 40), Err(Error::DamagedFrame)));
+        prop_assert!(matches!(decoder.decode(&bytes[..bytes.len() - 1], 50, 40, false), Err(Error::DamagedFrame)));
         for _ in 0..10 {
             let reach = 1 + random.below(bytes.len());
             bytes[random.below(reach)] = random.below(256) as u8;
-            let _ = decoder.decode(&bytes, 50, 40);
+            let _ = decoder.decode(&bytes, 50, 40, false);
         }
     }
 }

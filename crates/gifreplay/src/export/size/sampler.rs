@@ -10,9 +10,12 @@ use std::sync::Arc;
 use crate::{
     clip::{Clip, ClipReader},
     error::Result,
-    export::{GifOptions, probe::Probe, quality::Quality, timing::MAX_FPS, workers::Workers},
+    export::{
+        GifOptions, compositor::Compositor, probe::Probe, quality::Quality, timing::MAX_FPS,
+        workers::Workers,
+    },
+    frame::Image,
     gif::image::{Source, Tuning},
-    watermark::{Stamp, Watermark},
 };
 
 /// The frames in a sample. The first only gives the second something to be drawn over. The second is
@@ -32,7 +35,7 @@ const FIXED_BYTES: usize = 24;
 pub struct Sampler {
     reader: ClipReader,
     tuning: Tuning,
-    stamp: Option<Stamp>,
+    compositor: Compositor,
     workers: Workers,
     weights: Vec<f64>,
     /// The weight that each sample stands for.
@@ -48,13 +51,12 @@ pub struct Sampler {
 impl Sampler {
     pub fn new(clip: &Clip, options: &GifOptions, quality: Quality) -> Result<Self> {
         let clip = clip.with_fps(MAX_FPS)?;
-        let prepared = |mark: &Watermark| mark.prepared(clip.width(), clip.height());
         let weights = weights(&clip);
         let count = (weights.len() / FRAMES_PER_SAMPLE + 1).clamp(2, MAX_SAMPLES);
         let share = weights.iter().sum::<f64>() / count as f64;
         let mut estimate = Self {
             tuning: quality.tuning(options),
-            stamp: options.watermark.as_ref().map(prepared).transpose()?,
+            compositor: Compositor::new(options),
             workers: Workers::new(options.threads)?,
             samples: choose_samples(&clip, &weights, share),
             weights,
@@ -102,10 +104,8 @@ impl Sampler {
     fn read(&mut self, first: usize) -> Result<(Vec<Arc<Source>>, Vec<usize>)> {
         let (mut frames, mut images) = (Vec::new(), Vec::new());
         for index in first..(first + SAMPLE_LENGTH).min(self.reader.clip().frame_count()) {
-            let mut image = self.reader.frame(index)?.clone();
-            if let Some(stamp) = &self.stamp {
-                stamp.apply(&mut image);
-            }
+            let image =
+                self.compositor.picture(self.reader.frame(index)?.as_frame(), Image::empty())?;
             frames.extend(Source::new(image, frames.last()));
             images.push(frames.len());
         }
