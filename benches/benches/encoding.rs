@@ -5,7 +5,7 @@ use std::{io::sink, time::Duration};
 use criterion::Criterion;
 use gifreplay::{
     Encoder, Frame, GifOptions, Image, Preset, Recorder, WhenBusy,
-    internals::{Inspector, Room, Tries, compress},
+    internals::{Inspector, Capacity, Tries, compress},
 };
 use gifreplay_benches::{images, scenes::SIZE};
 
@@ -39,7 +39,7 @@ fn stages(criterion: &mut Criterion, image: &Image) {
 
     let (indices, mut tries) = (inspector.index(&palette, image), Tries::default());
     criterion.bench_function("lzw/gifreplay", |b| {
-        b.iter(|| compress(&mut tries, Room::Tight, 8, None, &indices))
+        b.iter(|| compress(&mut tries, Capacity::Small, 8, None, &indices))
     });
     criterion.bench_function("lzw/weezl", |b| {
         b.iter(|| weezl::encode::Encoder::new(weezl::BitOrder::Lsb, 8).encode(&indices).unwrap());

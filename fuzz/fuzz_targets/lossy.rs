@@ -12,7 +12,7 @@ use std::time::Duration;
 
 use gifreplay::{
     Image, Preset,
-    internals::{Inspector, tone},
+    internals::Inspector,
 };
 use libfuzzer_sys::fuzz_target;
 
@@ -30,12 +30,7 @@ fuzz_target!(|case: (u8, u8, scene::Scene)| {
     let inspection = Inspector::default().code(&images, preset, quality);
     let played = viewer::Played::decode(&inspection.gif);
     assert_eq!(played.frames.len(), images.len());
-    for (((shown, _), believed), image) in played.frames.iter().zip(inspection.screens).zip(images)
-    {
-        if believed.is_empty() {
-            assert!(shown == image.rgba(), "an exact frame differs");
-        } else {
-            assert!(shown.as_chunks().0.iter().map(|&pixel| tone(pixel)).eq(believed));
-        }
+    for ((shown, _), believed) in played.frames.iter().zip(inspection.screens) {
+        assert!(*shown == believed);
     }
 });

@@ -3,7 +3,7 @@
 #![no_main]
 
 use arbitrary::Arbitrary;
-use gifreplay::internals::{Room, Tries, compress, compress_choices};
+use gifreplay::internals::{Capacity, Tries, compress, compress_choices};
 use libfuzzer_sys::fuzz_target;
 use weezl::{BitOrder, decode::Decoder};
 
@@ -32,7 +32,7 @@ fuzz_target!(|case: Case<'_>| {
     let choice =
         |(at, &index): (usize, &u8)| [index, if mask >> (at % 32) & 1 == 1 { 0 } else { index }];
     let pixels: Vec<[u8; 2]> = indices.iter().enumerate().map(choice).collect();
-    let room = if case.bits < 128 { Room::Tight } else { Room::Ample };
+    let room = if case.bits < 128 { Capacity::Small } else { Capacity::Large };
     let lzw = match case.choices {
         None => compress(&mut Tries::default(), room, bits, case.run_index, &indices),
         Some(_) => {

@@ -61,8 +61,7 @@ pub mod internals {
         buffer::*,
         gif::{
             image::Inspector,
-            lzw::{Room, Tries, compress, compress_choices},
-            palette::tone,
+            lzw::{Capacity, Tries, compress, compress_choices},
         },
         template::Template,
     };

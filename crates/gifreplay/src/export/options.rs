@@ -159,7 +159,7 @@ impl GifOptions {
     }
 
     /// Sets how many threads encode. One is the caller's own, and zero, the default, is one for each
-    /// core, up to eight. The bytes are the same with any number. Without the `native` feature there
+    /// core, up to four. The bytes are the same with any number. Without the `native` feature there
     /// is only the caller's.
     pub fn threads(self, threads: usize) -> Self {
         Self { threads, ..self }

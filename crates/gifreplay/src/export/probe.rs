@@ -7,7 +7,7 @@ use crate::{
     error::Result,
     gif::{
         blocks,
-        image::{Chain, GlobalTable, Source, Tuning},
+        image::{Sequence, Showing, Source, Tuning},
     },
 };
 
@@ -26,21 +26,19 @@ impl Probe {
         frames: &[Arc<Source>],
         wanted: Range<usize>,
     ) -> Self {
-        let (mut chain, mut global, mut coded) = (Chain::new(tuning), None, Vec::new());
+        let (mut sequence, mut coded) = (Sequence::new(tuning), Vec::new());
         for (index, frame) in frames.iter().enumerate().take(wanted.end) {
-            let window = chain.window(Arc::clone(frame), 0, frames[index + 1..].iter());
-            let global = global.get_or_insert_with(|| {
-                Arc::new(GlobalTable::new(&window, &tuning, &mut workers.scratch))
-            });
-            let job = chain.job(window, Arc::clone(global));
-            if wanted.contains(&index) {
-                coded.push(workers.start(job));
-            } else if !frame.is_exact(&tuning) {
-                workers.start(job);
-            }
+            let job = sequence.next(
+                frame,
+                Showing::default(),
+                &frames[index + 1..],
+                &mut workers.scratch,
+            );
+            let picture = workers.start(job);
+            coded.extend(wanted.contains(&index).then_some(picture));
         }
         let mut bytes = Vec::new();
-        if let Some(global) = global.filter(|_| wanted.contains(&0)) {
+        if let Some(global) = sequence.global_table().filter(|_| wanted.contains(&0)) {
             blocks::write_header(&mut bytes, 0, 0, &[], global.index_bits);
         }
         Self { bytes, coded }
@@ -59,7 +57,8 @@ impl Probe {
 /// Whether giving up exactness makes these opening frames clearly smaller. It does not for art whose
 /// colours are all too far apart to stand in for each other, and a lower quality must never cost bytes.
 pub fn loss_pays(workers: &mut Workers, lossy: Tuning, frames: &[Arc<Source>]) -> Result<bool> {
-    let exact = Tuning { keeps_exact: true, ..lossy };
+    let mut exact = lossy;
+    exact.keeps_exact = true;
     // The first image is unlike the rest of a file.
     let wanted = if frames.len() > 1 { 1..3 } else { 0..1 };
     let [lossy, exact] =

@@ -1,4 +1,7 @@
 //! Writes one GIF from frames as they come, holding only a few.
+//!
+//! A frame first *waits* until the next few are known, since they show which of its pixels will last.
+//! It is then *started* on the workers, and written once it and all before it are coded.
 
 use std::{collections::VecDeque, io::Write, sync::Arc, time::Duration};
 
@@ -15,8 +18,8 @@ use crate::{
     error::{Error, Result},
     frame::{Frame, Image},
     gif::{
-        blocks,
-        image::{Chain, GlobalTable, Source, Window},
+        blocks::{self, Picture},
+        image::{LOOKAHEAD, Sequence, Showing, Source, idle_picture},
     },
 };
 
@@ -25,16 +28,28 @@ use crate::{
 const GROWING_FRAMES: usize = 48;
 const GROWING_PIXELS: usize = 12_000_000;
 
-/// An image on its way.
-struct Started {
-    coded: Coded,
+/// A frame that the game holds may get up to this many more images, to repair glaring errors.
+const MAX_REPAIRS: usize = 2;
+/// Each of those comes after this many frames of the game, so the frame keeps the game's own timing.
+const FRAMES_A_REPAIR: usize = 2;
+
+/// A frame, and the identical ones after it.
+struct Waiting {
+    source: Arc<Source>,
+    frames: usize,
     delay: u64,
-    /// The frame before, which nothing needs once this image is done.
-    before: Option<Arc<Source>>,
+    /// The part of the delay that comes before each possible repair.
+    repair_times: [u64; MAX_REPAIRS],
+}
+
+/// A frame's images, with their delays, on their way through the workers.
+struct Started {
+    images: Vec<(Coded, u64)>,
+    source: Arc<Source>,
 }
 
 pub struct Stream {
-    chain: Chain,
+    sequence: Sequence,
     /// Whether pixel art stays exact where loss would not pay. A size cap decides that for itself.
     may_stay_exact: bool,
     quality: Option<f32>,
@@ -44,10 +59,10 @@ pub struct Stream {
     comment: Comment,
     compositor: Compositor,
     clock: Clock,
-    /// Frames with their delays, which wait until the frames after them are known.
-    waiting: VecDeque<(Arc<Source>, u64)>,
+    waiting: VecDeque<Waiting>,
     coding: VecDeque<Started>,
-    global: Option<Arc<GlobalTable>>,
+    /// How many more images may be started only to repair a held frame.
+    pub repairs_allowed: usize,
     /// For how many more frames the global table may grow.
     growing: usize,
     workers: Workers,
@@ -62,7 +77,7 @@ impl Stream {
     /// The options' size cap is not this type's concern.
     pub fn new(options: &GifOptions, quality: Quality) -> Result<Self> {
         Ok(Self {
-            chain: Chain::new(quality.tuning(options)),
+            sequence: Sequence::new(quality.tuning(options)),
             may_stay_exact: !matches!(quality, Quality::PixelArt(_)),
             quality: quality.value(options),
             quality_time: 0,
@@ -72,7 +87,7 @@ impl Stream {
             clock: Clock::default(),
             waiting: VecDeque::new(),
             coding: VecDeque::new(),
-            global: None,
+            repairs_allowed: usize::MAX,
             growing: 0,
             workers: Workers::new(options.threads)?,
             spare: None,
@@ -91,19 +106,28 @@ impl Stream {
         let image = self.compositor.picture(frame, self.spare.take().unwrap_or(Image::empty()))?;
         (self.summary.width, self.summary.height) = (image.width, image.height);
         self.summary.shown += 1;
-        match Source::new(image, self.waiting.back().map(|(last, _)| last)) {
-            Ok(source) => self.waiting.push_back((source, delay)),
-            Err(repeat) => {
-                self.spare = Some(repeat);
-                if let Some((_, held)) = self.waiting.back_mut() {
-                    *held += delay;
-                }
-            }
+        let pixels = image.pixels.len();
+        match Source::new(image, self.waiting.back().map(|last| &last.source)) {
+            Ok(source) => self.waiting.push_back(Waiting {
+                source,
+                frames: 0,
+                delay: 0,
+                repair_times: [0; MAX_REPAIRS],
+            }),
+            Err(repeat) => self.spare = Some(repeat),
         }
-        if self.waiting.len() > self.chain.tuning.lookahead {
+        if let Some(last) = self.waiting.back_mut() {
+            last.delay += delay;
+            last.repair_times
+                .iter_mut()
+                .skip(last.frames / FRAMES_A_REPAIR)
+                .for_each(|time| *time = last.delay);
+            last.frames += 1;
+        }
+        if self.waiting.len() > LOOKAHEAD {
             self.start_next()?;
         }
-        self.write_until(self.workers.depth(), out)
+        self.write_until(self.workers.depth(pixels), out)
     }
 
     pub fn finish(&mut self, out: &mut dyn Write) -> Result<Summary> {
@@ -116,12 +140,13 @@ impl Stream {
         while !self.waiting.is_empty() {
             self.start_next()?;
         }
+        self.write_until(1, out)?;
+        let last = self.wait_for_oldest()?;
         if self.comment.needs_totals() {
             // Before the last image rather than after it, where some readers no longer look.
-            self.write_until(1, out)?;
             blocks::write_comment(&mut self.bytes, &self.comment.text(&self.summary));
         }
-        self.write_until(0, out)?;
+        self.write_images(last);
         self.bytes.push(blocks::TRAILER);
         self.write_bytes(out)?;
         out.flush()?;
@@ -129,8 +154,9 @@ impl Stream {
         Ok(Summary { quality: self.quality.and(Some(mean_quality)), ..self.summary })
     }
 
+    /// The time of the frames that have been started.
     pub fn time_coded(&self) -> Duration {
-        Duration::from_millis(self.summary.centiseconds * 10)
+        self.summary.duration()
     }
 
     /// The size of the file up to [`Self::time_coded`].
@@ -143,56 +169,67 @@ impl Stream {
     pub fn set_quality(&mut self, quality: Quality) {
         if let Quality::TrueColour(value) | Quality::PixelArt(value) = quality {
             self.quality = Some(value);
-            self.chain.tuning.set_quality(self.quality);
+            self.sequence.tuning.set_quality(self.quality);
         }
     }
 
+    /// The shortest delay made the file longer than its input, so a delay that can spare it is cut.
     fn give_back_a_centisecond(&mut self) {
-        if let Some((_, delay)) = self.waiting.iter_mut().rfind(|(_, delay)| *delay > MIN_DELAY) {
-            *delay -= 1;
-        } else if let [.., (_, before), _] = self.waiting.make_contiguous() {
-            *before += MIN_DELAY - 1;
+        if let Some(spare) = self.waiting.iter_mut().rfind(|frame| frame.delay > MIN_DELAY) {
+            spare.delay -= 1;
+        } else if let [.., before, _] = self.waiting.make_contiguous() {
+            before.delay += MIN_DELAY - 1;
             self.waiting.pop_back();
             self.summary.shown -= 1;
         }
     }
 
     fn start_next(&mut self) -> Result<()> {
-        let tuning = &mut self.chain.tuning;
-        let first = self.waiting.front().filter(|_| self.global.is_none() && self.may_stay_exact);
-        if !tuning.keeps_exact && first.is_some_and(|(frame, _)| frame.has_few_colours()) {
-            let opening: Vec<_> = self.waiting.iter().map(|(frame, _)| Arc::clone(frame)).collect();
-            tuning.keeps_exact = !loss_pays(&mut self.workers, *tuning, &opening)?;
+        let sources: Vec<_> = self.waiting.iter().map(|frame| Arc::clone(&frame.source)).collect();
+        let Some(Waiting { source, frames, delay, repair_times }) = self.waiting.pop_front() else {
+            return Ok(());
+        };
+        let is_first = self.sequence.global_table().is_none();
+        let tuning = &mut self.sequence.tuning;
+        if is_first && self.may_stay_exact && !tuning.keeps_exact && source.has_few_colours() {
+            tuning.keeps_exact = !loss_pays(&mut self.workers, *tuning, &sources)?;
         }
-        let Some((frame, delay)) = self.waiting.pop_front() else { return Ok(()) };
-        let window = self.chain.window(frame, delay, self.waiting.iter().map(|(frame, _)| frame));
-        let global = self.global_table(&window);
-        let before = window.before.clone();
-        let coded = self.workers.start(self.chain.job(window, global));
-        self.coding.push_back(Started { coded, delay, before });
-        self.summary.frames += timing::split(delay).len();
+        let is_held = frames >= (MAX_REPAIRS + 1) * FRAMES_A_REPAIR && !tuning.is_exact(&source);
+        let repairs = if is_held { MAX_REPAIRS.min(self.repairs_allowed) } else { 0 };
+        self.repairs_allowed -= repairs;
+        if self.growing > 0 {
+            self.grow_global_table(&source);
+        }
+
+        let (mut images, mut start) = (Vec::new(), 0);
+        for (n, &end) in repair_times[..repairs].iter().chain([&delay]).enumerate() {
+            let showing = Showing { centiseconds: delay - start, frames, is_repeated: n < repairs };
+            let job =
+                self.sequence.next(&source, showing, &sources[1..], &mut self.workers.scratch);
+            images.push((self.workers.start(job), end - start));
+            start = end;
+        }
+        if is_first {
+            self.begin_file(source.image.pixels.len());
+        }
+        self.coding.push_back(Started { images, source });
         self.summary.centiseconds += delay;
         self.quality_time += self.quality.unwrap_or_default() as u64 * delay;
         Ok(())
     }
 
-    fn global_table(&mut self, window: &Window) -> Arc<GlobalTable> {
-        let Some(global) = &mut self.global else { return self.begin_file(window) };
-        if self.growing > 0 {
-            if let Some(grown) = global.grown(&window.frame, &self.chain.tuning) {
-                blocks::rewrite_global_table(&mut self.bytes, grown.palette.colours());
-                *global = Arc::new(grown);
-            }
+    fn grow_global_table(&mut self, frame: &Source) {
+        self.sequence.grow_global_table(frame);
+        if let Some(global) = self.sequence.global_table() {
+            blocks::rewrite_global_table(&mut self.bytes, global.palette.colours());
             self.growing = if global.has_room() { self.growing - 1 } else { 0 };
         }
-        Arc::clone(global)
     }
 
-    fn begin_file(&mut self, window: &Window) -> Arc<GlobalTable> {
-        let global =
-            Arc::new(GlobalTable::new(window, &self.chain.tuning, &mut self.workers.scratch));
+    fn begin_file(&mut self, pixels: usize) {
+        let Some(global) = self.sequence.global_table() else { return };
         if global.has_room() {
-            self.growing = GROWING_FRAMES.min(GROWING_PIXELS / window.frame.image.pixels.len());
+            self.growing = GROWING_FRAMES.min(GROWING_PIXELS / pixels);
         }
         let (width, height) = (self.summary.width as u16, self.summary.height as u16);
         blocks::write_header(
@@ -210,27 +247,54 @@ impl Stream {
         if !self.comment.needs_totals() {
             blocks::write_comment(&mut self.bytes, &self.comment.text(&self.summary));
         }
-        Arc::clone(self.global.insert(global))
     }
 
-    /// Waits for images and writes them, until only `left` are being coded.
+    /// Waits for frames and writes them, until only `left` are being coded.
     fn write_until(&mut self, left: usize, out: &mut dyn Write) -> Result<()> {
-        while self.coding.len() > left
-            && let Some(Started { coded, delay, before }) = self.coding.pop_front()
-        {
-            let mut picture = coded.wait()?;
-            self.spare = before.and_then(Arc::into_inner).map(|source| source.image);
-            for (part, delay) in timing::split(delay).enumerate() {
-                if let (1, Some(global)) = (part, &self.global) {
-                    picture = global.idle_picture(&mut self.workers.scratch);
-                }
-                blocks::write_picture(&mut self.bytes, &picture, delay);
-            }
+        while self.coding.len() > left {
+            let images = self.wait_for_oldest()?;
+            self.write_images(images);
             if self.growing == 0 {
                 self.write_bytes(out)?;
             }
         }
         Ok(())
+    }
+
+    /// The images of the first frame that is being coded, without the repairs that found nothing to do.
+    fn wait_for_oldest(&mut self) -> Result<Vec<(Picture, u64)>> {
+        let Some(Started { images: coded, source }) = self.coding.pop_front() else {
+            return Ok(Vec::new());
+        };
+        let mut images: Vec<(Picture, u64)> = Vec::new();
+        for (coded, delay) in coded {
+            match (coded.wait()?, images.last_mut()) {
+                (picture, Some((_, longer))) if picture.is_idle => *longer += delay,
+                (picture, _) => images.push((picture, delay)),
+            }
+        }
+        self.spare = Arc::into_inner(source).map(|source| source.image);
+        self.summary.frames +=
+            images.iter().map(|(_, delay)| timing::split(*delay).len()).sum::<usize>();
+        Ok(images)
+    }
+
+    fn write_images(&mut self, images: Vec<(Picture, u64)>) {
+        let index_bits = self.sequence.global_table().map_or(8, |global| global.index_bits);
+        for (mut picture, delay) in images {
+            // A delay that is too long for one image goes on in images that change nothing. Only the
+            // last may be erased, and it must cover the picture to do that.
+            let (parts, is_erased) = (timing::split(delay), picture.is_erased);
+            let last = parts.len() - 1;
+            for (part, delay) in parts.enumerate() {
+                picture.is_erased = is_erased && part == last;
+                if part == 0 || picture.is_erased {
+                    blocks::write_picture(&mut self.bytes, &picture, delay);
+                } else {
+                    blocks::write_picture(&mut self.bytes, &idle_picture(index_bits), delay);
+                }
+            }
+        }
     }
 
     fn write_bytes(&mut self, out: &mut dyn Write) -> Result<()> {

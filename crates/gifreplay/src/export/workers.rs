@@ -1,6 +1,6 @@
 //! Runs frames' jobs, on other threads where there are any.
 //!
-//! Jobs start in the order given. A job only ever waits for the one before it, so none can wait forever.
+//! Jobs start in the order given. A job only ever waits for earlier ones, so none can wait forever.
 
 use crate::{
     channel::{Receiver, Sender, channel},
@@ -10,6 +10,9 @@ use crate::{
         image::{Job, Scratch},
     },
 };
+
+/// Above this many pixels, a frame takes too much memory to wait in a queue.
+const LARGE_FRAME: usize = 1_000_000;
 
 /// A job, and where its picture goes. If the job dies, the receiver sees the channel close.
 pub struct Task(Job, Sender<Picture>);
@@ -52,13 +55,14 @@ impl Workers {
         Ok(Self::default())
     }
 
-    /// How many jobs to start before waiting for the first, to keep every thread busy.
-    pub fn depth(&self) -> usize {
+    /// How many jobs may be under way while the caller prepares its next frame of this many `pixels`.
+    pub fn depth(&self, pixels: usize) -> usize {
         #[cfg(feature = "native")]
-        if let Some(pool) = &self.pool {
-            return pool.threads() + 2;
-        }
-        0
+        let threads = self.pool.as_ref().map_or(1, pool::Pool::threads);
+        #[cfg(not(feature = "native"))]
+        let threads = 1;
+        // Queued jobs keep every thread busy, but each holds a frame.
+        if threads == 1 || pixels > LARGE_FRAME { threads - 1 } else { threads + 2 }
     }
 
     pub fn start(&mut self, job: Job) -> Coded {
@@ -86,8 +90,8 @@ mod pool {
 
     use crate::error::{Error, Result};
 
-    /// Each thread adds a few megabytes, and a game has other uses for its cores.
-    const MAX_DEFAULT_THREADS: usize = 8;
+    /// Repairs let only about three frames be coded at once, so more would only take memory.
+    const MAX_DEFAULT_THREADS: usize = 4;
     const MAX_THREADS: usize = 64;
 
     /// Threads that take tasks in order. Dropping the pool discards the tasks not yet started, and waits

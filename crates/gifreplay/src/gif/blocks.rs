@@ -1,4 +1,7 @@
 //! The blocks of a GIF89a file.
+//!
+//! A file is a header with the *global* colour table, then images, each with a delay and perhaps a
+//! *local* table of its own, and extensions such as the loop count and the comment.
 
 /// Ends the file.
 pub const TRAILER: u8 = 0x3B;
@@ -6,7 +9,9 @@ pub const TRAILER: u8 = 0x3B;
 const EXTENSION: u8 = 0x21;
 const HAS_TABLE: u8 = 0x80;
 const EIGHT_BITS_A_CHANNEL: u8 = 0x70;
-const KEEP_PICTURE_BENEATH: u8 = 1 << 2;
+/// What becomes of an image after its delay: the specification's disposal methods 1 and 2.
+const STAYS: u8 = 1 << 2;
+const IS_ERASED: u8 = 2 << 2;
 
 /// A colour in a colour table.
 pub type Rgb = [u8; 3];
@@ -20,6 +25,25 @@ pub struct Rect {
     pub height: usize,
 }
 
+impl Rect {
+    /// An image cannot be empty, so one that paints nothing is this large.
+    pub const ONE_PIXEL: Self = Self { left: 0, top: 0, width: 1, height: 1 };
+
+    /// The rectangle around the bytes of `plane` that are not zero.
+    pub fn around(plane: &[u8], width: usize) -> Option<Self> {
+        let any = |row: &[u8]| row.iter().fold(0, |any, byte| any | byte) != 0;
+        let mut rows = plane.chunks_exact(width).enumerate().filter(|(_, row)| any(row)).peekable();
+        let top = rows.peek()?.0;
+        let (mut left, mut right, mut bottom) = (width, 0, top);
+        for (y, row) in rows {
+            left = row[..left].iter().position(|&byte| byte != 0).unwrap_or(left);
+            right += row[right..].iter().rposition(|&byte| byte != 0).map_or(0, |x| x + 1);
+            bottom = y + 1;
+        }
+        Some(Self { left, top, width: right - left, height: bottom - top })
+    }
+}
+
 /// One image of the file, but for its delay.
 pub struct Picture {
     pub rect: Rect,
@@ -29,6 +53,10 @@ pub struct Picture {
     /// The table has two to the power of this many entries.
     pub index_bits: u8,
     pub lzw: Vec<u8>,
+    /// Whether its rectangle is emptied once it has been shown.
+    pub is_erased: bool,
+    /// Whether it changes nothing, so that a longer delay before it would do as well.
+    pub is_idle: bool,
 }
 
 /// The bits that an index takes in a table of at least `entries` colours.
@@ -67,7 +95,8 @@ pub fn write_comment(out: &mut Vec<u8>, text: &str) {
 
 pub fn write_picture(out: &mut Vec<u8>, picture: &Picture, centiseconds: u16) {
     let [low, high] = centiseconds.to_le_bytes();
-    let flags = KEEP_PICTURE_BENEATH | u8::from(picture.transparent.is_some());
+    let disposal = if picture.is_erased { IS_ERASED } else { STAYS };
+    let flags = disposal | u8::from(picture.transparent.is_some());
     out.extend([EXTENSION, 0xF9, 4, flags, low, high, picture.transparent.unwrap_or(0), 0, 0x2C]);
     let Rect { left, top, width, height } = picture.rect;
     for value in [left, top, width, height] {

@@ -6,7 +6,7 @@ use gifreplay::{GifOptions, Image, Preset};
 
 use crate::{
     player::{Shown, TICK, distance, encode, encode_timed, play},
-    scenes::{HEIGHT, WIDTH, bold_art, draw, draw_sized, gradient, landscape, shaded_art},
+    scenes::{HEIGHT, WIDTH, bold_art, draw, draw_sized, gradient, landscape, random, shaded_art},
 };
 
 fn in_each_preset(images: &[Image], check: impl Fn(Preset, Vec<Shown>)) {
@@ -70,11 +70,16 @@ fn true_colour_stays_close_at_any_size() {
 }
 
 #[test]
-fn a_still_background_is_written_once() {
+fn the_repairs_of_a_still_background_die_away() {
+    let is_sprite = |x: u32, y: u32, n: u32| x / 8 == n % 20 && y / 8 == 5;
     let images =
-        draw(10, |x, y, n| if x / 8 == n && y / 8 == 5 { [255, 0, 0] } else { gradient(x, y, n) });
-    in_each_preset(&images, |_, shown| {
-        assert!(shown[1..].iter().all(|shown| shown.area <= 16 * 8))
+        draw(60, |x, y, n| if is_sprite(x, y, n) { [255, 0, 0] } else { gradient(x, y, n) });
+    in_each_preset(&images, |preset, shown| {
+        let top = |n: usize| shown[n].rgba.as_chunks::<4>().0[..WIDTH as usize * 40].iter();
+        let repainted = |from, to| top(from).zip(top(to)).filter(|(a, b)| a != b).count();
+        assert!(repainted(0, 19) > 1000 && repainted(40, 59) < 64, "{preset}");
+        let small = shown.iter().filter(|shown| shown.area <= 16 * 8).count();
+        assert!(small >= 38, "{preset}: only {small} images are the sprite's alone");
     });
 }
 
@@ -97,13 +102,129 @@ fn a_faint_square_leaves_no_trail() {
 }
 
 #[test]
-fn a_fixed_hud_never_changes() {
+fn a_still_pixel_only_ever_gets_closer() {
     let images =
-        draw(12, |x, y, n| if y < 12 && x < 100 { gradient(x, y, n) } else { landscape(x, y, n) });
+        draw(16, |x, y, n| if y < 30 && x < 100 { confetti(x, y) } else { landscape(x, y, n) });
     in_each_preset(&images, |preset, shown| {
-        for (x, y) in (0..1200).map(|at| (at % 100, at / 100)) {
-            assert!(shown.iter().all(|frame| frame.at(x, y) == shown[0].at(x, y)), "{preset}");
+        for (x, y) in (0..3000).map(|at| (at % 100, at / 100)) {
+            let error = |shown: &Shown| -> u32 {
+                shown
+                    .at(x, y)
+                    .iter()
+                    .zip(confetti(x, y))
+                    .map(|(a, b)| u32::from(a.abs_diff(b)).pow(2))
+                    .sum()
+            };
+            for pair in shown.windows(2).filter(|pair| pair[0].at(x, y) != pair[1].at(x, y)) {
+                assert!(error(&pair[1]) < error(&pair[0]), "{preset} at {x},{y}");
+            }
         }
+    });
+}
+
+/// Patches of every hue, each shaded, which no one palette can show well.
+fn confetti(x: u32, y: u32) -> [u8; 3] {
+    [0, 1, 2].map(|channel| {
+        (random(x / 6 + channel * 1000, y / 6) * 7 / 8 + x % 6 * 2 + y % 6 * 3) as u8
+    })
+}
+
+/// The largest error in any channel of the pixels that are `inside`.
+fn worst(shown: &Shown, image: &Image, inside: impl Fn(u32, u32) -> bool) -> u8 {
+    let pixels = image.rgba().as_chunks::<4>().0.iter().zip(0..);
+    let places =
+        pixels.map(|(&[r, g, b, _], at)| ([r, g, b], at % image.width(), at / image.width()));
+    places
+        .filter(|&(_, x, y)| inside(x, y))
+        .map(|(rgb, x, y)| distance(shown.at(x, y), rgb))
+        .max()
+        .unwrap()
+}
+
+#[test]
+fn a_still_picture_ends_up_with_more_colours_than_a_palette() {
+    let images = draw(25, |x, y, n| if x / 6 == n && y > 80 { [255; 3] } else { confetti(x, y) });
+    in_each_preset(&images, |preset, shown| {
+        let errors = [0, 6, 24].map(|n| worst(&shown[n], &images[n], |_, y| y <= 80));
+        assert!(errors[0] > 32 && errors[1] <= 32 && errors[2] <= 22, "{preset}: {errors:?}");
+        assert!(shown[24].error(&images[24]) < shown[0].error(&images[0]) * 0.7, "{preset}");
+    });
+}
+
+#[test]
+fn a_held_frame_gets_more_images_only_for_glaring_errors() {
+    for &preset in Preset::ALL {
+        let held = |image: &Image| {
+            let options = GifOptions::default().preset(preset).comment("{frames} images");
+            let (gif, summary) = encode_timed([(image, TICK); 20], options);
+            let (shown, comment) = (play(&gif), format!("{} images", summary.frames()));
+            assert!(
+                shown.len() == summary.frames()
+                    && gif.windows(comment.len()).any(|text| text == comment.as_bytes())
+            );
+            shown
+        };
+        let image = &draw(1, |x, y, _| confetti(x, y))[0];
+        let shown = held(image);
+        let delays: Vec<_> = shown.iter().map(|shown| shown.delay).collect();
+        assert!(delays == [10, 90] || delays == [10, 10, 80], "{preset}: {delays:?}");
+        assert!(worst(&shown[shown.len() - 1], image, |_, _| true) <= 32, "{preset}");
+        assert_eq!(held(&draw(1, gradient)[0]).len(), 1, "{preset}");
+    }
+}
+
+#[test]
+fn bars_lines_and_sparks_keep_their_colours_at_any_position() {
+    // A bar gains a column a frame. A line of each direction, and a spark, move through every phase
+    // of the palette's sample.
+    let drawn = |x: u32, y: u32, n: u32| match (x, y) {
+        (_, 20..23) if (390 - n..395).contains(&x) => Some([255, 0, 255]),
+        _ if x == 101 + n * 5 => Some([0, 255, 0]),
+        _ if y == 61 + n * 5 => Some([0, 40, 255]),
+        _ if (x, y) == (300 + n * 3, 150 + n) => Some([255, 30, 0]),
+        _ => None,
+    };
+    let images = draw_sized((400, 200), 9, |x, y, n| drawn(x, y, n).unwrap_or(landscape(x, y, n)));
+    in_each_preset(&images, |preset, shown| {
+        for ((shown, image), n) in shown.iter().zip(&images).zip(0..) {
+            let error = worst(shown, image, |x, y| drawn(x, y, n).is_some());
+            assert!(error <= 8, "{preset}: {error} in frame {n}");
+        }
+    });
+}
+
+#[test]
+fn a_flat_shape_has_no_specks() {
+    let centred = |x: u32, y: u32, n: u32| {
+        let (x, y) = (f64::from((x + 160 - n * 8) % 40) - 20.3, f64::from(y % 30) - 14.6);
+        x.hypot(y)
+    };
+    let images = draw(16, |x, y, n| {
+        let (cover, ground) = ((9.0 - centred(x, y, n)).clamp(0.0, 1.0), landscape(x, y, 0));
+        [0, 1, 2]
+            .map(|c| (f64::from(ground[c]) * (1.0 - cover) + [150.0, 40.0, 170.0][c] * cover) as u8)
+    });
+    in_each_preset(&images, |preset, shown| {
+        for ((shown, image), n) in shown.iter().zip(&images).zip(0..) {
+            let error = worst(shown, image, |x, y| centred(x, y, n) < 7.0);
+            assert!(error <= 16, "{preset}: {error} in frame {n}");
+        }
+    });
+}
+
+#[test]
+fn a_panel_shows_no_ghost_of_what_it_covers() {
+    let is_panel = |x: u32, y: u32| (30..130).contains(&x) && (20..70).contains(&y);
+    let images = draw(14, |x, y, n| {
+        if n >= 6 && is_panel(x, y) {
+            [255; 3]
+        } else {
+            landscape(x, y, n).map(|value| 255 - value / 8)
+        }
+    });
+    in_each_preset(&images, |preset, shown| {
+        let error = worst(&shown[13], &images[13], is_panel);
+        assert!(error <= 2, "{preset}: {error}");
     });
 }
 

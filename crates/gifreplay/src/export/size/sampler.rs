@@ -93,7 +93,7 @@ impl Sampler {
     fn start(&mut self, first: usize) -> Result<(Probe, f64)> {
         let (frames, images) = self.read(first)?;
         self.few_colours &= frames[0].has_few_colours();
-        let measured = if frames[0].is_exact(&self.tuning) { images.len() - 1 } else { 1 };
+        let measured = if self.tuning.is_exact(&frames[0]) { images.len() - 1 } else { 1 };
         let weight: f64 = self.weights[first..][..measured].iter().sum();
         let wanted = 1..images[measured];
         Ok((Probe::start(&mut self.workers, self.tuning, &frames, wanted), self.share / weight))

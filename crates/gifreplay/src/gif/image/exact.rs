@@ -1,51 +1,58 @@
 //! Codes a frame of at most 256 colours without loss.
+//!
+//! A *kept* pixel, which the screen shows already, may be written as the transparent index or as
+//! its own colour. LZW takes whichever makes the longer string.
 
-use super::{Job, Scratch, changes::Changes};
+use fearless_simd::dispatch;
+
+use super::job::{Job, Scratch};
 use crate::{
     frame::Pixel,
     gif::{
         blocks::{Picture, Rect, index_bits},
-        lzw::{Room, compress, compress_choices},
+        lzw::{Capacity, compress, compress_choices},
         palette::ColourSet,
     },
 };
 
 /// A frame is sparse if it changes less than one pixel in this many.
 const SPARSE: usize = 6;
-/// In a frame that is not sparse, the kept pixels in a row from which transparency suits them.
+/// In a frame that is not sparse, this many kept pixels in a row prefer the transparent index. In a
+/// shorter run it would only break up the picture's pattern.
 const LONG_RUN: usize = 8;
 
-pub fn code(job: &Job, colours: &ColourSet, scratch: &mut Scratch) -> Picture {
+pub fn code(job: &Job, colours: &ColourSet, scratch: &mut Scratch) -> Option<Picture> {
     let image = &job.window.frame.image;
-    let screen = job.exact_screen();
-    let Changes { leeways, rect } = Changes::plain(scratch.level, &job.window, screen.is_none());
+    let changed = paint(job, scratch)?;
+    let painted = Rect::around(&changed, image.width as usize);
+    let rect = job.rect(painted);
 
-    // Indices into `colours`, for the rectangle, with the changed pixels marked.
+    // For each pixel of the rectangle: its index in `colours`, and whether it is changed, kept or clear.
     let mut pixels = Vec::with_capacity(rect.width * rect.height);
     let mut needed = [false; 256];
-    for (row, leeways) in
-        rows(&image.pixels, image.width, rect).zip(rows(&leeways, image.width, rect))
+    for (row, changed) in
+        rows(&image.pixels, image.width, rect).zip(rows(&changed, image.width, rect))
     {
-        pixels.extend(row.iter().zip(leeways).map(|(&pixel, &leeway): (&Pixel, _)| {
+        pixels.extend(row.iter().zip(changed).map(|(&pixel, &changed): (&Pixel, _)| {
             let index = colours.index(pixel).unwrap_or_default();
-            needed[usize::from(index)] |= leeway != 0;
-            [index, leeway]
+            needed[usize::from(index)] |= changed != 0;
+            [index, changed | (!pixel[3] & CLEAR)]
         }));
     }
 
     let table =
         Indices::global(job, colours, &needed).unwrap_or_else(|| Indices::local(colours, &needed));
-    let transparent = table.spare.filter(|_| screen.is_some());
+    let transparent = table.spare.filter(|_| job.may_keep_pixels());
     let own = table.of_colour.map(|index| index.or(transparent).unwrap_or_default());
-    let changed = leeways.iter().filter(|&&leeway| leeway != 0).count();
-    let is_sparse = changed * SPARSE < leeways.len();
+    let is_sparse =
+        changed.iter().filter(|&&changed| changed != 0).count() * SPARSE < changed.len();
     let long_run = if is_sparse { 1 } else { LONG_RUN };
-    for run_of_pixels in pixels.chunk_by_mut(|a, b| a[1] == b[1]) {
-        // Transparency suits a long run of kept pixels. In a short one it only breaks up the pattern.
-        let is_long = run_of_pixels.len() >= long_run;
-        let kept = transparent.filter(|_| run_of_pixels[0][1] == 0);
-        for pixel in run_of_pixels {
-            let own = own[usize::from(pixel[0])];
+    // Each pixel becomes the index that it prefers, then the other that it may take.
+    for run in pixels.chunk_by_mut(|a, b| a[1] == b[1]) {
+        let (is_long, state) = (run.len() >= long_run, run[0][1]);
+        let kept = transparent.filter(|_| state != CHANGED);
+        for pixel in run {
+            let own = kept.filter(|_| state == CLEAR).unwrap_or(own[usize::from(pixel[0])]);
             let other = kept.unwrap_or(own);
             *pixel = if is_long { [other, own] } else { [own, other] };
         }
@@ -55,9 +62,31 @@ pub fn code(job: &Job, colours: &ColourSet, scratch: &mut Scratch) -> Picture {
         compress_choices(&mut scratch.tries, table.index_bits, transparent, &pixels, looks_ahead)
     } else {
         let preferred: Vec<u8> = pixels.iter().map(|pixel| pixel[0]).collect();
-        compress(&mut scratch.tries, Room::Ample, table.index_bits, transparent, &preferred)
+        compress(&mut scratch.tries, Capacity::Large, table.index_bits, transparent, &preferred)
     };
-    Picture { rect, table: table.local, transparent, index_bits: table.index_bits, lzw }
+    let (is_erased, is_idle) = (job.is_erased, painted.is_none() && !job.is_erased);
+    let Indices { local: table, index_bits, .. } = table;
+    Some(Picture { rect, table, transparent, index_bits, lzw, is_erased, is_idle })
+}
+
+/// A pixel's state. That of a kept pixel is zero.
+const CHANGED: u8 = 1;
+const CLEAR: u8 = 2;
+
+/// Puts the frame on the screen. Gives [`CHANGED`] for each pixel that was not there already.
+fn paint(job: &Job, scratch: &Scratch) -> Option<Vec<u8>> {
+    let image = &job.window.frame.image;
+    let (width, mut changed) = (image.width as usize, vec![0; image.pixels.len()]);
+    job.screen.paint(image, false, &mut |rows| {
+        let (y, shown) = (rows[0].0, &mut *rows[0].1);
+        let (row, changed) = (&image.pixels[y * width..][..width], &mut changed[y * width..]);
+        dispatch!(scratch.level, _ => for ((changed, shown), &pixel) in changed.iter_mut().zip(shown).zip(row) {
+            *changed = u8::from(u32::from_le_bytes(*shown) != u32::from_le_bytes(pixel));
+            *shown = pixel;
+        });
+    })?;
+    job.report(Vec::new());
+    Some(changed)
 }
 
 fn rows<T>(plane: &[T], width: u32, rect: Rect) -> impl Iterator<Item = &[T]> {

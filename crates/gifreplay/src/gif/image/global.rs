@@ -1,10 +1,16 @@
-//! The file's global colour table.
+//! The file's global colour table, which any image may use in place of a table of its own.
 
-use super::{Scratch, Source, Tuning, Window, lossy};
+use fearless_simd::Level;
+
+use super::{
+    analysis::{Analysis, Window},
+    source::Source,
+    tuning::Tuning,
+};
 use crate::gif::{
     blocks::{Picture, Rect, index_bits},
-    lzw::{Room, compress},
-    palette::Palette,
+    lzw::CodeWriter,
+    palette::{Histogram, Palette},
 };
 
 /// The first frame's colours. After an exact frame, later ones may add theirs in the table's padding.
@@ -15,11 +21,17 @@ pub struct GlobalTable {
 }
 
 impl GlobalTable {
-    pub fn new(first: &Window, tuning: &Tuning, scratch: &mut Scratch) -> Self {
-        let exact = first.frame.exact_colours(tuning);
+    pub(super) fn new(
+        first: &Window,
+        tuning: &Tuning,
+        level: Level,
+        histogram: &mut Histogram,
+    ) -> Self {
+        let tuning = &tuning.suited_to(&first.frame);
+        let exact = tuning.exact_colours(&first.frame);
         let palette = match exact {
             Some(colours) => Palette::new(colours.colours().to_vec()),
-            None => lossy::first_palette(first, tuning, scratch),
+            None => Analysis::new(level, first, tuning).palette(level, tuning, histogram).0,
         };
         let index_bits = index_bits((palette.colours().len() + 1).min(256));
         Self { palette, index_bits, is_exact: exact.is_some() }
@@ -30,27 +42,30 @@ impl GlobalTable {
     }
 
     /// This table plus the colours of `frame`, if it has new ones and they all fit.
-    pub fn grown(&self, frame: &Source, tuning: &Tuning) -> Option<Self> {
+    pub(super) fn grown(&self, frame: &Source, tuning: &Tuning) -> Option<Self> {
         let known = self.palette.colours();
-        let new = frame.exact_colours(tuning)?.colours().iter().filter(|new| !known.contains(new));
+        let new = tuning.exact_colours(frame)?.colours().iter().filter(|new| !known.contains(new));
         let colours: Vec<_> = known.iter().chain(new).copied().collect();
         let fits = (known.len() + 1..=self.capacity()).contains(&colours.len());
         fits.then(|| Self { palette: Palette::new(colours), ..*self })
     }
 
-    /// An image that changes nothing, to carry more delay.
-    pub fn idle_picture(&self, scratch: &mut Scratch) -> Picture {
-        Picture {
-            rect: Rect { left: 0, top: 0, width: 1, height: 1 },
-            table: None,
-            transparent: Some(0),
-            index_bits: self.index_bits,
-            lzw: compress(&mut scratch.tries, Room::Tight, self.index_bits, None, &[0]),
-        }
-    }
-
     /// One index stays free for transparency.
     fn capacity(&self) -> usize {
         (1 << self.index_bits) - 1
+    }
+}
+
+/// An image that changes nothing, for a file whose global table has `index_bits`.
+pub fn idle_picture(index_bits: u8) -> Picture {
+    let lzw = CodeWriter::join(index_bits, &[vec![0]]);
+    Picture {
+        rect: Rect::ONE_PIXEL,
+        table: None,
+        transparent: Some(0),
+        index_bits,
+        lzw,
+        is_erased: false,
+        is_idle: true,
     }
 }

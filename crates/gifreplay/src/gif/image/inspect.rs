@@ -1,26 +1,30 @@
 //! Looks inside the coder, for tests, fuzzers and benchmarks.
 
-use std::{slice, sync::Arc};
+use std::{mem, slice, sync::Arc};
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::Level;
 
 use super::{
-    Chain, GlobalTable, Preset, Quantizer, Scratch, Source, Tuning, lossy, screen::screen_channel,
+    job::Scratch,
+    screen::screen_channel,
+    sequence::{Sequence, Showing},
+    source::Source,
+    tuning::{Preset, Quantizer, Tuning},
 };
 use crate::{
     frame::Image,
     gif::{
         blocks,
-        palette::{LANES, Palette, Table, Tone, run_at},
+        palette::{LANES, Palette, run_at},
     },
 };
 
-/// A GIF, and what its coder believes to be on screen after each lossy image.
+/// A GIF, and what its coder believes to be on screen after each image.
 pub struct Inspection {
     /// The whole file.
     pub gif: Vec<u8>,
-    /// Empty for an exact image.
-    pub screens: Vec<Vec<Tone>>,
+    /// In RGBA.
+    pub screens: Vec<Vec<u8>>,
 }
 
 /// The coder's stages, one at a time.
@@ -35,33 +39,27 @@ impl Inspector {
 
     /// Codes images of one size, of which there is at least one. A repeat is left out.
     pub fn code(&mut self, images: &[Image], preset: Preset, quality: Option<f32>) -> Inspection {
+        let tuning = Tuning::new(preset, quality, Quantizer::MedianCut);
         // So that small pictures go every way that large ones do.
-        let busy = images[0].pixels.len() * 2 / 5;
-        let tuning = Tuning { busy, ..Tuning::new(preset, quality, Quantizer::MedianCut) };
-        let frames = Source::sequence(images);
-        let (mut chain, mut global) = (Chain::new(tuning), None);
+        let busy = tuning.busy.min(images[0].pixels.len() * 2 / 5);
+        let mut sequence = Sequence::new(Tuning { busy, ..tuning });
+        let frames = sources(images);
         let (mut gif, mut screens) = (Vec::new(), Vec::new());
         for (index, frame) in frames.iter().enumerate() {
-            let window = chain.window(Arc::clone(frame), 0, frames[index + 1..].iter());
-            let global = global.get_or_insert_with(|| {
-                let table = GlobalTable::new(&window, &tuning, &mut self.0);
+            let mut job =
+                sequence.next(frame, Showing::default(), &frames[index + 1..], &mut self.0);
+            if job.is_first {
                 let (width, height) = (frame.image.width as u16, frame.image.height as u16);
-                blocks::write_header(
-                    &mut gif,
-                    width,
-                    height,
-                    table.palette.colours(),
-                    table.index_bits,
-                );
-                Arc::new(table)
-            });
-            let (mut job, (tap, bands)) = (chain.job(window, Arc::clone(global)), screen_channel());
-            let next_job = std::mem::replace(&mut job.screen_out, tap);
+                let colours = job.global.palette.colours();
+                blocks::write_header(&mut gif, width, height, colours, job.global.index_bits);
+            }
+            let (intercept, bands) = screen_channel();
+            let next_job = mem::replace(&mut job.screen.to, intercept);
             blocks::write_picture(&mut gif, &job.run(&mut self.0).expect("jobs run in order"), 5);
             let mut screen = Vec::new();
             for (bands, next_job) in bands.iter().zip(&next_job) {
                 while let Ok(band) = bands.recv() {
-                    screen.extend(band.tones());
+                    screen.extend(band[..band.len() - LANES].as_flattened());
                     next_job.send(band).ok();
                 }
             }
@@ -73,35 +71,28 @@ impl Inspector {
 
     /// Chooses a picture's palette, as `balanced` does.
     pub fn palette(&mut self, image: &Image) -> Palette {
-        let tuning = Tuning::new(Preset::Balanced, None, Quantizer::MedianCut);
-        let window = Chain::new(tuning).window(
-            Source::sequence(slice::from_ref(image)).remove(0),
-            0,
-            [].iter(),
-        );
-        lossy::first_palette(&window, &tuning, &mut self.0)
+        let mut sequence = Sequence::new(Tuning::new(Preset::Balanced, None, Quantizer::MedianCut));
+        let frame = &sources(slice::from_ref(image))[0];
+        sequence.next(frame, Showing::default(), &[], &mut self.0).global.palette.clone()
     }
 
     /// Looks each pixel up, in a table that starts empty.
     pub fn index(&mut self, palette: &Palette, image: &Image) -> Vec<u8> {
         let Scratch { level, table, .. } = &mut self.0;
-        let (mut addresses, mut indices) =
-            (Vec::new(), vec![[0; LANES]; image.pixels.len().div_ceil(LANES)]);
-        dispatch!(*level, simd => for at in (0..image.pixels.len()).step_by(LANES) {
-            addresses.push(Table::addresses_of(simd, &run_at(&image.pixels, at)));
-        });
         table.reset();
-        table.look_up(*level, palette, &addresses, &mut indices);
-        indices.as_flattened()[..image.pixels.len()].to_vec()
+        let starts = (0..image.pixels.len()).step_by(LANES);
+        let runs = starts.map(|at| table.nearest_to(*level, palette, &run_at(&image.pixels, at)));
+        let mut indices = runs.collect::<Vec<_>>().into_flattened();
+        indices.truncate(image.pixels.len());
+        indices
     }
 }
 
-impl Source {
-    pub(super) fn sequence(images: &[Image]) -> Vec<Arc<Self>> {
-        let mut frames = Vec::new();
-        for image in images {
-            frames.extend(Self::new(image.clone(), frames.last()));
-        }
-        frames
+/// The images as the coder takes them, without their repeats.
+pub(super) fn sources(images: &[Image]) -> Vec<Arc<Source>> {
+    let mut frames = Vec::new();
+    for image in images {
+        frames.extend(Source::new(image.clone(), frames.last()));
     }
+    frames
 }

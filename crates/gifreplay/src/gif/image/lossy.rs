@@ -1,164 +1,133 @@
-//! Codes a frame of many colours: chooses its palette, then hands its rows to a coder.
+//! Codes a frame of many colours: chooses its palette, then its indices, a row at a time.
 
-use fearless_simd::Level;
+use fearless_simd::{Level, dispatch};
 
 use super::{
-    Job, Quantizer, Scratch, Tuning, Window,
-    changes::{Changes, FULL_LEEWAY},
-    choosers::{Chooser, Nearest, Searched},
-    masking::Tolerances,
-    rows::Rows,
-    screen::Screen,
+    analysis::Analysis,
+    job::{Job, Scratch},
+    repair::{self, Flaws},
+    rows::{Plan, Rows},
 };
-use crate::{
-    frame::Image,
-    gif::{
-        blocks::{Picture, Rect, index_bits},
-        palette::{Area, MAX_COLOURS, Palette, Sample, Sampling, Table, median_cut},
-    },
+use crate::gif::{
+    blocks::{Picture, Rect, index_bits},
+    lzw::{Beam, Search, SearchLzw, Targets, compress},
+    palette::{COLOUR_COST, LookupTable, MAX_COLOURS, Palette},
 };
-
-/// What a frame changes, and how closely each pixel must be kept.
-pub struct Analysis<'a> {
-    pub image: &'a Image,
-    pub leeways: Vec<u8>,
-    pub rect: Rect,
-    /// About how many pixels have changed.
-    pub changed: usize,
-    pub tolerances: Tolerances,
-}
-
-/// All that a coder needs to know of its frame.
-#[derive(Clone, Copy)]
-pub struct Plan<'a> {
-    pub level: Level,
-    pub frame: &'a Analysis<'a>,
-    pub palette: &'a Palette,
-    pub transparent: Option<u8>,
-    pub index_bits: u8,
-}
-
-pub fn first_palette(window: &Window, tuning: &Tuning, scratch: &mut Scratch) -> Palette {
-    let tuning = &tuning.suited_to(&window.frame);
-    let frame = Analysis::new(scratch.level, window, tuning);
-    let mut samples = frame.sample(tuning, scratch);
-    choose_palette(scratch.level, &mut samples, tuning)
-}
 
 pub fn code(job: &Job, scratch: &mut Scratch) -> Option<Picture> {
-    let level = scratch.level;
-    let frame = Analysis::new(level, &job.window, &job.tuning);
-    let is_first = job.window.before.is_none();
-    let local = if is_first { None } else { local_palette(job, &frame, scratch) };
+    let (level, tuning) = (scratch.level, &job.tuning);
+    let mut frame = Analysis::new(level, &job.window, tuning);
+    let flaws = match &job.audit_in {
+        Some(audit) => Flaws::mark(audit, &job.window, &mut frame, tuning)?,
+        None => Flaws::default(),
+    };
+    let local = local_palette(job, &frame, scratch);
     let (palette, index_bits) = match &local {
         Some(palette) => (palette, index_bits(palette.colours().len() + 1)),
         None => (&job.global.palette, job.global.index_bits),
     };
-    let transparent = (!is_first).then_some(palette.colours().len() as u8);
-    let plan = Plan { level, frame: &frame, palette, transparent, index_bits };
     let Scratch { table, tries, dictionaries, .. } = scratch;
     table.reset();
-    let is_split = job.tuning.beam.is_some() && frame.changed >= job.tuning.busy;
-    let parts = 1 + usize::from(is_split);
-    let mut chooser: Box<dyn Chooser> = match job.tuning.beam {
-        None => Box::new(Nearest::new(plan, tries, job.tuning.room)),
-        Some(beam) => Box::new(Searched::new(plan, beam, dictionaries)),
+    let repairs = flaws.repairs(level, &mut frame, palette, table, tuning);
+
+    let changed = Rect::around(&frame.marks, frame.image.width as usize);
+    let rect = job.rect(changed);
+    let transparent = job.may_keep_pixels().then_some(palette.colours().len() as u8);
+    let plan = Plan { level, frame: &frame, repairs: &repairs, rect, palette };
+    let lzw = match tuning.beam {
+        None => {
+            let mut indices = Vec::with_capacity(rect.width * rect.height);
+            code_rows(job, plan, false, table, &mut |[rows, _]| {
+                let start = indices.len();
+                choose_nearest(level, &rows.targets(), transparent, &mut indices);
+                rows.choose(&indices[start..]);
+            })?;
+            compress(tries, tuning.capacity, index_bits, transparent, &indices)
+        }
+        Some(beam) => {
+            let (colours, neighbours) = (palette.tones(), palette.neighbours(level));
+            let search =
+                Search::new(level, beam, colours, &neighbours, transparent.is_some(), index_bits);
+            let mut lzw = SearchLzw::new(dictionaries, &search);
+            let is_split = beam == Beam::Narrow && frame.counts()[0] >= tuning.busy;
+            code_rows(job, plan, is_split, table, &mut |strips| {
+                let chosen = lzw.code_rows(&strips.each_ref().map(Rows::targets));
+                strips.iter_mut().zip(chosen).for_each(|(rows, chosen)| rows.choose(chosen));
+            })?;
+            lzw.finish()
+        }
     };
-    let mut rows: Vec<_> = (0..parts).map(|_| Rows::new(plan, job.tuning.diffusion)).collect();
-    code_rows(job, plan, &mut rows, table, &mut *chooser)?;
-    let table = local.as_ref().map(|palette| palette.colours().to_vec());
-    Some(Picture { rect: frame.rect, table, transparent, index_bits, lzw: chooser.finish() })
+    Some(Picture {
+        rect,
+        table: local.as_ref().map(|palette| palette.colours().to_vec()),
+        transparent,
+        index_bits,
+        lzw,
+        is_erased: job.is_erased,
+        is_idle: changed.is_none() && !job.is_erased,
+    })
 }
 
-/// One part goes down the whole frame. Two go down its halves, side by side.
+/// Goes down the frame as one strip of rows, or as two side by side if it `is_split`. `choose` picks
+/// the indices of each strip's current row.
 fn code_rows(
     job: &Job,
     plan: Plan<'_>,
-    parts: &mut [Rows<'_>],
-    table: &mut Table,
-    chooser: &mut dyn Chooser,
+    is_split: bool,
+    table: &mut LookupTable,
+    choose: &mut dyn FnMut(&mut [Rows<'_>; 2]),
 ) -> Option<()> {
-    let (image, rect) = (&job.window.frame.image, plan.frame.rect);
-    // The first frame covers everything, so any picture will do as the screen before it.
-    let known = if job.window.before.is_none() { Some(image) } else { job.exact_screen() };
-    let mut screen = Screen::new(plan.level, image, known, &job.screen_in, &job.screen_out);
-    let height = image.height as usize;
-    let length = height.div_ceil(parts.len());
-    for first in 0..length {
-        let rows = (first..height).step_by(length);
-        for (y, part) in rows.clone().zip(&mut *parts) {
-            screen.arrive_at(y)?;
-            if (rect.top..rect.top + rect.height).contains(&y) {
-                part.set_goals(y, screen.row(y, rect.left), table);
+    let Plan { level, frame, rect, .. } = plan;
+    let mut strips = [(); 2].map(|()| Rows::new(plan, &job.tuning));
+    let width = frame.image.width as usize;
+    let mut errors = vec![0; if job.audit_out.is_some() { frame.marks.len() } else { 0 }];
+    job.screen.paint(frame.image, is_split, &mut |rows| {
+        for (strip, (y, screen)) in strips.iter_mut().zip(&*rows) {
+            if (rect.top..rect.top + rect.height).contains(y) {
+                strip.begin(*y, &screen[rect.left..], table);
             }
         }
-        chooser.choose(parts);
-        for (y, part) in rows.zip(&mut *parts) {
-            if part.row.width > 0 {
-                part.settle(screen.row(y, rect.left));
+        choose(&mut strips);
+        for (strip, (y, screen)) in strips.iter_mut().zip(rows) {
+            strip.end(&mut screen[rect.left..]);
+            if let Some(errors) = errors.get_mut(*y * width..(*y + 1) * width) {
+                repair::audit(level, &frame.image.pixels[*y * width..], screen, errors);
             }
-            screen.leave(y);
         }
-    }
+    })?;
+    job.report(errors);
     Some(())
+}
+
+/// Keeps each pixel that is within its tolerance as it is, and gives the others their nearest colours.
+fn choose_nearest(
+    level: Level,
+    targets: &Targets<'_>,
+    transparent: Option<u8>,
+    indices: &mut Vec<u8>,
+) {
+    let start = indices.len();
+    indices.resize(start + targets.width, 0);
+    let chosen = &mut indices[start..];
+    // With no transparent index the screen is empty, and no pixel is within its tolerance.
+    let transparent = transparent.unwrap_or_default();
+    let keeping = targets.keep_error.iter().zip(targets.tolerance);
+    dispatch!(level, _ => for ((index, nearest), (error, tolerance)) in chosen.iter_mut().zip(targets.nearest).zip(keeping) {
+        // As a mask, since a compiler turns a choice into a branch around the store.
+        let paints = ((tolerance - error) >> 31) as u8;
+        *index = nearest & paints | transparent & !paints;
+    });
 }
 
 /// A palette of the frame's own, unless the global one is so nearly as good that a table would not pay.
 fn local_palette(job: &Job, frame: &Analysis<'_>, scratch: &mut Scratch) -> Option<Palette> {
     let (level, global) = (scratch.level, &job.global.palette);
-    let mut samples = frame.sample(&job.tuning, scratch);
-    let local = choose_palette(level, &mut samples, &job.tuning);
-    let step = samples.len().div_ceil(256);
-    let error =
-        |palette: &Palette| palette.error(level, samples.iter().step_by(step)) * step as f32;
-    let table_cost =
-        job.tuning.cut.colour_cost * (1 << index_bits(local.colours().len() + 1)) as f32;
-    let pays = global.colours().len() > MAX_COLOURS || error(&local) + table_cost < error(global);
+    if job.is_first {
+        return None;
+    }
+    let (local, samples) = frame.palette(level, &job.tuning, &mut scratch.histogram);
+    let table_cost = COLOUR_COST * (1 << index_bits(local.colours().len() + 1)) as f32;
+    let pays = global.colours().len() > MAX_COLOURS
+        || local.beats(level, global, &samples, table_cost, job.tuning.rare_error);
     pays.then_some(local)
-}
-
-fn choose_palette(level: Level, samples: &mut [Sample], tuning: &Tuning) -> Palette {
-    match tuning.quantizer {
-        Quantizer::MedianCut => median_cut(level, samples, tuning.cut),
-        #[cfg(feature = "neuquant")]
-        Quantizer::NeuQuant => crate::gif::palette::neuquant(samples, tuning.cut.max_colours),
-    }
-}
-
-impl<'a> Analysis<'a> {
-    fn new(level: Level, window: &'a Window, tuning: &Tuning) -> Self {
-        let image = &window.frame.image;
-        let Changes { leeways, rect } = Changes::weighed(level, window);
-        let changed = leeways.iter().step_by(31).filter(|&&leeway| leeway != 0).count() * 31;
-        Self {
-            image,
-            leeways,
-            rect,
-            changed,
-            tolerances: Tolerances::new(level, image, tuning.tolerance),
-        }
-    }
-
-    /// Colours of the changed pixels, each weighted by how little error it can bear. Never empty.
-    fn sample(&self, tuning: &Tuning, scratch: &mut Scratch) -> Vec<Sample> {
-        let width = self.image.width as usize;
-        let span = self.rect.top * width..(self.rect.top + self.rect.height) * width;
-        let (pixels, leeways) = (&self.image.pixels[span.clone()], &self.leeways[span]);
-        // A small change is sampled more closely, for the same effort as a whole frame.
-        let row_step = if self.changed >= tuning.busy { tuning.row_step } else { 1 };
-        let seen = self.changed / Sampling::unseen(row_step);
-        let spacing = (seen * tuning.spacing / 200_000).next_power_of_two();
-        let weight = |at: usize| {
-            let tolerance = self.tolerances.at(at % width, self.rect.top + at / width) as f32;
-            let leeway = f32::from(leeways[at].max(1)) / f32::from(FULL_LEEWAY);
-            1.0 / (tolerance * leeway * tuning.tolerance).sqrt()
-        };
-        let mut sample = |counted: &[u8], row_step| {
-            let area = Area { pixels, counted, width };
-            scratch.histogram.sample(scratch.level, area, Sampling { row_step, spacing }, weight)
-        };
-        let samples = sample(leeways, row_step);
-        // A coarse look can step over every change, and a frame may have none.
-        if samples.is_empty() { sample(&vec![1; leeways.len()], 1) } else { samples }
-    }
 }

@@ -1,42 +1,44 @@
 //! How much error each part of a frame can hide: little in a sky, much in foliage.
+//!
+//! The eye misses an error where the picture itself varies (contrast masking). Variation is measured
+//! at two scales: among the pixels of a 4x4 *block*, and among the blocks around it. A block's
+//! *tolerance* is large only if both hide much, so a smooth patch beside an edge stays smooth.
 
 use fearless_simd::{Level, dispatch};
 
-use crate::{
-    frame::Image,
-    gif::{lzw::MAX_REWARD, palette::round},
-};
+use crate::{frame::Image, gif::palette::round};
 
 pub const BLOCK: usize = 4;
-/// The variance of the grey levels around a block at which it can hide √2 times a flat one's error.
+/// The variance of grey levels at which an area hides √2 times the squared error of a flat one.
 const FLAT_VARIANCE: f32 = 30.0;
-const MOST_HIDDEN: f32 = 8.0;
+/// How much a block's own pixels count, against the blocks around it.
+const OWN_SHARE: f32 = 0.75;
+/// No block hides more than this many times as much as a flat one.
+const MOST_HIDDEN: f32 = 12.0;
 
-/// The squared error that each 4x4 block may have.
+/// The squared error that each block may have.
 pub struct Tolerances {
     blocks: Vec<i32>,
     columns: usize,
 }
 
 impl Tolerances {
-    /// `flat` is the tolerance of a flat area.
-    pub fn new(level: Level, image: &Image, flat: f32) -> Self {
+    /// `flat` is the tolerance of a flat area. Only one row in `row_step`, which is 1 or 2, is read.
+    pub fn new(level: Level, image: &Image, flat: f32, row_step: usize) -> Self {
         let columns = (image.width as usize).div_ceil(BLOCK);
         let blocks = dispatch!(level, _ => {
-            let greys = block_greys(image, columns);
-            let squares: Vec<f32> = greys.iter().map(|grey| grey * grey).collect();
-            // Each twice. One call in a loop keeps three copies of the blur out of the wasm download.
-            let mut planes = [squares, greys];
-            for round in 0..4 {
-                planes[round % 2] = blur(&planes[round % 2], columns);
+            let (means, variances) = block_greys(image, columns, row_step);
+            let around = visibility_around(&means, columns);
+            let mut blocks = vec![0; means.len()];
+            let rows = blocks.chunks_exact_mut(columns).zip(variances.chunks_exact(columns));
+            for (y, (blocks, variances)) in rows.enumerate() {
+                let around = &around[y / 2 * columns.next_multiple_of(2)..][..columns];
+                for ((block, &variance), around) in blocks.iter_mut().zip(variances).zip(around) {
+                    let visible = (visibility(variance) * OWN_SHARE + around * (1.0 - OWN_SHARE)).max(1.0 / MOST_HIDDEN);
+                    *block = round(flat / visible).max(1);
+                }
             }
-            let [squares, means] = planes;
-            let tolerance = |(square, mean): (f32, f32)| {
-                let variance = (square - mean * mean).abs();
-                let hidden = (1.0 + variance * (1.0 / FLAT_VARIANCE)).sqrt().min(MOST_HIDDEN);
-                round(flat * hidden).clamp(1, MAX_REWARD)
-            };
-            squares.into_iter().zip(means).map(tolerance).collect()
+            blocks
         });
         Self { blocks, columns }
     }
@@ -58,26 +60,74 @@ impl Tolerances {
     }
 }
 
-/// The mean grey level of each block's first row, which the histogram reads too. The other rows would
-/// take as long to fetch as all the rest of this takes. The last column repeats to fill a block.
+/// How much of a squared error shows where grey levels have this variance: all of it in a flat area.
 #[inline(always)]
-fn block_greys(image: &Image, columns: usize) -> Vec<f32> {
-    let (width, height) = (image.width as usize, image.height as usize);
-    let mut greys = vec![0.0; columns * height.div_ceil(BLOCK)];
-    let mut sums = vec![0; columns * BLOCK];
-    let rows = image.pixels.chunks_exact(width).step_by(BLOCK);
-    for (row, greys) in rows.zip(greys.chunks_exact_mut(columns)) {
-        for (sum, &pixel) in sums.iter_mut().zip(row) {
-            let word = i32::from_le_bytes(pixel);
-            *sum = (word & 0xFF) * 2 + (word >> 8 & 0xFF) * 5 + (word >> 16 & 0xFF);
+fn visibility(variance: f32) -> f32 {
+    1.0 / (1.0 + variance.abs() * (1.0 / FLAT_VARIANCE)).sqrt()
+}
+
+/// The mean and the variance of each block's grey levels. The last column repeats to fill a block.
+#[inline(always)]
+fn block_greys(image: &Image, columns: usize, row_step: usize) -> (Vec<f32>, Vec<f32>) {
+    let width = image.width as usize;
+    let bands = image.pixels.chunks(width * BLOCK);
+    let (mut means, mut variances) =
+        (vec![0.0; columns * bands.len()], vec![0.0; columns * bands.len()]);
+    let (mut sums, mut squares) = (vec![0; columns * BLOCK], vec![0; columns * BLOCK]);
+    for (band, (means, variances)) in
+        bands.zip(means.chunks_exact_mut(columns).zip(variances.chunks_exact_mut(columns)))
+    {
+        let rows = band.chunks_exact(width).step_by(row_step);
+        let per_pixel = 1.0 / (rows.len() * BLOCK) as f32;
+        sums.fill(0);
+        squares.fill(0);
+        for row in rows {
+            for ((sum, square), &pixel) in sums.iter_mut().zip(&mut squares).zip(row) {
+                let word = i32::from_le_bytes(pixel);
+                let grey = ((word & 0xFF) * 2 + (word >> 8 & 0xFF) * 5 + (word >> 16 & 0xFF)) >> 3;
+                (*sum, *square) = (*sum + grey, *square + grey * grey);
+            }
         }
-        let last = sums[width - 1];
-        sums[width..].fill(last);
-        for (grey, [a, b, c, d]) in greys.iter_mut().zip(sums.as_chunks::<BLOCK>().0) {
-            *grey = (a + b + c + d) as f32 * (1.0 / 32.0);
+        for plane in [&mut sums, &mut squares] {
+            let last = plane[width - 1];
+            plane[width..].fill(last);
+        }
+        let totals = sums.as_chunks::<BLOCK>().0.iter().zip(squares.as_chunks::<BLOCK>().0);
+        for ((mean, variance), (sums, squares)) in means.iter_mut().zip(variances).zip(totals) {
+            *mean = sums.iter().sum::<i32>() as f32 * per_pixel;
+            *variance = squares.iter().sum::<i32>() as f32 * per_pixel - *mean * *mean;
         }
     }
-    greys
+    (means, variances)
+}
+
+/// The [`visibility`] that the variance of the `means` gives, over about 30 pixels around each block.
+/// It changes slowly, so it is found for every second row, and is the same for pairs of columns.
+#[inline(always)]
+fn visibility_around(means: &[f32], columns: usize) -> Vec<f32> {
+    let half = columns.div_ceil(2);
+    let pairs = means.chunks(2 * columns);
+    let mut planes = [(); 2].map(|()| vec![0.0; half * pairs.len()]);
+    let [sums, squares] = &mut planes;
+    for (pair, (sums, squares)) in
+        pairs.zip(sums.chunks_exact_mut(half).zip(squares.chunks_exact_mut(half)))
+    {
+        let (upper, lower) = (&pair[..columns], &pair[pair.len() - columns..]);
+        for (x, (sum, square)) in sums.iter_mut().zip(squares).enumerate() {
+            let right = (2 * x + 1).min(columns - 1);
+            let [a, b, c, d] = [upper[2 * x], upper[right], lower[2 * x], lower[right]];
+            (*sum, *square) = ((a + b + c + d) / 4.0, (a * a + b * b + c * c + d * d) / 4.0);
+        }
+    }
+    // Each twice. One call in a loop keeps three copies of the blur out of the wasm download.
+    for round in 0..4 {
+        planes[round % 2] = blur(&planes[round % 2], half);
+    }
+    let mut visible = vec![[0.0; 2]; planes[0].len()];
+    for (visible, (mean, square)) in visible.iter_mut().zip(planes[0].iter().zip(&planes[1])) {
+        *visible = [visibility(square - mean * mean); 2];
+    }
+    visible.into_flattened()
 }
 
 /// A 3x3 box blur.

@@ -1,124 +1,206 @@
-//! Works out what each pixel of a row should look like, and what is left over once it is coded.
+//! Works out what each pixel of a row should look like, and what error is left once it is coded.
 //!
-//! Errors are diffused only downwards. That costs little, and it frees the pixels of a row from each
-//! other: they go sixteen at a time here, and the dictionary search has fixed goals.
+//! A pixel's *target* is its own tone plus a share of the errors above it (error diffusion), so that
+//! an area is right on average even where no single pixel is. Errors go only downwards. That frees
+//! the pixels of a row from each other: they go sixteen at a time here, and the targets stay fixed
+//! while the dictionary search tries different strings.
 
-use fearless_simd::{Simd, dispatch, prelude::*, u8x16};
+use fearless_simd::{Level, Simd, dispatch, prelude::*, u8x16};
 
-use super::{changes::FULL_LEEWAY, lossy::Plan, masking::BLOCK};
+use super::{
+    analysis::{Analysis, FLAT, FLAWED, FULL_SHARE, SHARE},
+    masking::BLOCK,
+    tuning::{Diffusion, Tuning},
+};
 use crate::{
     frame::Pixel,
-    gif::palette::{LANES, Table, Tones, halves, pack, run_at, vectors},
+    gif::{
+        blocks::Rect,
+        lzw::{SPAN, Targets},
+        palette::{LANES, LookupTable, Palette, Tones, halves, pack, run_at, vectors},
+    },
 };
 
-/// The goal of a pixel that the game holds still. No colour is near it, so only the transparent
-/// index can meet it, and nothing flickers or crawls.
-const STILL: i32 = 511 << 16 | 511;
-/// In place of the transparent index's packed tone.
-const KEEPS: i32 = -1;
-/// More error than this comes from a colour that the palette cannot mix, so passing it on only smears it.
+/// The error of the transparent index on a pixel that must be painted. It is past any tolerance.
+const MUST_PAINT: i32 = 1 << 20;
+/// A larger error comes from a colour that the palette cannot mix, so passing it on only smears it.
 const MOST_DIFFUSED: i16 = 96;
 
-/// A value for each pixel of a row, padded to whole vectors.
-type Plane<T = i32> = Vec<[T; LANES]>;
-
-/// The goals of one row. See [`crate::gif::lzw::Goals`].
-pub struct Row {
-    /// Zero unless the row is waiting for its indices.
-    pub width: usize,
-    pub xy: Plane,
-    pub z: Plane,
-    pub keep_error: Plane,
-    pub reward: Plane,
-    pub nearest: Plane<u8>,
-    pub chosen: Plane<u8>,
+/// All that the row coders need to know of their frame.
+#[derive(Clone, Copy)]
+pub struct Plan<'a> {
+    pub level: Level,
+    pub frame: &'a Analysis<'a>,
+    /// The index for each pixel that is marked [`FLAWED`]. It is empty if there are none.
+    pub repairs: &'a [u8],
+    pub rect: Rect,
+    pub palette: &'a Palette,
 }
 
+/// A value for each pixel of a row, padded to whole runs.
+type Plane<T = i32> = Vec<[T; LANES]>;
+
+/// The current row. [`Targets`] explains the planes.
+struct Row {
+    /// Zero unless the row is waiting for its indices.
+    width: usize,
+    xy: Plane,
+    z: Plane,
+    keep_error: Plane,
+    tolerance: Plane,
+    nearest: Plane<u8>,
+    chosen: Plane<u8>,
+}
+
+/// Codes the rows of an image's rectangle, from the top down.
 pub struct Rows<'a> {
     plan: Plan<'a>,
-    diffusion: [i16; 2],
-    /// Each index's packed tone.
-    tones: [i32; 256],
-    pub row: Row,
+    diffusion: Diffusion,
+    flat_tolerance: i32,
+    /// Each index's packed tone and its pixel. The transparent index has a clear pixel.
+    paints: [[i32; 2]; 256],
+    row: Row,
     tolerances: Plane,
-    /// Where each goal is in the lookup table.
+    /// Where each target is in the lookup table.
     addresses: Plane,
-    /// The last row's errors, laid out as [`Tones`] are, with one more at each end.
+    /// The tones that the screen showed before this row was painted, laid out as [`Tones`] are.
+    shown: [Plane; 2],
+    /// The last row's errors, laid out likewise, with one more at each end.
     errors: [Vec<i32>; 2],
 }
 
 impl<'a> Rows<'a> {
-    pub fn new(plan: Plan<'a>, diffusion: [i16; 2]) -> Self {
-        let tones = std::array::from_fn(|index| {
-            plan.palette.tones().get(index).map_or(KEEPS, |&tone| pack(tone))
-        });
-        let runs = plan.frame.rect.width.div_ceil(LANES);
-        let [xy, z, keep_error, reward, addresses, tolerances] =
-            [(); 6].map(|()| vec![[0; LANES]; runs]);
-        let [nearest, chosen] = [(); 2].map(|()| vec![[0; LANES]; runs]);
+    pub fn new(plan: Plan<'a>, tuning: &Tuning) -> Self {
+        let mut paints = [[0; 2]; 256];
+        let colours = plan.palette.tones().iter().zip(plan.palette.pixels());
+        for (paint, (&tone, &pixel)) in paints.iter_mut().zip(colours) {
+            *paint = [pack(tone), i32::from_le_bytes(pixel)];
+        }
+        let runs = plan.rect.width.div_ceil(LANES);
+        let padded = runs + SPAN / LANES;
+        let (plane, bytes) = (|| vec![[0; LANES]; padded], || vec![[0; LANES]; padded]);
         Self {
             plan,
-            diffusion,
-            tones,
-            row: Row { width: 0, xy, z, keep_error, reward, nearest, chosen },
-            addresses,
-            tolerances,
+            diffusion: tuning.diffusion,
+            flat_tolerance: tuning.tolerance as i32,
+            paints,
+            row: Row {
+                width: 0,
+                xy: plane(),
+                z: plane(),
+                keep_error: plane(),
+                tolerance: plane(),
+                nearest: bytes(),
+                chosen: bytes(),
+            },
+            addresses: vec![[0; LANES]; runs],
+            tolerances: plane(),
+            shown: [plane(), plane()],
             errors: [(); 2].map(|()| vec![0; runs * LANES + 2]),
         }
     }
 
-    /// Sets the goals of row `y` of the frame's rectangle. `screen` is that row as a viewer sees it
-    /// in the previous frame.
-    pub fn set_goals(&mut self, y: usize, screen: &[[i32; LANES]], table: &mut Table) {
-        let Plan { level, frame, palette, .. } = self.plan;
-        self.row.width = frame.rect.width;
+    /// Sets the targets of row `y`. `screen` is that row as the previous frame left it.
+    pub fn begin(&mut self, y: usize, screen: &[Pixel], table: &mut LookupTable) {
+        let Plan { level, frame, palette, rect, repairs, .. } = self.plan;
+        self.row.width = rect.width;
         // No tolerance is zero, except before the first row.
         if self.tolerances[0][0] == 0 || y.is_multiple_of(BLOCK) {
-            let row = &mut self.tolerances.as_flattened_mut()[..frame.rect.width];
-            frame.tolerances.fill_row(frame.rect.left, y, row);
+            let row = &mut self.tolerances.as_flattened_mut()[..rect.width];
+            frame.tolerances.fill_row(rect.left, y, row);
         }
-        let start = y * frame.image.width as usize + frame.rect.left;
-        let pixels = &frame.image.pixels[start..][..frame.rect.width];
-        let leeways = &frame.leeways[start..][..frame.rect.width];
-        dispatch!(level, simd => self.fill_goals(simd, pixels, leeways, screen));
-        table.look_up(level, palette, &self.addresses, &mut self.row.nearest);
+        let start = y * frame.image.width as usize + rect.left;
+        let pixels = &frame.image.pixels[start..][..rect.width];
+        let marks = &frame.marks[start..][..rect.width];
+        dispatch!(level, simd => {
+            self.convert(simd, pixels, marks, screen.as_chunks().0);
+            self.set_targets(simd);
+        });
+        table.look_up(
+            level,
+            palette,
+            &self.addresses,
+            &mut self.row.nearest[..self.addresses.len()],
+        );
+        if !repairs.is_empty() {
+            self.force_repairs(marks, &repairs[start..]);
+        }
+    }
+
+    pub fn targets(&self) -> Targets<'_> {
+        let row = &self.row;
+        Targets {
+            width: row.width,
+            xy: row.xy.as_flattened(),
+            z: row.z.as_flattened(),
+            keep_error: row.keep_error.as_flattened(),
+            tolerance: row.tolerance.as_flattened(),
+            nearest: row.nearest.as_flattened(),
+        }
+    }
+
+    pub fn choose(&mut self, indices: &[u8]) {
+        self.row.chosen.as_flattened_mut()[..indices.len()].copy_from_slice(indices);
     }
 
     /// Puts the chosen colours on the screen, and keeps their errors for the next row.
-    pub fn settle(&mut self, screen: &mut [[i32; LANES]]) {
-        self.row.width = 0;
-        dispatch!(self.plan.level, simd => self.paint(simd, screen));
+    pub fn end(&mut self, screen: &mut [Pixel]) {
+        if std::mem::take(&mut self.row.width) > 0 {
+            dispatch!(self.plan.level, simd => self.paint(simd, screen.as_chunks_mut().0));
+        }
     }
 
-    /// Two short loops run faster than one long one: the processor can overlap their rounds.
+    /// Finds the tones of the frame and of the screen, and leaves the marks in `row.tolerance`.
+    ///
+    /// This is apart from [`Self::set_targets`] because a processor overlaps the rounds of a short
+    /// loop better.
     #[inline(always)]
-    fn fill_goals<S: Simd>(
+    fn convert<S: Simd>(
         &mut self,
         simd: S,
         pixels: &[Pixel],
-        leeways: &[u8],
-        screen: &[[i32; LANES]],
+        marks: &[u8],
+        screen: &[[Pixel; LANES]],
     ) {
-        let (runs, row) = (self.row.xy.len(), &mut self.row);
+        let (runs, row) = (self.addresses.len(), &mut self.row);
         let (xy, z) = (&mut row.xy[..runs], &mut row.z[..runs]);
-        let (reward, tolerances) = (&mut row.reward[..runs], &self.tolerances[..runs]);
-        for run in 0..runs {
-            let leeways = run_at(leeways, run * LANES);
-            let (low, high) = u8x16::load_array(simd, leeways).widen();
+        let [shown_xy, shown_z] = self.shown.each_mut().map(|plane| &mut plane[..runs]);
+        let (allowance, keep_error) = (&mut row.tolerance[..runs], &mut row.keep_error[..runs]);
+        for (run, screen) in screen[..runs].iter().enumerate() {
+            let marks = run_at(marks, run * LANES);
+            let (low, high) = u8x16::load_array(simd, marks).widen();
             let (low, high) = low.combine(high).widen();
-            low.combine(high).cast_signed().store_array(&mut reward[run]);
-            if leeways != [0; LANES] {
-                let pixels = run_at(pixels, run * LANES);
-                for at in vectors::<S>() {
-                    let tones = Tones::of(simd, &pixels[at.clone()]);
-                    tones.xy.store_slice(&mut xy[run][at.clone()]);
-                    tones.z.store_slice(&mut z[run][at]);
-                }
+            low.combine(high).cast_signed().store_array(&mut allowance[run]);
+            if marks == [0; LANES] {
+                continue;
+            }
+            let pixels = run_at(pixels, run * LANES);
+            for at in vectors::<S>() {
+                let (tones, shown) =
+                    (Tones::of(simd, &pixels[at.clone()]), Tones::of(simd, &screen[at.clone()]));
+                tones.xy.store_slice(&mut xy[run][at.clone()]);
+                tones.z.store_slice(&mut z[run][at.clone()]);
+                shown.xy.store_slice(&mut shown_xy[run][at.clone()]);
+                shown.z.store_slice(&mut shown_z[run][at.clone()]);
+                // An opaque pixel is negative as a word. One that is clear cannot be kept.
+                let words: S::i32s =
+                    S::u8s::from_slice(simd, screen[at.clone()].as_flattened()).bitcast();
+                (!(words >> 31) & MUST_PAINT).store_slice(&mut keep_error[run][at]);
             }
         }
+    }
+
+    #[inline(always)]
+    fn set_targets<S: Simd>(&mut self, simd: S) {
+        let (runs, row) = (self.addresses.len(), &mut self.row);
+        let (xy, z) = (&mut row.xy[..runs], &mut row.z[..runs]);
+        let [shown_xy, shown_z] = self.shown.each_ref().map(|plane| &plane[..runs]);
+        let (allowance, tolerances) = (&mut row.tolerance[..runs], &self.tolerances[..runs]);
         let (keep_error, addresses) = (&mut row.keep_error[..runs], &mut self.addresses[..runs]);
-        let still = S::i32s::splat(simd, STILL);
-        for (run, screen) in screen[..runs].iter().enumerate() {
+        let keep = S::i32s::splat(simd, Targets::KEEP);
+        let Diffusion { light, colour } = self.diffusion;
+        let (strength_xy, strength_z) = (light | colour << 16, colour);
+        for run in 0..runs {
             let above = |axis: usize| &self.errors[axis][run * LANES..][..LANES + 2];
             let (above_xy, above_z) = (above(0), above(1));
             for at in vectors::<S>() {
@@ -126,71 +208,98 @@ impl<'a> Rows<'a> {
                 let store = |lanes: S::i32s, run: &mut [i32; LANES]| {
                     lanes.store_slice(&mut run[at.clone()])
                 };
-                let (leeway, tolerance) = (load(&reward[run]), load(&tolerances[run]));
-                let moves = leeway.simd_gt(0);
-                store(
-                    moves.select((tolerance * leeway) >> FULL_LEEWAY.ilog2(), tolerance),
-                    &mut reward[run],
-                );
+                let (marks, tolerance) = (load(&allowance[run]), load(&tolerances[run]));
+                let (share, is_flat) =
+                    (marks & i32::from(SHARE), (marks & i32::from(FLAT)).simd_gt(0));
+                let is_changed = share.simd_gt(0);
+                let allowed = (is_flat.select(tolerance.min(self.flat_tolerance), tolerance)
+                    * share)
+                    >> FULL_SHARE.ilog2();
+                store(is_changed.select(allowed, tolerance), &mut allowance[run]);
 
-                let goal_xy = halves::<S>(load(&xy[run]))
-                    + diffused(simd, &above_xy[at.start..], self.diffusion);
-                let goal_z = halves::<S>(load(&z[run]))
-                    + diffused(simd, &above_z[at.start..], self.diffusion);
-                let (goal_xy, shown) =
-                    (goal_xy.max(-511).min(511), Tones::<S>::unpack(load(screen)));
-                let miss_xy = goal_xy - halves::<S>(shown.xy);
-                let miss_z =
-                    halves::<S>((goal_z - halves::<S>(shown.z)).bitcast::<S::i32s>() & 0xFFFF);
+                let now_xy = diffused(simd, &above_xy[at.start..], strength_xy);
+                let now_z = diffused(simd, &above_z[at.start..], strength_z);
+                let target_xy = (halves::<S>(load(&xy[run])) + now_xy).max(-511).min(511);
+                let target_z = halves::<S>(load(&z[run])) + now_z;
+                let miss_xy = target_xy - halves::<S>(load(&shown_xy[run]));
+                let miss_z = (target_z - halves::<S>(load(&shown_z[run]))).bitcast::<S::i32s>();
+                let miss_z = halves::<S>(miss_z & 0xFFFF);
                 let error =
                     miss_xy.pairwise_dot_product(miss_xy) + miss_z.pairwise_dot_product(miss_z);
-                store(error & moves.to_vector(), &mut keep_error[run]);
+                store(
+                    (error | load(&keep_error[run])) & is_changed.to_vector(),
+                    &mut keep_error[run],
+                );
 
-                let goal = Tones {
-                    xy: moves.select(goal_xy.bitcast(), still),
-                    z: moves.select(goal_z.bitcast(), still),
+                let target = Tones {
+                    xy: is_changed.select(target_xy.bitcast(), keep),
+                    z: is_changed.select(target_z.bitcast(), keep),
                 };
-                store(goal.xy, &mut xy[run]);
-                store(goal.z, &mut z[run]);
-                store(Table::addresses(simd, goal), &mut addresses[run]);
+                store(target.xy, &mut xy[run]);
+                store(target.z, &mut z[run]);
+                store(LookupTable::addresses(simd, target), &mut addresses[run]);
             }
         }
     }
 
+    /// A repair must bring its pixel closer, so it gets no tolerance and no diffused error.
+    fn force_repairs(&mut self, marks: &[u8], repairs: &[u8]) {
+        let flawed =
+            marks.iter().zip(repairs).enumerate().filter(|(_, (marks, _))| **marks == FLAWED);
+        for (x, (_, &index)) in flawed {
+            let [light, red, blue, _] =
+                self.plan.palette.tones()[usize::from(index)].map(i32::from);
+            let (row, run, lane) = (&mut self.row, x / LANES, x % LANES);
+            (row.xy[run][lane], row.z[run][lane]) = (light & 0xFFFF | red << 16, blue);
+            (row.keep_error[run][lane], row.tolerance[run][lane]) = (MUST_PAINT, 0);
+            row.nearest[run][lane] = index;
+        }
+    }
+
     #[inline(always)]
-    fn paint<S: Simd>(&mut self, simd: S, screen: &mut [[i32; LANES]]) {
-        let goals = self.row.xy.iter().zip(&self.row.z);
-        let [errors_xy, errors_z] =
-            self.errors.each_mut().map(|errors| errors[1..].as_chunks_mut::<LANES>().0);
-        let errors = errors_xy.iter_mut().zip(errors_z);
-        for ((((xy, z), chosen), screen), errors) in
-            goals.zip(&self.row.chosen).zip(screen).zip(errors)
-        {
+    fn paint<S: Simd>(&mut self, simd: S, screen: &mut [[Pixel; LANES]]) {
+        let runs = self.addresses.len();
+        let (xy, z, chosen) = (&self.row.xy[..runs], &self.row.z[..runs], &self.row.chosen[..runs]);
+        let shown = self.shown.each_ref().map(|plane| &plane[..runs]);
+        let errors = self
+            .errors
+            .each_mut()
+            .map(|errors| &mut errors[1..].as_chunks_mut::<LANES>().0[..runs]);
+        for (run, screen) in screen[..runs].iter_mut().enumerate() {
+            let paints = chosen[run].map(|index| self.paints[usize::from(index)]);
             for at in vectors::<S>() {
                 let load = |run: &[i32; LANES]| S::i32s::from_slice(simd, &run[at.clone()]);
-                // The lanes past the rectangle's edge are still, so they keep the screen as it is.
-                let (xy, z, is_still) = (load(xy), load(z), load(xy).simd_eq(STILL));
-                let painted =
-                    S::i32s::from_fn(simd, |lane| self.tones[usize::from(chosen[at.start + lane])]);
-                let shown = (is_still | painted.simd_eq(KEEPS)).select(load(screen), painted);
-                shown.store_slice(&mut screen[at.clone()]);
-                let (shown, zero) = (Tones::<S>::unpack(shown), S::i32s::splat(simd, 0));
-                for (goal, shown, errors) in
-                    [(xy, shown.xy, &mut *errors.0), (z, shown.z, errors.1)]
+                let (low, high) = paints[at.clone()].as_flattened().split_at(at.len());
+                let (tones, pixels) =
+                    S::i32s::from_slice(simd, low).deinterleave(S::i32s::from_slice(simd, high));
+                // The lanes past the rectangle's edge are kept too, whatever index they hold.
+                let is_left_alone = load(&xy[run]).simd_eq(Targets::KEEP);
+                let is_kept = is_left_alone | pixels.simd_eq(0);
+                let screen = screen[at.clone()].as_flattened_mut();
+                let before: S::i32s = S::u8s::from_slice(simd, screen).bitcast();
+                is_kept.select(before, pixels).bitcast::<S::u8s>().store_slice(screen);
+
+                let (painted, zero) = (Tones::<S>::unpack(tones), S::i32s::splat(simd, 0));
+                for (axis, (target, painted)) in
+                    [(xy, painted.xy), (z, painted.z)].into_iter().enumerate()
                 {
-                    let miss = (halves::<S>(goal) - halves::<S>(shown))
-                        .max(-MOST_DIFFUSED)
-                        .min(MOST_DIFFUSED);
-                    is_still.select(zero, miss.bitcast()).store_slice(&mut errors[at.clone()]);
+                    let now = is_kept.select(load(&shown[axis][run]), painted);
+                    let miss = halves::<S>(load(&target[run])) - halves::<S>(now);
+                    let error = miss.max(-MOST_DIFFUSED).min(MOST_DIFFUSED);
+                    is_left_alone
+                        .select(zero, error.bitcast())
+                        .store_slice(&mut errors[axis][run][at.clone()]);
                 }
             }
         }
     }
 }
 
-/// A vector of pixels' shares of the errors `above`, which start one pixel to the left.
+/// What a vector of pixels takes of the errors `above`, which start one pixel to the left. Each half
+/// of `strength` is the thirty-seconds that are taken of that half of a lane.
 #[inline(always)]
-fn diffused<S: Simd>(simd: S, above: &[i32], [below, aside]: [i16; 2]) -> S::i16s {
+fn diffused<S: Simd>(simd: S, above: &[i32], strength: i32) -> S::i16s {
     let at = |x: usize| halves::<S>(S::i32s::from_slice(simd, &above[x..][..S::i32s::LEN]));
-    (at(1) * below + (at(0) + at(2)) * aside + 32) >> 6
+    let sum = at(0) + at(1) + at(1) + at(2);
+    (sum * halves::<S>(S::i32s::splat(simd, strength)) + 64) >> 7
 }

@@ -1,14 +1,14 @@
-use std::sync::Arc;
-
 use fearless_simd::Level;
 
 use super::{
-    Chain, Inspector, Preset, Source, Tuning, Window,
-    changes::{Changes, differences},
+    Inspector, Preset,
+    analysis::{FLAT, Window, marks},
+    inspect::sources,
+    source::differences,
 };
 use crate::{
     frame::{Frame, Image},
-    gif::palette::tone,
+    gif::blocks::Rect,
 };
 
 fn levels() -> Vec<Level> {
@@ -47,25 +47,32 @@ fn footage() -> Vec<Image> {
 }
 
 #[test]
-fn vector_differencing_matches_the_plain_one() {
-    let images = footage();
-    let frames = Source::sequence(&images[..5]);
-    let window = Chain::new(Tuning::new(Preset::Best, None, Default::default())).window(
-        Arc::clone(&frames[1]),
-        5,
-        frames[2..].iter(),
-    );
-    let window = Window { before: Some(Arc::clone(&frames[0])), ..window };
+fn vector_marks_match_plain_ones() {
+    let mut images = footage();
+    // Two lines that only this frame has: one across, and one down.
+    images[1].pixels[131 * 20 + 30..][..40].fill([9, 9, 9, 255]);
+    (10..50).for_each(|y| images[1].pixels[131 * y + 100] = [9, 9, 9, 255]);
+    let frames = sources(&images[..5]);
+    let window = Window::new(&frames[1], false, 5, &frames[2..]);
     let is_new = |n: usize, at: usize| images[n].pixels[at] != images[n - 1].pixels[at];
-    let plain = |at| match (2..5).take_while(|&n| !is_new(n, at)).count() {
+    let is_line = |at: usize, step: usize| {
+        [at - step, at + step].map(|at| images[1].pixels[at]) == [images[1].pixels[at]; 2]
+    };
+    let plain = |at| match (2..4).take_while(|&n| !is_new(n, at)).count() {
         _ if !is_new(1, at) => 0,
-        later_frames => [8, 4, 4, 1][later_frames],
+        later_frames => {
+            [8, 4, 1][later_frames] | if is_line(at, 1) || is_line(at, 131) { FLAT } else { 0 }
+        }
     };
     for level in levels() {
-        assert_eq!(differences(level, &images[0].pixels, &images[1].pixels), frames[1].changed);
-        let Changes { leeways, rect } = Changes::weighed(level, &window);
-        assert!(leeways.into_iter().eq((0..131 * 70).map(plain)));
-        assert_eq!((rect.left, rect.top, rect.width, rect.height), (5, 3, 115, 65));
+        assert_eq!(differences(level, &images[0].pixels, &images[1].pixels), *frames[1].changed);
+        let marks = marks(level, &window);
+        assert!(marks.iter().copied().eq((0..131 * 70).map(plain)));
+        assert!(marks.iter().filter(|&marks| marks & FLAT != 0).count() >= 76);
+        assert_eq!(
+            Rect::around(&marks, 131),
+            Some(Rect { left: 5, top: 3, width: 115, height: 65 })
+        );
     }
 }
 
@@ -73,7 +80,7 @@ fn vector_differencing_matches_the_plain_one() {
 fn a_change_in_the_very_last_pixel_is_no_repeat() {
     let mut images = vec![footage().remove(0); 3];
     images[2].pixels[131 * 70 - 1][0] ^= 1;
-    assert_eq!(Source::sequence(&images).len(), 2);
+    assert_eq!(sources(&images).len(), 2);
 }
 
 #[test]
@@ -106,13 +113,9 @@ fn a_decoder_shows_what_the_coder_believes() {
                 .enumerate()
                 .filter(|(_, pixel)| pixel[3] != 0)
             {
-                screen[(top + at / width) * 131 + left + at % width] = tone(pixel);
+                screen[(top + at / width) * 131 + left + at % width] = pixel;
             }
-            let is_exact = n == 5 && quality.is_none();
-            assert!(
-                if is_exact { believed.is_empty() } else { *believed == screen },
-                "{preset}, frame {n}"
-            );
+            assert!(believed == screen.as_flattened(), "{preset}, frame {n}");
         }
     }
 }

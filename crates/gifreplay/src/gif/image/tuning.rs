@@ -2,12 +2,12 @@
 
 use std::{fmt, str::FromStr};
 
-use super::Source;
+use super::source::Source;
 use crate::{
     error::Error,
     gif::{
-        lzw::{Beam, Room},
-        palette::{MAX_COLOURS, MedianCut},
+        lzw::{Beam, Capacity},
+        palette::{ColourSet, MAX_COLOURS},
     },
 };
 
@@ -70,85 +70,135 @@ pub enum Quantizer {
 /// The quality of true-colour frames when the caller sets none.
 pub const DEFAULT_QUALITY: f32 = 80.0;
 
-/// The weighted error that a colour must remove to be worth its place in a table.
-const COLOUR_COST: f32 = 6.0;
-/// About half of Floyd and Steinberg's strength. More costs bytes faster than it gains quality.
-const DIFFUSION: [i16; 2] = [17, 9];
+/// How many later frames are looked at to see which pixels will last. More make no smaller file.
+pub const LOOKAHEAD: usize = 2;
+
+/// [`Tuning::glaring_error`] and [`Tuning::rare_error`] at the default quality.
+const GLARING_ERROR: f32 = 22.0;
+const RARE_ERROR: f32 = 1600.0;
+/// Added to the tolerance for pixel art. Its exact form is small already, so only large changes pay.
 const FEW_COLOUR_EXTRA: f32 = 350.0;
+
+/// How much work goes into a palette.
+#[derive(Clone, Copy)]
+pub struct Effort {
+    /// See [`crate::gif::palette::Sampling`]. The spacing is for a frame that changes everywhere.
+    pub row_step: usize,
+    pub spacing: usize,
+    /// The most colours that are chosen from the sample. Rare ones may come on top.
+    pub colours: usize,
+    /// Rounds of k-means.
+    pub rounds: usize,
+}
+
+impl Effort {
+    /// For a frame whose pixels mostly stay on screen for long. It is time well spent in any preset.
+    pub const LASTING: Self = Self { row_step: 1, spacing: 16, colours: MAX_COLOURS, rounds: 4 };
+}
+
+/// The thirty-seconds of the error above a pixel that it makes up. Making up all of it costs
+/// more bytes than it is worth. Colour gets more, since the eye averages colour over a wider area.
+#[derive(Clone, Copy, Default)]
+pub struct Diffusion {
+    pub light: i32,
+    pub colour: i32,
+}
 
 #[derive(Clone, Copy)]
 pub struct Tuning {
     /// Whether frames of at most 256 colours come out exact.
     pub keeps_exact: bool,
-    /// How many later frames show which pixels will last. At least two.
-    pub lookahead: usize,
     /// Scales the tolerances, so that a quality looks alike in each preset.
-    pub boldness: f32,
+    pub(super) tolerance_scale: f32,
     /// The squared error that a pixel of a flat, moving area may have to save bytes.
-    pub tolerance: f32,
-    pub quantizer: Quantizer,
-    /// The same for pixel art. Its exact form is small already, so only bolder changes pay. It falls to
-    /// nothing as quality nears 100, which lets a size cap approach the exact size.
-    pub few_colour_tolerance: f32,
-    /// A frame that changes this many pixels can be sampled lightly, and searched as two parts: it fills
-    /// several dictionaries anyway.
-    pub busy: usize,
-    /// See [`crate::gif::palette::Sampling`]. The spacing is for a frame that changes everywhere.
-    pub row_step: usize,
-    pub spacing: usize,
+    pub(super) tolerance: f32,
+    /// The same for pixel art. It falls to nothing as quality nears 100, which lets a size cap
+    /// approach the exact size.
+    pub(super) few_colour_tolerance: f32,
+    /// A still pixel with this error in red, green or blue is repaired, however busy its surroundings.
+    pub(super) glaring_error: u8,
+    /// A colour with a larger squared error than this gets its own place in the palette, however rare.
+    pub(super) rare_error: i32,
+    pub(super) quantizer: Quantizer,
+    /// A frame that changes this many pixels can be sampled lightly, and searched as two strips: it
+    /// fills several dictionaries anyway.
+    pub(super) busy: usize,
+    pub(super) effort: Effort,
     /// Whether exact frames search for the best places to end their strings, however busy they are.
-    pub always_looks_ahead: bool,
-    pub cut: MedianCut,
-    /// The width of the dictionary search, if there is one.
-    pub beam: Option<Beam>,
-    /// The trie's size, if there is not.
-    pub room: Room,
-    /// The sixty-fourths of an error that go to the pixel below, and to each of its neighbours.
-    pub diffusion: [i16; 2],
+    pub(super) always_looks_ahead: bool,
+    /// The width of the dictionary search. Without one, each pixel takes its nearest colour.
+    pub(super) beam: Option<Beam>,
+    /// The trie's capacity. Used only when there is no dictionary search.
+    pub(super) capacity: Capacity,
+    pub(super) diffusion: Diffusion,
 }
 
 impl Tuning {
     /// `quality` is from 1 to 100, and need not be whole.
     pub fn new(preset: Preset, quality: Option<f32>, quantizer: Quantizer) -> Self {
-        let (lookahead, row_step, spacing, rounds, beam, boldness) = match preset {
-            Preset::Fast => (2, 4, 128, 0, None, 1.1),
-            Preset::Balanced => (4, 2, 64, 1, Some(Beam::Four), 1.0),
-            Preset::Best => (4, 1, 8, 6, Some(Beam::Sixteen), 0.86),
+        let (effort, beam, tolerance_scale) = match preset {
+            // Without a search, fewer colours save more bytes than they cost in quality.
+            Preset::Fast => {
+                (Effort { row_step: 4, spacing: 128, colours: 176, rounds: 0 }, None, 1.2)
+            }
+            Preset::Balanced => (
+                Effort { row_step: 2, spacing: 64, rounds: 1, ..Effort::LASTING },
+                Some(Beam::Narrow),
+                1.28,
+            ),
+            Preset::Best => {
+                (Effort { spacing: 8, rounds: 6, ..Effort::LASTING }, Some(Beam::Wide), 1.02)
+            }
         };
         let mut tuning = Self {
             keeps_exact: quality.is_none_or(|quality| quality >= 100.0),
-            lookahead,
-            boldness,
+            tolerance_scale,
             tolerance: 0.0,
             few_colour_tolerance: 0.0,
+            glaring_error: 0,
+            rare_error: 0,
             quantizer,
             busy: 60_000,
-            row_step,
-            spacing,
+            effort,
             always_looks_ahead: preset == Preset::Best,
-            cut: MedianCut { max_colours: MAX_COLOURS, colour_cost: COLOUR_COST, rounds },
             beam,
-            room: Room::Tight,
-            diffusion: DIFFUSION,
+            capacity: Capacity::Small,
+            diffusion: Diffusion { light: 16, colour: 20 },
         };
         tuning.set_quality(quality);
         tuning
     }
 
-    /// It leaves [`Self::keeps_exact`] alone: a job relies on the one before having had the same.
+    /// It leaves [`Self::keeps_exact`] alone, so that pixel art does not leap in size within a file.
     pub fn set_quality(&mut self, quality: Option<f32>) {
         let quality = quality.unwrap_or(DEFAULT_QUALITY);
-        self.tolerance = tolerance(quality) * self.boldness;
-        let few_colours = self.tolerance + FEW_COLOUR_EXTRA * self.boldness;
+        let coarseness = (tolerance(quality) / tolerance(DEFAULT_QUALITY)).sqrt();
+        self.glaring_error = (GLARING_ERROR * coarseness.max(1.0)) as u8;
+        self.rare_error = (RARE_ERROR * coarseness) as i32;
+        self.tolerance = tolerance(quality) * self.tolerance_scale;
+        let few_colours = self.tolerance + FEW_COLOUR_EXTRA * self.tolerance_scale;
         self.few_colour_tolerance = (few_colours * (10.0 - quality / 10.0).min(1.0)).max(0.1);
+    }
+
+    /// Whether `frame` comes out exact.
+    pub fn is_exact(&self, frame: &Source) -> bool {
+        self.exact_colours(frame).is_some()
+    }
+
+    /// The frame's colours, if it is to come out exact.
+    pub(super) fn exact_colours<'a>(&self, frame: &'a Source) -> Option<&'a ColourSet> {
+        // Clear pixels need an index of their own.
+        let most = if frame.image.has_alpha { MAX_COLOURS } else { 256 };
+        frame.few_colours().filter(|set| self.keeps_exact && set.colours().len() <= most)
     }
 
     pub(super) fn suited_to(self, frame: &Source) -> Self {
         if !frame.has_few_colours() {
             return self;
         }
-        // Dither would only add noise to pixel art.
-        Self { tolerance: self.few_colour_tolerance, diffusion: [0; 2], room: Room::Ample, ..self }
+        // Diffusion would only add noise to pixel art.
+        let (diffusion, capacity) = (Diffusion::default(), Capacity::Large);
+        Self { tolerance: self.few_colour_tolerance, diffusion, capacity, ..self }
     }
 }
 

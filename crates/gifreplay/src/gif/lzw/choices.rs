@@ -1,20 +1,23 @@
 //! Lossless LZW for pixels that may each be written as either of two indices, such as a pixel's own
 //! and the transparent one. It takes the longest string that any mix of them matches.
+//!
+//! With *lookahead* (flexible parsing), it may end a string early if the next one then reaches further.
 
 use super::{
     codes::CodeWriter,
-    trie::{Edges, Place, Room, Tries},
+    trie::{Capacity, EdgeLabel, TrieInUse, Tries},
 };
 
 /// How many matching strings are followed at once.
 const MAX_MATCHES: usize = 6;
-/// A string may give up this many pixels to let the next one go further.
-const MOST_GIVEN_UP: usize = 3;
-/// That wastes a code of the dictionary, so the next one must go this much further.
-const WORTHWHILE_REACH: usize = 3;
-/// A next string this long is good enough, and slow to measure.
+/// Lookahead may end a string up to this many pixels early.
+const MAX_SHORTENING: usize = 3;
+/// Ending a string early adds a duplicate to the dictionary, so the next must reach this much further.
+const MIN_GAIN: usize = 3;
+/// Lookahead stops at a next string of this length, since a longer one is slow to measure and gains little.
 const LONG_ENOUGH: usize = 32;
 
+/// A string that matches the pixels so far, and its first index.
 #[derive(Clone, Copy, Default)]
 struct Match {
     code: u16,
@@ -22,7 +25,7 @@ struct Match {
 }
 
 /// The best match of each of the last few lengths, at its length modulo their number.
-type Path = [Match; MOST_GIVEN_UP + 1];
+type RecentMatches = [Match; MAX_SHORTENING + 1];
 
 /// Each pixel is its preferred index, then the other (or the same again). Every index must fit in
 /// `index_bits`, which is 2 to 8. Looking ahead saves a percent or two, in several times as long.
@@ -33,18 +36,20 @@ pub fn compress_choices(
     mut pixels: &[[u8; 2]],
     looks_ahead: bool,
 ) -> Vec<u8> {
-    let places = Place::all(Room::Ample, run_index);
-    let mut strings = Strings { main: main.cleared(), overflow: overflow.cleared(), places };
+    let labels = EdgeLabel::all(Capacity::Large, run_index);
+    let mut strings =
+        OverflowingTrie { main: main.cleared(), overflow: overflow.cleared(), labels };
     let mut codes = CodeWriter::new(index_bits);
     // The last string written, and the code that it will have with the next index added.
     let mut unfinished: Option<(u16, u16)> = None;
     while !pixels.is_empty() {
-        let (path, mut length) = strings.longest(pixels);
-        let is_repeat = unfinished.is_some_and(|(last, _)| last == path[length % path.len()].code);
+        let (recent, mut length) = strings.longest(pixels);
+        let is_repeat =
+            unfinished.is_some_and(|(last, _)| last == recent[length % recent.len()].code);
         if looks_ahead && !is_repeat {
             length = strings.best_end(pixels, length);
         }
-        let mut found = path[length % path.len()];
+        let mut found = recent[length % recent.len()];
         if let Some((last, new)) = unfinished
             && strings.child(last, found.first).is_none()
         {
@@ -66,26 +71,25 @@ pub fn compress_choices(
 }
 
 /// A second trie takes the edges whose slots are taken in the first, so hardly a string is lost.
-struct Strings<'a> {
-    main: Edges<'a>,
-    overflow: Edges<'a>,
-    places: [Place; 256],
+struct OverflowingTrie<'a> {
+    main: TrieInUse<'a>,
+    overflow: TrieInUse<'a>,
+    labels: [EdgeLabel; 256],
 }
 
-impl Strings<'_> {
+impl OverflowingTrie<'_> {
     #[inline(always)]
     fn child(&self, node: u16, index: u8) -> Option<u16> {
-        let place = self.places[usize::from(index)];
-        let child = self.main.child(node, place);
-        let is_displaced = child.is_none() & !self.main.has_room(node, place);
-        if is_displaced { self.overflow.child(node, place) } else { child }
+        let label = self.labels[usize::from(index)];
+        let child = self.main.child(node, label);
+        let is_displaced = child.is_none() & !self.main.is_free(node, label);
+        if is_displaced { self.overflow.child(node, label) } else { child }
     }
 
     fn insert(&mut self, node: u16, index: u8, code: u16) {
-        let place = self.places[usize::from(index)];
-        let edges =
-            if self.main.has_room(node, place) { &mut self.main } else { &mut self.overflow };
-        edges.insert(node, place, code);
+        let label = self.labels[usize::from(index)];
+        let trie = if self.main.is_free(node, label) { &mut self.main } else { &mut self.overflow };
+        trie.insert(node, label, code);
     }
 
     /// Where to end a string that could have `length` pixels, so that the next one reaches furthest.
@@ -95,8 +99,8 @@ impl Strings<'_> {
         if length == 1 || length == near.len() {
             return length;
         }
-        let (mut best, mut to_beat) = (length, reach(length) + WORTHWHILE_REACH - 1);
-        for end in (length.saturating_sub(MOST_GIVEN_UP).max(1)..length).rev() {
+        let (mut best, mut to_beat) = (length, reach(length) + MIN_GAIN - 1);
+        for end in (length.saturating_sub(MAX_SHORTENING).max(1)..length).rev() {
             if to_beat < near.len()
                 && let further = reach(end)
                 && further > to_beat
@@ -107,14 +111,15 @@ impl Strings<'_> {
         best
     }
 
-    fn longest(&self, pixels: &[[u8; 2]]) -> (Path, usize) {
-        let (mut path, mut matches) = (Path::default(), [Match::default(); MAX_MATCHES + 2]);
+    fn longest(&self, pixels: &[[u8; 2]]) -> (RecentMatches, usize) {
+        let (mut recent, mut matches) =
+            (RecentMatches::default(), [Match::default(); MAX_MATCHES + 2]);
         let [preferred, other] = pixels[0];
         matches[0] = Match { code: preferred.into(), first: preferred };
         matches[1] = Match { code: other.into(), first: other };
         let mut count = 1 + usize::from(preferred != other);
         for (length, &[preferred, other]) in pixels.iter().enumerate().skip(1) {
-            path[length % path.len()] = matches[0];
+            recent[length % recent.len()] = matches[0];
             let mut longer = [Match::default(); MAX_MATCHES + 2];
             let mut found = 0;
             for &Match { code, first } in &matches[..count] {
@@ -126,11 +131,11 @@ impl Strings<'_> {
                 found = found.min(MAX_MATCHES);
             }
             if found == 0 {
-                return (path, length);
+                return (recent, length);
             }
             (matches, count) = (longer, found);
         }
-        path[pixels.len() % path.len()] = matches[0];
-        (path, pixels.len())
+        recent[pixels.len() % recent.len()] = matches[0];
+        (recent, pixels.len())
     }
 }

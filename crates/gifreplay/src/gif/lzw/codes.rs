@@ -11,7 +11,8 @@ pub struct CodeWriter {
     state: State,
 }
 
-/// Apart from the bytes, so that a loop can keep it in registers.
+/// The bits that do not yet fill their bytes, and what a decoder knows by now. It is apart from the
+/// bytes so that a loop can keep it in registers.
 #[derive(Clone, Copy)]
 struct State {
     pending: u64,
@@ -31,9 +32,21 @@ impl CodeWriter {
         Self { bytes, state }
     }
 
-    /// What the next [`Self::write`] will return, unless it is [`UNUSED_CODE`].
-    pub fn next_code(&self) -> u16 {
-        self.state.next_code
+    /// The code of a dictionary's first string of two indices. The clear and end codes come before it.
+    pub fn first_code(index_bits: u8) -> u16 {
+        (1 << index_bits) + 2
+    }
+
+    /// An image's bytes, from parts that each start with an empty dictionary.
+    pub fn join(index_bits: u8, parts: &[Vec<u16>]) -> Vec<u8> {
+        let mut writer = Self::new(index_bits);
+        for (n, codes) in parts.iter().filter(|codes| !codes.is_empty()).enumerate() {
+            if n > 0 {
+                writer.state.clear(&mut writer.bytes);
+            }
+            writer.write_all(codes);
+        }
+        writer.finish()
     }
 
     /// Writes a string's code, and returns the code that the decoder will give to that string plus
@@ -44,7 +57,7 @@ impl CodeWriter {
     }
 
     /// [`Self::write`] of each, without its branches: codes of one width go four at a time.
-    pub fn write_all(&mut self, mut codes: &[u16]) {
+    fn write_all(&mut self, mut codes: &[u16]) {
         let mut state = self.state;
         while !codes.is_empty() {
             let widens_at = (1 << state.width).min(UNUSED_CODE);
@@ -73,11 +86,6 @@ impl CodeWriter {
             codes = rest;
         }
         self.state = state;
-    }
-
-    /// Starts the dictionary afresh.
-    pub fn clear(&mut self) {
-        self.state.clear(&mut self.bytes);
     }
 
     pub fn finish(self) -> Vec<u8> {
@@ -110,7 +118,7 @@ impl State {
     fn clear(&mut self, bytes: &mut Vec<u8>) {
         self.put(self.clear_code(), bytes);
         self.width = u32::from(self.index_bits) + 1;
-        self.next_code = self.clear_code() + 2;
+        self.next_code = CodeWriter::first_code(self.index_bits);
     }
 
     #[inline(always)]

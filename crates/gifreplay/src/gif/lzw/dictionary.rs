@@ -1,4 +1,8 @@
 //! The LZW dictionary as a trie of colours, for a coder that will take any index that looks right.
+//!
+//! A *node* is a string, and its *children* are that string plus one more index. The search must
+//! measure a pixel against all of a node's children at once, so a node stores their colours side by
+//! side, one to each *lane* of a vector.
 
 use std::hint::select_unpredictable;
 
@@ -8,9 +12,9 @@ use super::codes::MAX_CODES;
 /// Coordinates are from -512 to 511, and the second is at least -210.
 pub type Point = [i16; 4];
 
-/// Coordinates are kept shifted up by this much.
+/// Coordinates are stored shifted up by this much, so that their squares leave room for a code below.
 pub(super) const SCALE_BITS: u32 = 6;
-/// As a second coordinate, it is more than 300 from every point.
+/// The second coordinate of a lane with no child. It is over 300 from every point, so it never matches.
 const NOWHERE: i16 = i16::MIN;
 /// How many indices [`Strings::spell`] writes at once.
 pub(super) const CHUNK: usize = 8;
@@ -46,12 +50,12 @@ impl Children {
 struct Node {
     /// The string's last 1 to [`CHUNK`] indices, the first in the low byte.
     chunk: u64,
-    length: u8,
-    /// The code of the string before those, which is of whole chunks.
+    /// The length of the whole string.
+    length: u16,
+    /// The code of the string without its last chunk. All of its own chunks are full.
     base: u16,
     /// What is left of one of the [`LANE_ORDERS`].
     free_lanes: u32,
-    has_transparent: bool,
 }
 
 /// The memory for [`Strings`].
@@ -59,31 +63,44 @@ struct Node {
 pub struct Dictionary {
     children: Vec<Children>,
     nodes: Vec<Node>,
+    child_bits: Vec<u32>,
 }
 
-/// A node keeps seven colours. Later ones get their codes, as a decoder expects, but are not found.
+/// A [`Dictionary`] in use. A node keeps seven children with colours. Later ones get their codes, as
+/// a decoder expects, but the search never finds them.
 pub(super) struct Strings<'a> {
     children: &'a mut [Children; MAX_CODES],
     nodes: &'a mut [Node; MAX_CODES],
+    child_bits: &'a mut [u32; MAX_CODES],
 }
 
 impl Dictionary {
     pub(super) fn cleared(&mut self) -> Strings<'_> {
-        self.children.resize(MAX_CODES, Children::NONE);
-        self.nodes.resize(MAX_CODES, Node::default());
-        let (children, nodes) = (self.children.first_chunk_mut())
-            .zip(self.nodes.first_chunk_mut())
-            .expect("it has just been given that length");
-        let mut strings = Strings { children, nodes };
+        let mut strings = Strings {
+            children: for_every_code(&mut self.children, Children::NONE),
+            nodes: for_every_code(&mut self.nodes, Node::default()),
+            child_bits: for_every_code(&mut self.child_bits, 0),
+        };
         strings.clear();
         strings
     }
+}
+
+fn for_every_code<T: Clone>(memory: &mut Vec<T>, value: T) -> &mut [T; MAX_CODES] {
+    memory.resize(MAX_CODES, value);
+    memory.first_chunk_mut().expect("it has just been given that length")
+}
+
+/// An index's place in a set of 32 bits. Several indices share each, so a set may seem to have more.
+pub(super) fn index_bit(index: u8) -> u32 {
+    1 << (index % 32)
 }
 
 impl Strings<'_> {
     /// Leaves only the strings of one index.
     pub fn clear(&mut self) {
         self.children[..256].fill(Children::NONE);
+        self.child_bits.fill(0);
         for (index, node) in self.nodes[..256].iter_mut().enumerate() {
             let free_lanes = LANE_ORDERS[index % 8];
             *node = Node { chunk: index as u64, length: 1, free_lanes, ..Node::default() };
@@ -96,36 +113,54 @@ impl Strings<'_> {
         &self.children[key as usize % MAX_CODES]
     }
 
-    /// Makes `code` the string `parent` plus `index`, whose colour is as in [`Children::set`]. It does
-    /// not branch: no predictor can tell which nodes are full.
+    /// The [`index_bit`]s of a string's children. Only the low bits of `key` count.
     #[inline(always)]
-    pub fn insert(&mut self, parent: u16, index: u8, is_colour: bool, point: Point, code: u16) {
+    pub fn child_bits(&self, key: u32) -> u32 {
+        self.child_bits[key as usize % MAX_CODES]
+    }
+
+    /// The code of a string plus the transparent index, if the dictionary has it.
+    #[inline(always)]
+    pub fn transparent_child(&self, code: u16) -> Option<u16> {
+        let step = self.children(code.into()).z_code[0][1] as u16;
+        (step > 0).then_some(code + step)
+    }
+
+    #[inline(always)]
+    pub fn length(&self, code: u16) -> usize {
+        self.nodes[usize::from(code) % MAX_CODES].length.into()
+    }
+
+    /// Makes `code` the string `parent` plus `index`, which has a `colour` shifted by [`SCALE_BITS`]
+    /// or is transparent. It does not branch: no predictor can tell which nodes are full.
+    #[inline(always)]
+    pub fn insert(&mut self, parent: u16, index: u8, colour: Option<Point>, code: u16) {
         let (at, new) = (usize::from(parent) % MAX_CODES, usize::from(code) % MAX_CODES);
-        let node = &mut self.nodes[at];
+        let has_transparent = self.transparent_child(parent).is_some();
+        let (node, is_colour) = (&mut self.nodes[at], colour.is_some());
         let lane = select_unpredictable(is_colour, node.free_lanes as usize % 8, 0);
-        let is_free = (lane > 0) | !(is_colour | node.has_transparent);
+        let is_free = (lane > 0) | !(is_colour | has_transparent);
         node.free_lanes >>= 4 * u32::from(is_colour);
-        node.has_transparent |= !is_colour;
-        let length = node.length % CHUNK as u8;
+        self.child_bits[at] |= index_bit(index);
+        let (point, length) = (colour.unwrap_or_default(), node.length % CHUNK as u16);
         self.nodes[new] = Node {
             chunk: select_unpredictable(length > 0, node.chunk, 0)
                 | u64::from(index) << (8 * length),
-            length: length + 1,
+            length: node.length + 1,
             base: select_unpredictable(length > 0, node.base, parent),
             free_lanes: LANE_ORDERS[new % 8],
-            has_transparent: false,
         };
         self.children[select_unpredictable(is_free, at, new)].set(lane, point, code - parent);
         self.children[new] = Children::NONE;
     }
 
-    /// Writes string `code` so that it ends at `end`, as far back as `start`. Up to a [`CHUNK`] after
+    /// Writes the indices of string `code` so that it ends at `end`, as far back as `start`. Up to a [`CHUNK`] after
     /// it is overwritten, and as much before `start` if the string is longer than that.
     #[inline(always)]
     pub fn spell(&self, code: u16, indices: &mut [u8], start: usize, mut end: usize) {
         let mut node = &self.nodes[usize::from(code) % MAX_CODES];
         loop {
-            end -= usize::from(node.length);
+            end -= usize::from(node.length - 1) % CHUNK + 1;
             indices[end..][..CHUNK].copy_from_slice(&node.chunk.to_le_bytes());
             if end <= start {
                 return;

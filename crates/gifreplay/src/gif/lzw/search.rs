@@ -1,103 +1,116 @@
 //! Lossy LZW: chooses the indices and compresses them in one step.
 //!
-//! Every code costs about the same, so a file is small when its strings are long. At each position a
-//! beam search looks through the dictionary for the string that earns the most: each pixel that it
-//! covers earns a reward, less its squared error.
+//! Every code costs about the same, so a file is small when its strings are long. The search takes
+//! whichever strings of the dictionary cover the pixels for the least sum of codes and errors.
 //!
-//! Each step waits for the last, so a busy image goes as two parts whose steps take turns.
-
-use std::mem;
+//! Each step of a search waits for the last, which leaves most of a processor idle. So a busy image
+//! goes as two *strips* of rows, each with a dictionary of its own, whose steps take turns.
 
 use fearless_simd::{Level, Simd, dispatch};
 
 use super::{
-    beam::Goals,
     codes::CodeWriter,
-    dictionary::{Dictionary, Point},
-    part::{Colours, Part},
+    dictionary::{Dictionary, Point, SCALE_BITS},
+    strip::Strip,
+    trellis::{StartTable, Starts, Targets},
 };
 
-/// How many strings the search follows at once.
+/// How many paths the search follows at once: 8 or 24.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Beam {
-    Four,
-    Sixteen,
+    Narrow,
+    Wide,
 }
 
 /// What stays the same over one image.
-pub struct Search<'a> {
-    pub level: Level,
-    pub colours: &'a [Point],
-    /// For each colour, the nearest ones, itself first. A string may start with any of them.
-    pub neighbours: &'a [[u8; 14]],
-    pub transparent: Option<u8>,
-    pub index_bits: u8,
-    pub beam: Beam,
-}
-
-pub struct SearchLzw<'a> {
+pub struct Search {
     level: Level,
     beam: Beam,
-    colours: Colours,
-    parts: [Part<'a>; 2],
-    writer: CodeWriter,
+    index_bits: u8,
+    /// Each colour, shifted by [`SCALE_BITS`].
+    points: Vec<Point>,
+    starts: Box<StartTable>,
+}
+
+impl Search {
+    /// `neighbours` has each colour's nearest ones, itself first. A string may start with any of
+    /// them. The transparent index, if there is one, comes after the last colour.
+    pub fn new(
+        level: Level,
+        beam: Beam,
+        colours: &[Point],
+        neighbours: &[[u8; 14]],
+        has_transparent: bool,
+        index_bits: u8,
+    ) -> Self {
+        let points: Vec<Point> =
+            colours.iter().map(|colour| colour.map(|axis| axis << SCALE_BITS)).collect();
+        let mut starts = Box::new([[Starts::NONE; 2]; 256]);
+        for (starts, near) in starts.iter_mut().zip(neighbours) {
+            for (n, &index) in near.iter().take(points.len()).enumerate() {
+                starts[n / 7].set(1 + n % 7, points[usize::from(index)], index);
+            }
+            if has_transparent {
+                starts[0].set(0, [0; 4], points.len() as u8);
+            }
+        }
+        Self { level, beam, index_bits, points, starts }
+    }
+}
+
+/// Codes one image, a row of each strip at a time.
+pub struct SearchLzw<'a> {
+    search: &'a Search,
+    strips: [Strip<'a>; 2],
 }
 
 impl<'a> SearchLzw<'a> {
-    pub fn new(dictionaries: &'a mut [Dictionary; 2], search: &Search<'_>) -> Self {
-        let writer = CodeWriter::new(search.index_bits);
-        Self {
-            level: search.level,
-            beam: search.beam,
-            colours: Colours::new(search),
-            parts: dictionaries.each_mut().map(|memory| Part::new(memory, writer.next_code())),
-            writer,
+    pub fn new(dictionaries: &'a mut [Dictionary; 2], search: &'a Search) -> Self {
+        let first_code = CodeWriter::first_code(search.index_bits);
+        let strips =
+            dictionaries.each_mut().map(|memory| Strip::new(memory, &search.points, first_code));
+        Self { search, strips }
+    }
+
+    /// Codes each strip's next row, which may be empty, and gives the indices that their pixels got.
+    /// The file has all of the first strip's rows, then the second's.
+    pub fn code_rows(&mut self, rows: &[Targets<'_>; 2]) -> [&[u8]; 2] {
+        for (strip, row) in self.strips.iter_mut().zip(rows) {
+            strip.begin_row(row.width);
         }
-    }
-
-    /// Gives part 0 or 1 its next row. The file has all of the first part's rows, then the second's.
-    pub fn set_row(&mut self, part: usize, goals: Goals<'_>) {
-        dispatch!(self.level, _ => self.parts[part].set_row(goals));
-    }
-
-    /// Codes the rows that have been set.
-    pub fn code(&mut self) {
-        dispatch!(self.level, simd => match self.beam {
-            Beam::Four => self.take_turns::<_, 4>(simd),
-            Beam::Sixteen => self.take_turns::<_, 16>(simd),
+        dispatch!(self.search.level, simd => match self.search.beam {
+            Beam::Narrow => self.code_spans::<_, 1>(simd, rows),
+            Beam::Wide => self.code_spans::<_, 3>(simd, rows),
         });
+        self.strips.each_ref().map(Strip::chosen)
     }
 
-    /// The index that each pixel got, in a part's last row.
-    pub fn chosen(&self, part: usize) -> &[u8] {
-        self.parts[part].chosen()
-    }
-
-    pub fn finish(mut self) -> Vec<u8> {
-        for (n, part) in self.parts.iter().filter(|part| !part.codes.is_empty()).enumerate() {
-            if n > 0 {
-                self.writer.clear();
-            }
-            self.writer.write_all(&part.codes);
-        }
-        self.writer.finish()
+    pub fn finish(self) -> Vec<u8> {
+        CodeWriter::join(self.search.index_bits, &self.strips.map(|strip| strip.codes))
     }
 
     #[inline(always)]
-    fn take_turns<S: Simd, const WIDTH: usize>(&mut self, simd: S) {
-        let [mut part, mut other] = self.parts.each_mut();
+    fn code_spans<S: Simd, const VECTORS: usize>(&mut self, simd: S, rows: &[Targets<'_>; 2]) {
+        // For each strip, its span's length, and how much of that has been searched.
+        let (mut lengths, mut searched) = ([0; 2], [0; 2]);
         loop {
-            if other.is_busy {
-                mem::swap(&mut part, &mut other);
-            } else if !part.is_busy {
-                return;
+            for (n, strip) in self.strips.iter_mut().enumerate() {
+                if searched[n] == lengths[n] {
+                    if lengths[n] > 0 {
+                        strip.end_span(&rows[n], lengths[n]);
+                    }
+                    (lengths[n], searched[n]) = (strip.begin_span(&rows[n]), 0);
+                }
             }
-            // A turn after the step that decides it: this branch is a coin toss, and a wrong guess
-            // at once would throw away the other part's step too.
-            if part.goes_on {
-                part.extend::<_, WIDTH>(simd);
-            } else {
-                part.next_string::<_, WIDTH>(simd, &self.colours);
+            let left = [0, 1].map(|n| lengths[n] - searched[n]);
+            let Some(steps) = left.into_iter().filter(|&left| left > 0).min() else { return };
+            for _ in 0..steps {
+                for (n, Strip { trellis, strings, .. }) in self.strips.iter_mut().enumerate() {
+                    if left[n] > 0 {
+                        trellis.step::<S, VECTORS>(simd, strings, &self.search.starts, searched[n]);
+                        searched[n] += 1;
+                    }
+                }
             }
         }
     }

@@ -21,7 +21,7 @@ impl Default for ColourSet {
 }
 
 impl ColourSet {
-    /// The colours of `pixels`, or `None` as soon as there are too many.
+    /// The colours of the opaque `pixels`, or `None` as soon as there are too many.
     pub fn of(pixels: &[Pixel]) -> Option<Self> {
         let mut set = Self::default();
         pixels.iter().all(|&pixel| set.insert(pixel).is_some()).then_some(set)
@@ -50,7 +50,8 @@ impl ColourSet {
         Some(index)
     }
 
-    /// The pixel's index, or else the free slot where it belongs. Pixels are opaque, so none is zero.
+    /// The pixel's index, or else the free slot where it belongs. A clear pixel is zero, as a free
+    /// slot is, so it is always found and never added. Its index means nothing.
     #[inline(always)]
     fn find(&self, pixel: Pixel) -> Result<u8, usize> {
         let word = u32::from_le_bytes(pixel);

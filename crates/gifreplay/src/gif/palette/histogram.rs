@@ -1,23 +1,19 @@
 //! Samples a frame's colours.
 //!
 //! Pixels are counted in 32³ cells, and each cell gives its first pixel and every n-th after that. So
-//! a small sprite's colours are always in the sample, and a wide gradient is sampled finely.
+//! a small sprite's colours are likely to be in the sample, and a wide gradient is sampled finely.
 
 use fearless_simd::{Level, Simd, dispatch, i32x16, prelude::*, u8x64};
 
-use super::tone::{LANES, Tone, run_at, tone};
+use super::{
+    nearest::Sample,
+    tone::{LANES, run_at, tone},
+};
 use crate::frame::Pixel;
 
 const CELLS: usize = 1 << 15;
+/// A cell with this many pixels weighs as much as they do. A fuller one weighs less, an emptier one more.
 const USUAL_COUNT: f32 = 200.0;
-
-/// A colour, and how much the pixels that it stands for matter.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Sample {
-    pub tone: Tone,
-    pub pixel: Pixel,
-    pub weight: f32,
-}
 
 /// Rows of pixels, of which only those count whose `counted` is not zero.
 #[derive(Clone, Copy)]
@@ -38,7 +34,7 @@ pub struct Sampling {
 
 impl Sampling {
     /// How many pixels there are to each that is looked at.
-    pub fn unseen(row_step: usize) -> usize {
+    pub fn pixels_per_look(row_step: usize) -> usize {
         if row_step > 1 { row_step * 2 } else { 1 }
     }
 }
@@ -64,7 +60,7 @@ impl Histogram {
         self.picks.clear();
         let spacing = spacing as u32;
         dispatch!(level, simd => self.count(simd, area, row_step, spacing));
-        let unseen = Sampling::unseen(row_step) as f32;
+        let unseen = Sampling::pixels_per_look(row_step) as f32;
         let sample = |&at: &u32| {
             let pixel = area.pixels[at as usize];
             let count = self.counts[cell(pixel)];

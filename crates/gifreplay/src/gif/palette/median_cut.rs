@@ -1,60 +1,74 @@
 //! Median cut, then k-means.
 //!
-//! The box with the most error is cut across its widest axis, at its weighted centre rather than its
-//! middle sample, which keeps a rare colour from being swallowed by a common one.
+//! The samples start in one *box*. The box with the most error is cut across its widest axis, again
+//! and again, and each box's mean becomes a colour. A box is cut at its weighted centre rather than
+//! at its middle sample, which keeps a rare colour from being swallowed by a common one. K-means then
+//! moves each colour to the mean of the samples that are nearest to it.
 
 use std::collections::BinaryHeap;
 
 use fearless_simd::{Level, dispatch};
 
-use super::{Palette, Sample};
+use super::nearest::{Palette, Sample};
 
-/// How a palette is chosen.
-#[derive(Clone, Copy)]
-pub struct MedianCut {
-    pub max_colours: usize,
-    /// A box with less weighted error than this is not worth another colour.
-    pub colour_cost: f32,
-    /// Rounds of k-means.
-    pub rounds: usize,
+/// The weighted squared error that a colour must remove to be worth its place in a table.
+pub const COLOUR_COST: f32 = 6.0;
+
+/// Samples, sorted into boxes.
+pub struct MedianCut<'a> {
+    samples: &'a mut [Sample],
+    boxes: Vec<ColourBox>,
+    /// The [`ColourBox::rank`] of each box that may yet be cut.
+    by_error: BinaryHeap<u32>,
 }
 
-/// Reorders `samples`, which must not be empty.
-pub fn median_cut(level: Level, samples: &mut [Sample], cut: MedianCut) -> Palette {
-    let mut boxes = vec![ColourBox::around(samples, 0)];
-    let mut by_error = BinaryHeap::from([boxes[0].rank(0)]);
-    while boxes.len() < cut.max_colours
-        && let Some(rank) = by_error.pop()
-    {
-        let worst = usize::from(rank as u8);
-        let ColourBox { start, end, error, axis, centre } = boxes[worst];
-        if error <= cut.colour_cost {
-            break;
-        }
-        let inside = &mut samples[start..end];
-        let below = partition(inside, axis, centre);
-        if below == 0 || below == inside.len() {
-            continue;
-        }
-        boxes[worst] = ColourBox::around(&inside[..below], start);
-        boxes.push(ColourBox::around(&inside[below..], start + below));
-        for index in [worst, boxes.len() - 1] {
-            by_error.push(boxes[index].rank(index));
-        }
+impl<'a> MedianCut<'a> {
+    pub fn new(samples: &'a mut [Sample]) -> Self {
+        let boxes = Vec::from_iter((!samples.is_empty()).then(|| ColourBox::around(samples, 0)));
+        Self { by_error: boxes.iter().map(|all| all.rank(0)).collect(), samples, boxes }
     }
-    let means = boxes.iter().map(|part| {
-        samples[part.start..part.end].iter().fold(Mean::default(), |mean, sample| mean.with(sample))
-    });
-    let mut palette = Palette::new(means.filter_map(Mean::colour).collect());
-    for _ in 0..cut.rounds {
-        let mut means = [Mean::default(); 256];
-        dispatch!(level, simd => for sample in samples.iter() {
-            let mean = &mut means[usize::from(palette.nearest(simd, sample.tone))];
-            *mean = mean.with(sample);
+
+    /// Goes on cutting until there are `colours`, at most 256, or another would not be worth its place.
+    pub fn cut_to(&mut self, colours: usize) -> Palette {
+        while self.boxes.len() < colours
+            && let Some(rank) = self.by_error.pop()
+        {
+            let worst = usize::from(rank as u8);
+            let ColourBox { start, end, error, axis, centre } = self.boxes[worst];
+            if error <= COLOUR_COST {
+                break;
+            }
+            let inside = &mut self.samples[start..end];
+            let below = partition(inside, axis, centre);
+            if below == 0 || below == inside.len() {
+                continue;
+            }
+            self.boxes[worst] = ColourBox::around(&inside[..below], start);
+            self.boxes.push(ColourBox::around(&inside[below..], start + below));
+            for index in [worst, self.boxes.len() - 1] {
+                self.by_error.push(self.boxes[index].rank(index));
+            }
+        }
+        let means = self.boxes.iter().map(|part| {
+            self.samples[part.start..part.end]
+                .iter()
+                .fold(Mean::default(), |mean, sample| mean.with(sample))
         });
-        palette = Palette::new(means.into_iter().filter_map(Mean::colour).collect());
+        Palette::new(means.filter_map(Mean::colour).collect())
     }
-    palette
+}
+
+/// One round of k-means. The last `fixed` colours stay as they are, and another that no sample is
+/// nearest to is dropped.
+pub fn refine(level: Level, palette: &Palette, fixed: usize, samples: &[Sample]) -> Palette {
+    let mut means = [Mean::default(); 256];
+    dispatch!(level, simd => for sample in samples {
+        let mean = &mut means[usize::from(palette.nearest(simd, sample.tone))];
+        *mean = mean.with(sample);
+    });
+    let (moving, fixed) = palette.colours().split_at(palette.colours().len() - fixed);
+    let moved = means[..moving.len()].iter().filter_map(|mean| mean.colour());
+    Palette::new(moved.chain(fixed.iter().copied()).collect()).with(&[])
 }
 
 #[derive(Clone, Copy)]

@@ -2,12 +2,32 @@
 
 use fearless_simd::{Level, Simd, dispatch, i16x32, i32x16, prelude::*};
 
-use super::{LANES, Sample, Tone, tone};
+use super::tone::{LANES, Tone, distance, largest_difference, rgb_distance, tone};
+use crate::frame::Pixel;
+
+/// A colour, and how much the pixels that it stands for matter.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Sample {
+    pub tone: Tone,
+    pub pixel: Pixel,
+    pub weight: f32,
+}
+
+impl Sample {
+    /// The squared error of showing this as `other`. Tones play down a weak channel of a vivid
+    /// colour, which is right on average. For a worst case, each channel counts on its own too.
+    pub(super) fn error(&self, other: &Self) -> i32 {
+        let levels = i32::from(largest_difference(self.pixel, other.pixel));
+        distance(self.tone, other.tone).max((levels * 3).pow(2))
+    }
+}
 
 /// One to 256 colours.
 #[derive(Clone)]
 pub struct Palette {
     colours: Vec<[u8; 3]>,
+    /// The same colours as opaque pixels, and as tones.
+    pixels: Vec<Pixel>,
     tones: Vec<Tone>,
     groups: Vec<Group>,
 }
@@ -34,7 +54,8 @@ const WANTED_FACTOR: i16 = 16;
 
 impl Palette {
     pub fn new(colours: Vec<[u8; 3]>) -> Self {
-        let tones: Vec<Tone> = colours.iter().map(|&[r, g, b]| tone([r, g, b, 255])).collect();
+        let pixels: Vec<Pixel> = colours.iter().map(|&[r, g, b]| [r, g, b, 255]).collect();
+        let tones: Vec<Tone> = pixels.iter().copied().map(tone).collect();
         let unused =
             Group { light_red: [[0; 2]; LANES], blue: [[0; 2]; LANES], base: [i32::MAX; LANES] };
         let mut groups = vec![unused; tones.len().div_ceil(LANES)];
@@ -45,11 +66,15 @@ impl Palette {
             group.blue[lane] = [blue, 0];
             group.base[lane] = distance(tone, [0; 4]) * 256 + index as i32;
         }
-        Self { colours, tones, groups }
+        Self { colours, pixels, tones, groups }
     }
 
     pub fn colours(&self) -> &[[u8; 3]] {
         &self.colours
+    }
+
+    pub fn pixels(&self) -> &[Pixel] {
+        &self.pixels
     }
 
     pub fn tones(&self) -> &[Tone] {
@@ -105,14 +130,63 @@ impl Palette {
         lists
     }
 
-    /// The weighted squared error of showing each sample as its nearest colour.
-    pub fn error<'a>(&self, level: Level, samples: impl Iterator<Item = &'a Sample>) -> f32 {
-        let mut total = 0.0;
-        dispatch!(level, simd => for sample in samples {
-            let shown = self.tones[usize::from(self.nearest(simd, sample.tone))];
-            total += distance(shown, sample.tone) as f32 * sample.weight;
+    /// The squared distance from a colour to `pixel` in plain red, green and blue.
+    #[inline(always)]
+    pub fn rgb_distance(&self, index: u8, pixel: Pixel) -> i32 {
+        rgb_distance(self.pixels[usize::from(index)], pixel)
+    }
+
+    /// The index of the colour with the least [`Self::rgb_distance`].
+    pub fn nearest_in_rgb(&self, level: Level, pixel: Pixel) -> u8 {
+        let keys = self
+            .pixels
+            .iter()
+            .zip(0..)
+            .map(|(&colour, index)| rgb_distance(colour, pixel) << 8 | index);
+        dispatch!(level, _ => keys.fold(i32::MAX, i32::min)) as u8
+    }
+
+    /// This palette with more colours after its own. It has black if there are none at all.
+    pub fn with(&self, more: &[Sample]) -> Self {
+        let more = more.iter().map(|&Sample { pixel: [r, g, b, _], .. }| [r, g, b]);
+        let colours: Vec<_> = self.colours.iter().copied().chain(more).collect();
+        Self::new(if colours.is_empty() { vec![[0; 3]] } else { colours })
+    }
+
+    /// [`Sample::error`] of showing `sample` as its nearest colour.
+    #[inline(always)]
+    pub(super) fn worst_case<S: Simd>(&self, simd: S, sample: &Sample) -> i32 {
+        let index = usize::from(self.nearest(simd, sample.tone));
+        self.pixels.get(index).map_or(i32::MAX, |&pixel| {
+            sample.error(&Sample { tone: self.tones[index], pixel, weight: 0.0 })
+        })
+    }
+
+    /// Whether this palette is worth its `cost` in weighted squared error when `other` is free. It is
+    /// if it serves `samples` that much better, or if it has a colour that `other` misses by `far`.
+    pub fn beats(
+        &self,
+        level: Level,
+        other: &Self,
+        samples: &[Sample],
+        cost: f32,
+        far: i32,
+    ) -> bool {
+        let step = samples.len().div_ceil(256).max(1);
+        let (mut gain, mut is_missed) = (0.0, false);
+        dispatch!(level, simd => {
+            for sample in samples.iter().step_by(step) {
+                for (palette, sign) in [(other, 1.0), (self, -1.0)] {
+                    let shown = palette.tones[usize::from(palette.nearest(simd, sample.tone))];
+                    gain += distance(shown, sample.tone) as f32 * sample.weight * sign;
+                }
+            }
+            for (&pixel, &tone) in self.pixels.iter().zip(&self.tones) {
+                let colour = Sample { tone, pixel, weight: 0.0 };
+                is_missed = is_missed || other.worst_case(simd, &colour) > far;
+            }
         });
-        total
+        is_missed || gain * step as f32 > cost
     }
 }
 
@@ -130,10 +204,4 @@ impl Group {
 fn spread<S: Simd>(simd: S, wanted: Tone) -> [i16x32<S>; 2] {
     let [light, red, blue, _] = wanted.map(|value| i32::from((value * WANTED_FACTOR) as u16));
     [i32x16::splat(simd, light | red << 16).bitcast(), i32x16::splat(simd, blue).bitcast()]
-}
-
-/// The squared distance between two tones.
-#[inline(always)]
-pub(super) fn distance(a: Tone, b: Tone) -> i32 {
-    (0..3).map(|axis| (i32::from(a[axis]) - i32::from(b[axis])).pow(2)).sum()
 }

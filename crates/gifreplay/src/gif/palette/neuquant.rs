@@ -8,6 +8,9 @@ const TRAINING_PIXELS: f32 = 32_768.0;
 const MIN_COLOURS: usize = 64;
 
 pub fn neuquant(samples: &[Sample], max_colours: usize) -> Palette {
+    if samples.is_empty() {
+        return Palette::new(Vec::new());
+    }
     // It takes no weights, so each sample is repeated in proportion to its own.
     let total: f32 = samples.iter().map(|sample| sample.weight).sum();
     let pixels: Vec<u8> = samples

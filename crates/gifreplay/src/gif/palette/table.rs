@@ -1,15 +1,17 @@
 //! The 32³ lookup table from a tone to its palette index.
 //!
-//! One index a cell cannot tell close colours apart, which ruins dark scenes. So a cell is a cache
-//! line of 4³ indices, and one that several colours share is resolved that finely. Cells are filled
+//! One index for each *cell* cannot tell close colours apart, which ruins dark scenes. So a cell is
+//! a cache line of indices, one for each of its 4³ *parts*. Cells are filled
 //! when first used: a frame touches a few thousand, and the rest never take up real memory.
 
 use fearless_simd::{Level, Simd, dispatch, i16x32, i32x16, prelude::*, u8x16, u8x64};
 
 use super::{
     LANES, Palette, Tone, Tones, halves,
-    nearest::{Keys, distance},
+    nearest::Keys,
+    tone::{distance, vectors},
 };
+use crate::frame::Pixel;
 
 const CELLS: usize = 1 << 15;
 const PARTS: usize = 64;
@@ -19,19 +21,20 @@ const OFFSET: i16 = 512;
 const CELL_SIDE: i32 = 32;
 /// The centres of a cell's parts, from the cell's own.
 const PART_CENTRES: [i32; 4] = [-12, -4, 4, 12];
-/// Twice the way from a cell's centre to its farthest part's.
+/// Twice the distance from a cell's centre to its farthest part's. A colour that is this much farther
+/// from the centre than the nearest one cannot be the nearest to any part.
 const REACH: f32 = 41.6;
 
 /// For palettes of at most 255 colours. Reused from one to the next, for its memory.
 #[derive(Default)]
-pub struct Table {
+pub struct LookupTable {
     /// One more than each address's index, or zero in a cell that is not filled.
     entries: Vec<u8>,
     filled: Vec<u16>,
     keys: Keys,
 }
 
-impl Table {
+impl LookupTable {
     /// Call this before using another palette.
     pub fn reset(&mut self) {
         if self.entries.is_empty() {
@@ -52,15 +55,25 @@ impl Table {
         cells | (xy & 3).pairwise_dot_product(pair(1, 1 << 2)) | ((z & 3) << 4)
     }
 
-    #[cfg(any(test, feature = "internals"))]
+    /// The index of the colour nearest to each pixel.
+    pub fn nearest_to(
+        &mut self,
+        level: Level,
+        palette: &Palette,
+        pixels: &[Pixel; LANES],
+    ) -> [u8; LANES] {
+        let (mut addresses, mut indices) = ([0; LANES], [[0; LANES]]);
+        dispatch!(level, simd => Self::fill_addresses(simd, pixels, &mut addresses));
+        self.look_up(level, palette, &[addresses], &mut indices);
+        indices[0]
+    }
+
     #[inline(always)]
-    pub fn addresses_of<S: Simd>(simd: S, pixels: &[crate::frame::Pixel; LANES]) -> [i32; LANES] {
-        let mut addresses = [0; LANES];
-        for at in super::vectors::<S>() {
+    fn fill_addresses<S: Simd>(simd: S, pixels: &[Pixel; LANES], addresses: &mut [i32; LANES]) {
+        for at in vectors::<S>() {
             let tones = Tones::of(simd, &pixels[at.clone()]);
             Self::addresses(simd, tones).store_slice(&mut addresses[at]);
         }
-        addresses
     }
 
     #[inline(always)]

@@ -2,7 +2,10 @@
 
 use fearless_simd::{Level, Simd, dispatch, prelude::*};
 
-use super::{nearest::distance, *};
+use super::{
+    tone::{distance, tone},
+    *,
+};
 use crate::frame::Pixel;
 
 fn levels() -> [Level; 3] {
@@ -65,7 +68,7 @@ fn tones_stay_in_their_range_and_greys_are_even() {
     {
         let [light, red, blue, _] = tone(pixel);
         assert!(light.abs() <= 511, "{pixel:?}");
-        assert!((-150..=230).contains(&red) && (-320..=340).contains(&blue), "{pixel:?}");
+        assert!((-180..=240).contains(&red) && (-310..=310).contains(&blue), "{pixel:?}");
         // The search must find every colour hopeless for a still pixel, whose goal is this corner.
         assert!(distance(tone(pixel), [511; 4]) > 300 * 300, "{pixel:?}");
     }
@@ -99,15 +102,13 @@ fn the_table_gives_the_colour_nearest_to_the_middle_of_each_part() {
     // The dark palette has many colours in each cell.
     let dark =
         Palette::new(palette(255).colours().iter().map(|colour| colour.map(|c| c / 8)).collect());
-    let mut table = Table::default();
+    let mut table = LookupTable::default();
     for (palette, divisor) in [(palette(255), 1), (dark, 8)] {
         for level in levels() {
             table.reset();
             for run in pixels(800).as_chunks::<LANES>().0 {
                 let run = run.map(|pixel| pixel.map(|value| value / divisor));
-                let addresses = dispatch!(level, simd => Table::addresses_of(simd, &run));
-                let mut indices = [0; LANES];
-                table.look_up(level, &palette, &[addresses], std::slice::from_mut(&mut indices));
+                let indices = table.nearest_to(level, &palette, &run);
                 let middle = |pixel| tone(pixel).map(|value| (value & !7) + 4);
                 assert_eq!(indices, run.map(|pixel| plain_nearest(&palette, middle(pixel))));
             }
@@ -148,11 +149,27 @@ fn median_cut_finds_clusters_however_rare() {
     };
     let pixels: Vec<Pixel> = pixels(5000).into_iter().enumerate().map(near).collect();
     let mut samples = sample(Level::new(), &pixels, &[1; 5000], 100, 8);
-    let cut = MedianCut { max_colours: 8, colour_cost: 0.0, rounds: 2 };
-    let palette = median_cut(Level::new(), &mut samples, cut);
+    let palette = refine(Level::new(), &MedianCut::new(&mut samples).cut_to(8), 0, &samples);
     for centre in centres {
         let is_near = |colour: &[u8; 3]| (0..3).all(|n| colour[n].abs_diff(centre[n] + 1) <= 1);
         assert!(palette.colours().iter().any(is_near), "{centre:?} in {:?}", palette.colours());
+    }
+}
+
+#[test]
+fn one_pixel_far_from_the_palette_is_found_wherever_it_is() {
+    let greys = Palette::new((0..=255).step_by(4).map(|grey| [grey; 3]).collect());
+    for (level, at) in levels().into_iter().flat_map(|level| (0..70).map(move |at| (level, at))) {
+        let (mut pixels, mut counted) = (vec![[90, 90, 90, 255]; 70], [1; 70]);
+        pixels[at] = [255, 0, 255, 255];
+        let found = |counted: &[u8]| {
+            let rare =
+                rare_colours(level, Area { pixels: &pixels, counted, width: 35 }, 0, &greys, 1600);
+            rare.iter().map(|sample| sample.pixel).collect::<Vec<_>>()
+        };
+        assert_eq!(found(&counted), [pixels[at]]);
+        counted[at] = 0;
+        assert!(found(&counted).is_empty());
     }
 }
 

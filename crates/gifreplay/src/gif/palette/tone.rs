@@ -1,8 +1,8 @@
-//! The colour space in which errors are measured.
+//! The colour space in which errors are measured. A colour in it is a *tone*.
 //!
-//! It mixes light as the eye's three cones do, so it knows that a little red is lost in bright green
-//! and obvious in grey. Squares and square roots stand in for the usual gamma curves. The roots are
-//! estimated with a few products: that is quicker than a true one, and every CPU agrees on it.
+//! Lightness mixes light as the eye's long and medium cones do, with a square and a square root in
+//! place of the usual gamma curves. The two colour axes are red less green, and blue less green. The
+//! root is estimated with a few products, which is quicker than a true one and the same on every CPU.
 
 use std::ops::Range;
 
@@ -11,23 +11,21 @@ use fearless_simd::{Simd, prelude::*};
 use crate::frame::Pixel;
 
 /// Lightness (-512 to 511, four to a grey level), red to green, blue to yellow, and zero. Red
-/// to green stays between -150 and 230, and blue to yellow between -320 and 340.
+/// to green stays between -180 and 240, and blue to yellow between -310 and 310.
 pub type Tone = [i16; 4];
 
 /// Keeps the curve from being infinitely steep at black.
 const BLACK_LEVEL: f32 = 16.0;
 /// Taken from lightness, to centre it.
 const MIDDLE: f32 = BLACK_LEVEL * 4.0 + 510.0;
-/// The mean of the long and medium cones, and how far the short one is from that.
+/// How much red, green and blue light add to lightness.
 const LIGHT: [f32; 3] = [0.265, 0.657, 0.078];
-const SHORT: [f32; 3] = [-0.022, -0.452, 0.474];
-/// How far the long cone is from the medium, as a share of red less green.
-const LONG: f32 = 0.07;
-/// How much the two colour axes count beside lightness.
-const RED_WEIGHT: f32 = 12.0;
-const BLUE_WEIGHT: f32 = 1.3;
-/// By the cones alone a little blue hardly shows in yellow, and a small yellow thing comes out dull.
-const PLAIN_BLUE_WEIGHT: f32 = 0.7;
+/// Red to green as the cones see it: the difference of the squares, over lightness. A little red is
+/// lost in bright green, and obvious in grey.
+const CONE_RED_WEIGHT: f32 = 0.28;
+/// The plain differences. By the cones alone, a small, vivid thing would come out dull.
+const RED_WEIGHT: f32 = 0.3;
+const BLUE_WEIGHT: f32 = 1.2;
 /// Adding this to a small float leaves it rounded to a whole number in the low bits.
 const ROUNDER: f32 = 12_582_912.0;
 /// A float's bits, halved and taken from this, are within 4% of one over its square root.
@@ -35,24 +33,17 @@ const ROOT_GUESS: i32 = 0x5F37_642F;
 /// The terms of one step of Newton's method, which brings that within 0.1%.
 const ROOT_STEP: [f32; 2] = [1.501_314_4, 0.500_438_2];
 
-/// The tone of one pixel. A difference of two roots is taken as the difference over twice a root.
+/// The tone of one pixel.
 #[inline(always)]
 pub fn tone([r, g, b, _]: Pixel) -> Tone {
     let [r, g, b] = [r, g, b].map(|value| f32::from(value) + BLACK_LEVEL);
-    let (plain_blue, [r, g, b]) = (b - g, [r * r, g * g, b * b]);
-    let over_root =
-        |value: f32| f32::from_bits((ROOT_GUESS - (value.to_bits() as i32 >> 1)) as u32);
+    let (red, blue, [r, g, b]) = (r - g, b - g, [r * r, g * g, b * b]);
     let light = r * LIGHT[0] + g * LIGHT[1] + b * LIGHT[2];
-    let short = (r - g) * (SHORT[0] / 2.0) + (b - g) * (SHORT[2] / 2.0);
-    let guess = over_root(light);
-    let root = light * guess;
-    let [light, red, blue] = [
-        root * (ROOT_STEP[0] * 4.0 - root * guess * (ROOT_STEP[1] * 4.0)),
-        (r - g) * guess * (LONG * RED_WEIGHT / 2.0),
-        short * over_root(light + short) * BLUE_WEIGHT + plain_blue * PLAIN_BLUE_WEIGHT,
-    ]
-    .map(|value| round(value) as i16);
-    [light - MIDDLE as i16, red, blue, 0]
+    let over_root = f32::from_bits((ROOT_GUESS - (light.to_bits() as i32 >> 1)) as u32);
+    let root = light * over_root;
+    let light = root * (ROOT_STEP[0] * 4.0 - root * over_root * (ROOT_STEP[1] * 4.0));
+    let red = (r - g) * over_root * CONE_RED_WEIGHT + red * RED_WEIGHT;
+    [(round(light) - MIDDLE as i32) as i16, round(red) as i16, round(blue * BLUE_WEIGHT) as i16, 0]
 }
 
 /// The nearest whole number to a value within ±4 million. Unlike a cast, a compiler can vectorise it.
@@ -61,14 +52,14 @@ pub fn round(value: f32) -> i32 {
     (value + ROUNDER).to_bits() as i32 - ROUNDER.to_bits() as i32
 }
 
-/// A tone in ten bits an axis. Bits 10 and 11 are clear, so it is never -1.
+/// A tone in one word, with ten bits for each axis.
 #[inline(always)]
 pub fn pack(tone: Tone) -> i32 {
     let [light, red, blue, _] = tone.map(|value| i32::from(value) & 0x3FF);
     red << 22 | blue << 12 | light
 }
 
-/// How many pixels the vector loops take at a time.
+/// How many pixels the vector loops take at a time. That many in a row are a *run*.
 pub const LANES: usize = 16;
 
 /// Where each of the CPU's own vectors is among [`LANES`]. Working through one at a time keeps a long
@@ -93,17 +84,16 @@ impl<S: Simd> Tones<S> {
     pub fn of(simd: S, pixels: &[Pixel]) -> Self {
         let words: S::i32s = S::u8s::from_slice(simd, pixels.as_flattened()).bitcast();
         let (r, g, b) = (lifted::<S>(words), lifted::<S>(words >> 8), lifted::<S>(words >> 16));
-        let (plain_blue, [r, g, b]) = (b - g, [r * r, g * g, b * b]);
+        let (red, blue, [r, g, b]) = (r - g, b - g, [r * r, g * g, b * b]);
         let light = r * LIGHT[0] + g * LIGHT[1] + b * LIGHT[2];
-        let short = (r - g) * (SHORT[0] / 2.0) + (b - g) * (SHORT[2] / 2.0);
-        let guess = over_root(simd, light);
-        let root = light * guess;
-        let step = S::f32s::splat(simd, ROOT_STEP[0] * 4.0) - root * guess * (ROOT_STEP[1] * 4.0);
+        let guess = S::i32s::splat(simd, ROOT_GUESS) - (light.bitcast::<S::i32s>() >> 1);
+        let over_root: S::f32s = guess.bitcast();
+        let root = light * over_root;
+        let step =
+            S::f32s::splat(simd, ROOT_STEP[0] * 4.0) - root * over_root * (ROOT_STEP[1] * 4.0);
         let x = root * step + (ROUNDER - MIDDLE);
-        let y = (r - g) * guess * (LONG * RED_WEIGHT / 2.0) + ROUNDER;
-        let z = short * over_root(simd, light + short) * BLUE_WEIGHT
-            + plain_blue * PLAIN_BLUE_WEIGHT
-            + ROUNDER;
+        let y = (r - g) * over_root * CONE_RED_WEIGHT + red * RED_WEIGHT + ROUNDER;
+        let z = blue * BLUE_WEIGHT + ROUNDER;
         let xy = (x.bitcast::<S::i32s>() & 0xFFFF) | (y.bitcast::<S::i32s>() << 16);
         Self { xy, z: z.bitcast() }
     }
@@ -147,7 +137,30 @@ fn lifted<S: Simd>(channel: S::i32s) -> S::f32s {
     (channel & 0xFF).to_float::<S::f32s>() + BLACK_LEVEL
 }
 
+/// The squared distance between two tones.
 #[inline(always)]
-fn over_root<S: Simd>(simd: S, value: S::f32s) -> S::f32s {
-    (S::i32s::splat(simd, ROOT_GUESS) - (value.bitcast::<S::i32s>() >> 1)).bitcast()
+pub fn distance(a: Tone, b: Tone) -> i32 {
+    (0..3).map(|axis| (i32::from(a[axis]) - i32::from(b[axis])).pow(2)).sum()
+}
+
+/// The squared distance between two pixels in plain red, green and blue.
+#[inline(always)]
+pub fn rgb_distance(a: Pixel, b: Pixel) -> i32 {
+    let [r, g, b] = channel_differences(a, b);
+    r * r + g * g + b * b
+}
+
+/// The largest difference between two pixels in red, green or blue.
+#[inline(always)]
+pub fn largest_difference(a: Pixel, b: Pixel) -> u8 {
+    let [r, g, b] = channel_differences(a, b);
+    r.abs().max(g.abs()).max(b.abs()) as u8
+}
+
+/// It works on whole words, which a compiler can vectorise.
+#[inline(always)]
+fn channel_differences(a: Pixel, b: Pixel) -> [i32; 3] {
+    let (a, b) = (i32::from_le_bytes(a), i32::from_le_bytes(b));
+    let difference = |shift: u32| (a >> shift & 0xFF) - (b >> shift & 0xFF);
+    [difference(0), difference(8), difference(16)]
 }

@@ -1,0 +1,169 @@
+//! Repairs the pixels that the game holds still, so that no error lasts.
+//!
+//! Every few frames, a job *audits* the screen that it leaves: it measures each pixel's error. A later
+//! job marks as *flawed* the pixels whose error shows and which have not changed since, and counts
+//! them in when it chooses its palette. It repaints a flawed pixel only with a colour that is much
+//! closer, so nothing flickers, and a still picture ends up with the colours of several palettes.
+//!
+//! Errors here are the largest difference in red, green or blue, in levels of 255. A *glaring* one
+//! is repaired wherever it is, and a *faint* one only where it shows and will stay.
+
+use std::collections::BinaryHeap;
+
+use fearless_simd::{Level, dispatch};
+
+use super::{
+    analysis::{Analysis, FLAWED, Window},
+    source::Mask,
+    tuning::Tuning,
+};
+use crate::{
+    channel::{Receiver, Sender},
+    frame::Pixel,
+    gif::palette::{
+        COARSE_CELLS, LANES, LookupTable, Palette, coarse_cell, largest_difference, run_at,
+    },
+};
+
+/// No smaller error is repaired, even in a flat area.
+const FAINTEST: u8 = 3;
+/// An error shows if its square is over this share of its block's tolerance. That is far less than
+/// a moving pixel may have, since this one will be seen for much longer.
+const SHOWING_SHARE: f32 = 1.0 / 40.0;
+/// A palette for all of a picture's colours would be no better than the one that left the errors.
+/// So a repair takes only this many coarse cells of colour, and leaves the rest to later repairs.
+const CELLS_A_REPAIR: usize = 96;
+/// A cell with fewer than about twenty faint errors is left as it is, so that repairs come to an end.
+const LEAST_IN_A_CELL: f32 = 20.0 * SHOWING_SHARE;
+
+/// Takes each pixel's error to the repairing job. An exact frame sends an empty list.
+pub type AuditOut = Sender<Vec<u8>>;
+
+pub struct AuditIn {
+    errors: Receiver<Vec<u8>>,
+    /// The pixels that have changed since the audit, laid out as a [`Mask`].
+    outdated: Vec<u32>,
+}
+
+impl AuditIn {
+    pub fn new(errors: Receiver<Vec<u8>>, pixels: usize) -> Self {
+        Self { errors, outdated: vec![0; pixels.div_ceil(32)] }
+    }
+
+    /// Leaves out the pixels that a frame has changed since the audit.
+    pub fn skip(&mut self, changed: &Mask) {
+        for (outdated, changed) in self.outdated.iter_mut().zip(&**changed) {
+            *outdated |= changed;
+        }
+    }
+}
+
+/// Measures the `errors` of one row.
+pub fn audit(level: Level, wanted: &[Pixel], shown: &[Pixel], errors: &mut [u8]) {
+    dispatch!(level, _ => for ((error, &wanted), &shown) in errors.iter_mut().zip(wanted).zip(shown) {
+        *error = largest_difference(wanted, shown);
+    });
+}
+
+/// Each pixel's error, or nothing if no pixel is marked [`FLAWED`].
+#[derive(Default)]
+pub struct Flaws(Vec<u8>);
+
+impl Flaws {
+    /// Waits for the audit, and marks the flaws in `frame`. `None` means that the auditing job died.
+    pub fn mark(
+        audit: &AuditIn,
+        window: &Window,
+        frame: &mut Analysis<'_>,
+        tuning: &Tuning,
+    ) -> Option<Self> {
+        let (errors, glaring) = (audit.errors.recv().ok()?, tuning.glaring_error);
+        // A frame that is only held needs another image for a repair, so it takes more to be worth it.
+        if window.is_repeat() && errors.iter().all(|&error| error / 3 < glaring / 2) {
+            return Some(Self::default());
+        }
+        let (mut is_any_marked, mut faint_cells) = (false, vec![0.0f32; COARSE_CELLS]);
+        // For each run of 32 pixels that has any, a bit for each error that shows but does not glare.
+        let mut faint = Vec::new();
+        for (run, (errors, outdated)) in errors.chunks(32).zip(&audit.outdated).enumerate() {
+            let fleeting = window.later.iter().fold(0, |bits, changed| bits | changed[run]);
+            let mut shows = 0;
+            for lane in lanes(!outdated)
+                .filter(|&lane| errors.get(lane).is_some_and(|&error| error >= FAINTEST))
+            {
+                let (at, error) = (run * 32 + lane, errors[lane]);
+                if error >= glaring {
+                    (frame.marks[at], is_any_marked) = (FLAWED, true);
+                } else if fleeting >> lane & 1 == 0 {
+                    let share = f32::from(error) * f32::from(error) / frame.tolerance(at);
+                    if share > SHOWING_SHARE {
+                        faint_cells[coarse_cell(frame.image.pixels[at])] += share;
+                        shows |= 1 << lane;
+                    }
+                }
+            }
+            faint.extend((shows != 0).then_some((run, shows)));
+        }
+        let least = least_of_the_greatest(&faint_cells, CELLS_A_REPAIR).max(LEAST_IN_A_CELL);
+        for at in
+            faint.into_iter().flat_map(|(run, shows)| lanes(shows).map(move |lane| run * 32 + lane))
+        {
+            if faint_cells[coarse_cell(frame.image.pixels[at])] >= least {
+                (frame.marks[at], is_any_marked) = (FLAWED, true);
+            }
+        }
+        Some(Self(if is_any_marked { errors } else { Vec::new() }))
+    }
+
+    /// Takes the mark off each flaw for which `palette` has no much closer colour. Gives the index
+    /// that repairs each pixel that keeps its mark, or nothing if no pixel was marked.
+    pub fn repairs(
+        self,
+        level: Level,
+        frame: &mut Analysis<'_>,
+        palette: &Palette,
+        table: &mut LookupTable,
+        tuning: &Tuning,
+    ) -> Vec<u8> {
+        let Self(mut errors) = self;
+        let runs = frame.marks.chunks_mut(LANES).zip(errors.chunks_mut(LANES)).enumerate();
+        for (run, (marks, errors)) in
+            runs.filter(|(_, (marks, _))| run_at(marks, 0).contains(&FLAWED))
+        {
+            let pixels = run_at(&frame.image.pixels, run * LANES);
+            let mut nearest = table.nearest_to(level, palette, &pixels);
+            for (lane, marks) in marks.iter_mut().enumerate().filter(|(_, marks)| **marks == FLAWED)
+            {
+                // The old colour's squared distance is at least the square of its error, so a colour
+                // with less is sure to be closer. For a faint error it must be much less, to be worth its bytes.
+                let mut limit = i32::from(errors[lane]).pow(2);
+                if errors[lane] >= tuning.glaring_error {
+                    nearest[lane] = palette.nearest_in_rgb(level, pixels[lane]);
+                } else {
+                    limit = limit * 3 / 4;
+                }
+                if palette.rgb_distance(nearest[lane], pixels[lane]) >= limit {
+                    *marks = 0;
+                }
+                errors[lane] = nearest[lane];
+            }
+        }
+        errors
+    }
+}
+
+/// The places of the bits that are set.
+fn lanes(mut bits: u32) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lane = (bits != 0).then(|| bits.trailing_zeros() as usize);
+        bits &= bits.wrapping_sub(1);
+        lane
+    })
+}
+
+/// The least of the `count` greatest `values`, which are not negative, and so order as their bits do.
+fn least_of_the_greatest(values: &[f32], count: usize) -> f32 {
+    let positive = values.iter().filter(|&&value| value > 0.0);
+    let mut heap: BinaryHeap<u32> = positive.map(|value| value.to_bits()).collect();
+    f32::from_bits(std::iter::from_fn(|| heap.pop()).nth(count - 1).unwrap_or(0))
+}

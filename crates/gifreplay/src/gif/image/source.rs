@@ -1,0 +1,68 @@
+//! A frame on its way to the coder, and which of its pixels differ from the frame before.
+
+use std::sync::{Arc, OnceLock};
+
+use fearless_simd::{Level, dispatch, i32x8, prelude::*, u8x32};
+
+use crate::{
+    frame::{Image, Pixel},
+    gif::palette::ColourSet,
+};
+
+/// A bit for each pixel of a frame, 32 to a word, with the first pixel in the lowest bit.
+pub type Mask = Arc<[u32]>;
+
+/// A frame to encode. Each pixel is opaque, or else *clear*: all four of its bytes are zero.
+pub struct Source {
+    pub image: Image,
+    /// The pixels that differ from the frame before. Several jobs use this, so it is found once,
+    /// while the frame is still in cache. It is empty for a first frame.
+    pub(super) changed: Mask,
+    colours: OnceLock<Option<ColourSet>>,
+}
+
+impl Source {
+    /// Gives the image back if it only repeats the frame `before`, which must be of its size.
+    pub fn new(image: Image, before: Option<&Arc<Self>>) -> Result<Arc<Self>, Image> {
+        let compare =
+            |before: &Arc<Self>| differences(Level::new(), &before.image.pixels, &image.pixels);
+        let changed = before.map(compare).unwrap_or_default();
+        if before.is_some() && changed.iter().all(|&bits| bits == 0) {
+            return Err(image);
+        }
+        Ok(Arc::new(Self { image, changed: changed.into(), colours: OnceLock::new() }))
+    }
+
+    /// Whether it has at most 256 colours, as pixel art does.
+    pub fn has_few_colours(&self) -> bool {
+        self.few_colours().is_some()
+    }
+
+    pub(super) fn few_colours(&self) -> Option<&ColourSet> {
+        self.colours.get_or_init(|| ColourSet::of(&self.image.pixels)).as_ref()
+    }
+
+    /// Whether a pixel that is opaque here is clear in `next`.
+    pub(super) fn is_uncovered_by(&self, next: &Self) -> bool {
+        let pairs = self.image.pixels.iter().zip(&next.image.pixels);
+        pairs.fold(0, |any, (now, next)| any | now[3] & !next[3]) != 0
+    }
+}
+
+/// The [`Mask`] of the pixels that differ between two frames.
+pub(super) fn differences(level: Level, before: &[Pixel], after: &[Pixel]) -> Vec<u32> {
+    let ((runs, rest), (old_runs, old_rest)) = (after.as_chunks::<32>(), before.as_chunks::<32>());
+    let mut bits = vec![0; runs.len() + 1];
+    dispatch!(level, simd => for ((bits, a), b) in bits.iter_mut().zip(runs).zip(old_runs) {
+        let (a, b) = (a.as_flattened(), b.as_flattened());
+        for at in (0..128).step_by(32) {
+            let a: i32x8<_> = u8x32::from_slice(simd, &a[at..][..32]).bitcast();
+            let b: i32x8<_> = u8x32::from_slice(simd, &b[at..][..32]).bitcast();
+            *bits |= (a.simd_eq(b).to_bitmask() as u32) << (at / 4);
+        }
+        *bits = !*bits;
+    });
+    bits[runs.len()] =
+        rest.iter().zip(old_rest).rfold(0, |bits, (a, b)| bits << 1 | u32::from(a != b));
+    bits
+}
