@@ -1,25 +1,43 @@
 /// <reference types="vite/client" />
 
-import { Game } from "./game/loop";
+import { Game, type Screen } from "./game/loop";
 import { addReplay } from "./replay";
 import replaySource from "./replay.ts?raw";
 
 const STATS_INTERVAL_MS = 250;
 
+const HINTS: Record<Screen, string> = {
+  title: "Tap or press Space to start",
+  round: "Tap or press Space to let go. Be quick, for a streak.",
+  result: "",
+};
+
 function show(selector: string, text: string): void {
   document.querySelector(selector)?.replaceChildren(text);
+}
+
+function onClick(selector: string, action: () => void): void {
+  for (const button of document.querySelectorAll<HTMLElement>(selector)) {
+    // After a click, Space must still reach the game, and not press the button again.
+    button.addEventListener("mousedown", (event) => event.preventDefault());
+    button.addEventListener("click", action);
+  }
+}
+
+function showScreen({ screen, score, best }: Game): void {
+  document.querySelector("#game")?.setAttribute("data-screen", screen);
+  show("#hint", HINTS[screen]);
+  show("#score", screen === "result" ? `${score} points · best ${best}` : "");
 }
 
 async function main(): Promise<void> {
   show("code", replaySource);
   const game = new Game(document.querySelector("canvas") as HTMLCanvasElement);
+  showScreen(game);
+  game.addEventListener("screen", () => showScreen(game));
+  onClick("#again", game.press);
   const [recorder, overlay] = await addReplay(game);
-  const button = document.querySelector("button") as HTMLButtonElement;
-  button.addEventListener("click", () => {
-    // Space belongs to the game, and would press a focused button again.
-    button.blur();
-    void overlay.open();
-  });
+  onClick(".replay", () => void overlay.open());
   for (;;) {
     const { seconds, frames, bytes, workingBytes, droppedFrames } = await recorder.stats();
     const megabytes = (bytes + workingBytes) / 1e6;

@@ -43,9 +43,8 @@ export function drawScore(pen: Pen, { score, streak, secondsLeft }: World): void
   pen.fillRect(0, 0, (WIDTH * secondsLeft) / ROUND_SECONDS, 6);
 }
 
-export function drawTitle(pen: Pen, title: string, hint: string): void {
-  write(pen, title, { x: WIDTH / 2, y: 64 }, 44, "#fff");
-  write(pen, hint, { x: WIDTH / 2, y: HEIGHT - 22 }, 20, GOLD);
+export function drawTitle(pen: Pen, title: string): void {
+  write(pen, title, { x: WIDTH / 2, y: 76 }, 56, "#fff");
 }
 
 function drawPlanet(pen: Pen, planet: Planet, isHome: boolean): void {

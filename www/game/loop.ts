@@ -7,22 +7,30 @@ const STEP_SECONDS = 1 / 120;
 /** A press that was meant for the round's last moment must not start the next. */
 const RESULT_SECONDS = 1;
 
-export class Game {
+/** On the title and result screens, the game plays itself. */
+export type Screen = "title" | "round" | "result";
+
+/** It sends a `screen` event whenever that changes. */
+export class Game extends EventTarget {
+  screen: Screen = "title";
+  /** The latest round's. */
+  score = 0;
+  best = 0;
   afterDraw: ((timeMs: number) => void) | undefined;
   onMoment: ((name: string) => void) | undefined;
   private world = this.newWorld();
-  /** Between rounds, the game plays itself. */
-  private isPlaying = false;
   private isPaused = false;
-  private title = "Slingshot";
   private lockedSeconds = 0;
   private owedSeconds = 0;
-  private best = 0;
 
   constructor(readonly canvas: HTMLCanvasElement) {
+    super();
     const pen = canvas.getContext("2d", { alpha: false });
     if (!pen) throw new Error("this browser has no 2D canvas");
-    canvas.addEventListener("pointerdown", () => this.press());
+    canvas.addEventListener("pointerdown", () => {
+      // The result has buttons of its own, and a tap that misses one must not dismiss it.
+      if (this.screen !== "result") this.press();
+    });
     window.addEventListener("keydown", (event) => {
       if (event.code !== "Space" || event.target instanceof HTMLButtonElement) return;
       event.preventDefault();
@@ -39,8 +47,8 @@ export class Game {
         this.step();
       }
       drawWorld(pen, this.world);
-      if (this.isPlaying) drawScore(pen, this.world);
-      else drawTitle(pen, this.title, "Tap or press Space to let go. Be quick, for a streak.");
+      if (this.screen === "round") drawScore(pen, this.world);
+      if (this.screen === "title") drawTitle(pen, "Slingshot");
       this.afterDraw?.(now);
     };
     requestAnimationFrame(onFrame);
@@ -54,25 +62,36 @@ export class Game {
     this.isPaused = false;
   };
 
-  private press(): void {
-    if (this.isPlaying) this.world.launch();
-    else if (this.lockedSeconds <= 0) [this.world, this.isPlaying] = [this.newWorld(), true];
+  readonly press = (): void => {
+    if (this.screen === "round") {
+      this.world.launch();
+    } else if (this.lockedSeconds <= 0) {
+      this.world = this.newWorld();
+      this.show("round");
+    }
+  };
+
+  private show(screen: Screen): void {
+    this.screen = screen;
+    this.dispatchEvent(new Event("screen"));
   }
 
   private step(): void {
     const { world } = this;
     world.step(STEP_SECONDS);
     this.lockedSeconds -= STEP_SECONDS;
-    if (!this.isPlaying) {
+    if (this.screen !== "round") {
       if (world.isAimed) world.launch();
     } else if (world.secondsLeft <= 0) {
-      this.best = Math.max(this.best, world.score);
-      this.title = `${world.score} points · best ${this.best}`;
-      [this.isPlaying, this.lockedSeconds] = [false, RESULT_SECONDS];
+      [this.score, this.best] = [world.score, Math.max(this.best, world.score)];
+      this.lockedSeconds = RESULT_SECONDS;
+      this.show("result");
     }
   }
 
   private newWorld(): World {
-    return new World((name) => this.onMoment?.(name));
+    return new World((name) => {
+      if (this.screen !== "result") this.onMoment?.(name);
+    });
   }
 }

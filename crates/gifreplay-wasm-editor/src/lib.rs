@@ -1,34 +1,34 @@
-//! The core's editor, for the overlay. The page keeps the focus and the save's result itself.
+//! The core's editor, for the overlay. It only translates: every rule is the core's.
 //!
-//! It is a module of its own, so that a game with no overlay does not download it.
+//! It is a module of its own, so that a game with no overlay does not download it. Times are
+//! seconds, and several numbers that belong together cross as one array.
 
 #![expect(missing_docs, reason = "only the overlay calls this, and the core documents it")]
+
+mod names;
 
 use std::time::Duration;
 
 use gifreplay::{
-    Choice, ChoiceValue, ClipOutline, EditorControl, EditorRequest, PlayerSettings, SizeCap,
-    TrimHandle,
+    Caveat, Choice, ChoiceValue, ClipOutline, EditorPhase, LoopSearch, PlayerSettings,
+    SaveForecast, TrimHandle,
 };
+use names::{Control, Key, Note, Phase, Request, Row};
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen]
 pub struct Editor(gifreplay::Editor);
 
+#[wasm_bindgen(js_name = isPixelArt)]
+pub fn is_pixel_art(rgba: &[u8], width: u32, height: u32) -> bool {
+    gifreplay::is_pixel_art(rgba, width, height)
+}
+
 fn seconds(seconds: f64) -> Duration {
     Duration::try_from_secs_f64(seconds.max(0.0)).unwrap_or(Duration::MAX)
 }
 
-fn handle(is_end: bool) -> TrimHandle {
-    if is_end { TrimHandle::End } else { TrimHandle::Start }
-}
-
-/// Rows are numbered in the order of `ROWS` in overlay/choices.ts.
-fn choice(row: usize) -> Choice {
-    let mut choices = Choice::EXPORT.iter().chain(Choice::SETTINGS);
-    choices.nth(row).copied().unwrap_or(Choice::Size)
-}
-
+/// Setting up. Each `with` consumes the editor, and returns a new one.
 #[wasm_bindgen]
 impl Editor {
     #[wasm_bindgen(constructor)]
@@ -45,17 +45,30 @@ impl Editor {
         Ok(Self(gifreplay::Editor::new(outline)))
     }
 
-    /// Consumes this editor, and returns one on the clip's last seconds with these settings.
-    pub fn opened(self, last: f64, enabled: bool, fps: f64, budget_mb: f64) -> Self {
+    /// `caps` are the game's own, in bytes. `played_width` is given only for pixel art.
+    #[wasm_bindgen(js_name = withGame)]
+    pub fn with_game(self, last: f64, caps: &[f64], played_width: Option<u32>) -> Self {
+        let caps: Vec<u64> = caps.iter().map(|&bytes| bytes as u64).collect();
+        let buttons = [Control::Download, Control::Share, Control::Action].map(Into::into);
+        let editor = self.0.with_last(seconds(last)).with_caps(&caps).with_result_buttons(&buttons);
+        Self(played_width.into_iter().fold(editor, gifreplay::Editor::with_pixel_art))
+    }
+
+    #[wasm_bindgen(js_name = withSettings)]
+    pub fn with_settings(self, enabled: bool, fps: f64, budget_mb: f64) -> Self {
         let settings = PlayerSettings::new(enabled, fps, (budget_mb * 1e6).round() as u64);
-        Self(self.0.with_last(seconds(last)).with_settings(settings))
+        Self(self.0.with_settings(settings))
     }
 
-    /// Returns whether an estimate is wanted.
-    pub fn tick(&mut self, elapsed: f64) -> bool {
-        self.0.tick(seconds(elapsed)) == Some(EditorRequest::Estimate)
+    #[wasm_bindgen(js_name = withChoicesOf)]
+    pub fn with_choices_of(self, earlier: &Self) -> Self {
+        Self(self.0.with_choices(earlier.0.choices()))
     }
+}
 
+/// What to draw.
+#[wasm_bindgen]
+impl Editor {
     /// The two handles' times and the playhead's, and the index of the preview's frame.
     pub fn times(&self) -> Vec<f64> {
         let range = self.0.range();
@@ -73,61 +86,200 @@ impl Editor {
         self.0.is_playing()
     }
 
-    #[wasm_bindgen(js_name = togglePlay)]
-    pub fn toggle_play(&mut self) {
-        self.0.activate(EditorControl::Play);
+    #[wasm_bindgen(js_name = isPixelArt)]
+    pub fn is_pixel_art(&self) -> bool {
+        self.0.is_pixel_art()
     }
 
-    /// Returns which handle was taken, if any: true for the end.
-    pub fn press(&mut self, position: f64, reach: f64) -> Option<bool> {
-        self.0.set_focus(EditorControl::Play);
-        self.0.press(position, reach);
-        let EditorControl::Handle(taken) = self.0.focus() else { return None };
-        Some(taken == TrimHandle::End)
+    /// Whether a press on this button would count now.
+    #[wasm_bindgen(js_name = isReady)]
+    pub fn is_ready(&self, control: Control) -> bool {
+        self.0.is_ready() && self.0.can_use(control.into())
     }
 
-    pub fn drag(&mut self, position: f64) {
-        self.0.drag(position);
+    pub fn phase(&self) -> Phase {
+        match self.0.phase() {
+            EditorPhase::Saving(_) => Phase::Saving,
+            EditorPhase::Saved => Phase::Saved,
+            EditorPhase::Failed(_) => Phase::Failed,
+            _ => Phase::Editing,
+        }
     }
 
-    pub fn release(&mut self) {
-        self.0.release();
+    /// The GIF's width, height and seconds, and its estimated bytes or else zero.
+    pub fn output(&self) -> Vec<f64> {
+        let (width, height) = self.0.output_size();
+        let seconds = self.0.output_duration().as_secs_f64();
+        vec![width.into(), height.into(), seconds, self.0.estimate().unwrap_or(0) as f64]
     }
 
-    pub fn nudge(&mut self, is_end: bool, frames: isize) {
-        self.0.nudge(handle(is_end), frames);
+    pub fn note(&self) -> Note {
+        self.note_and_figures().0
     }
 
-    pub fn jump(&mut self, is_end: bool, forward: bool) {
-        self.0.jump_to_marker(handle(is_end), forward);
+    /// A lowered width, height and rate, each zero if it stays; or the rate that was recorded; or a
+    /// loop's match.
+    #[wasm_bindgen(js_name = noteFigures)]
+    pub fn note_figures(&self) -> Vec<f64> {
+        self.note_and_figures().1.into()
     }
 
-    /// A row's options as two numbers each: a width and a height, or else a value and a zero.
-    /// A cap's value is its bytes, and a budget's is in megabytes.
-    pub fn options(&self, row: usize) -> Vec<f64> {
+    fn note_and_figures(&self) -> (Note, [f64; 3]) {
+        match (self.0.caveat(), self.0.loop_search()) {
+            (_, LoopSearch::Searching) => (Note::FindingLoop, [0.0; 3]),
+            (Some(Caveat::CapLowers { size, fps }), _) => {
+                let (width, height) = size.unwrap_or_default();
+                (Note::CapLowers, [width.into(), height.into(), fps.unwrap_or(0.0)])
+            }
+            (Some(Caveat::OverCap), _) => (Note::OverCap, [0.0; 3]),
+            (Some(Caveat::NoLoop), _) => (Note::NoLoop, [0.0; 3]),
+            (Some(Caveat::FewFrames { fps }), _) => (Note::FewFrames, [fps, 0.0, 0.0]),
+            (_, &LoopSearch::Found(_, score)) => (Note::LoopFound, [score.into(), 0.0, 0.0]),
+            _ => (Note::None, [0.0; 3]),
+        }
+    }
+
+    /// A row's options, as two numbers each. The second is zero except for a size's height, a
+    /// shape's height, and the frames that a cap allows. A budget is in megabytes.
+    pub fn options(&self, row: Row) -> Vec<f64> {
         let numbers = |&value| match value {
-            ChoiceValue::Size(width, height) => [width.into(), height.into()],
-            ChoiceValue::Fps(fps) => [fps, 0.0],
-            ChoiceValue::Cap(cap) => [cap.map_or(0, SizeCap::bytes) as f64, 0.0],
+            ChoiceValue::Size(width, height) | ChoiceValue::Shape(Some((width, height))) => {
+                [width.into(), height.into()]
+            }
+            ChoiceValue::Scale(times) => [times.into(), 0.0],
+            ChoiceValue::Fps(number) | ChoiceValue::Speed(number) => [number, 0.0],
+            ChoiceValue::Loop(style) => [(style as u8).into(), 0.0],
+            ChoiceValue::Cap(Some(cap)) => [cap.bytes() as f64, cap.frames().unwrap_or(0) as f64],
+            ChoiceValue::GameCap { bytes, .. } => [bytes as f64, 0.0],
             ChoiceValue::Switch(on) => [on.into(), 0.0],
             ChoiceValue::Bytes(bytes) => [bytes as f64 / 1e6, 0.0],
             _ => [0.0; 2],
         };
-        self.0.options(choice(row)).iter().flat_map(numbers).collect()
+        self.0.options(row.into()).iter().flat_map(numbers).collect()
     }
 
-    /// The site of an option in the row of caps.
-    #[wasm_bindgen(js_name = capName)]
-    pub fn cap_name(&self, index: usize) -> Option<String> {
+    /// The site of an option in the row of caps, if it is a site's.
+    #[wasm_bindgen(js_name = capSite)]
+    pub fn cap_site(&self, index: usize) -> Option<String> {
         let ChoiceValue::Cap(cap) = self.0.options(Choice::Cap).get(index)? else { return None };
         cap.map(|cap| cap.name().to_owned())
     }
 
-    pub fn chosen(&self, row: usize) -> usize {
-        self.0.chosen(choice(row))
+    pub fn chosen(&self, row: Row) -> usize {
+        self.0.chosen(row.into())
     }
 
-    pub fn choose(&mut self, row: usize, index: usize) {
-        self.0.choose(choice(row), index);
+    /// Its x, y, width and height in the recording's pixels, if the picture is cropped.
+    pub fn crop(&self) -> Option<Vec<f64>> {
+        let crop = self.0.crop()?;
+        Some([crop.x, crop.y, crop.width, crop.height].map(f64::from).into())
+    }
+
+    /// Start, end, width, enlargement, speed, frame rate and ping-pong. A width or a rate that is
+    /// left as it is, is zero.
+    pub fn selection(&self) -> Vec<f64> {
+        let selection = self.0.selection();
+        vec![
+            selection.range.start.as_secs_f64(),
+            selection.range.end.as_secs_f64(),
+            selection.width.unwrap_or(0).into(),
+            selection.enlarge.into(),
+            selection.speed,
+            selection.fps.unwrap_or(0.0),
+            selection.ping_pong.into(),
+        ]
+    }
+
+    pub fn revision(&self) -> u32 {
+        self.0.revision()
+    }
+}
+
+/// The player's input.
+#[wasm_bindgen]
+impl Editor {
+    pub fn tick(&mut self, elapsed: f64) -> Option<Request> {
+        self.0.tick(seconds(elapsed)).and_then(Request::of)
+    }
+
+    pub fn click(&mut self, control: Control) -> Option<Request> {
+        self.0.click(control.into()).and_then(Request::of)
+    }
+
+    /// A key goes down while that control has the page's focus.
+    pub fn key(&mut self, focused: Control, key: Key) -> Option<Request> {
+        self.0.set_focus(focused.into());
+        self.0.input(key.into()).and_then(Request::of)
+    }
+
+    pub fn choose(&mut self, row: Row, index: usize) {
+        self.0.choose(row.into(), index);
+    }
+
+    /// Returns the handle that the pointer took, if any.
+    pub fn press(&mut self, pointer: u32, position: f64, reach: f64) -> Option<Control> {
+        let taken = self.0.press_with(pointer, position, reach)?;
+        Some(if taken == TrimHandle::End { Control::End } else { Control::Start })
+    }
+
+    pub fn drag(&mut self, pointer: u32, position: f64) {
+        self.0.drag_with(pointer, position);
+    }
+
+    pub fn release(&mut self, pointer: u32) {
+        self.0.release_with(pointer);
+    }
+
+    #[wasm_bindgen(js_name = pressCrop)]
+    pub fn press_crop(&mut self, x: f64, y: f64) {
+        self.0.press_crop(x, y);
+    }
+
+    #[wasm_bindgen(js_name = dragCrop)]
+    pub fn drag_crop(&mut self, x: f64, y: f64) {
+        self.0.drag_crop(x, y);
+    }
+
+    #[wasm_bindgen(js_name = releaseCrop)]
+    pub fn release_crop(&mut self) {
+        self.0.release();
+    }
+
+    #[wasm_bindgen(js_name = goToMarker)]
+    pub fn go_to_marker(&mut self, index: usize) {
+        self.0.go_to_marker(index);
+    }
+}
+
+/// The answers to its requests.
+#[wasm_bindgen]
+impl Editor {
+    /// The size and the rate are given only if a cap lowers them.
+    #[wasm_bindgen(js_name = setForecast)]
+    pub fn set_forecast(
+        &mut self,
+        revision: u32,
+        bytes: f64,
+        width: Option<u32>,
+        height: Option<u32>,
+        fps: Option<f64>,
+        lowers_quality: bool,
+    ) {
+        let (lowered_size, lowered_fps) = (width.zip(height), fps);
+        let forecast =
+            SaveForecast { bytes: bytes as u64, lowered_size, lowered_fps, lowers_quality };
+        self.0.set_forecast(revision, forecast);
+    }
+
+    /// An empty range says that no loop was found.
+    #[wasm_bindgen(js_name = setLoop)]
+    pub fn set_loop(&mut self, revision: u32, start: f64, end: f64, score: f32) {
+        self.0.set_loop(revision, (start < end).then(|| (seconds(start)..seconds(end), score)));
+    }
+
+    /// The page keeps a failure's cause, since it has the words.
+    #[wasm_bindgen(js_name = finishSave)]
+    pub fn finish_save(&mut self, is_saved: bool) {
+        self.0.finish_save(if is_saved { Ok(()) } else { Err(String::new()) });
     }
 }

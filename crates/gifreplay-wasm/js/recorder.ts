@@ -1,3 +1,4 @@
+import { coreWasm } from "./embedded.js";
 import instantiate, { Recorder as Core } from "#core";
 import { Camera, type Canvases, type Look } from "./capture/camera.js";
 import * as check from "./check.js";
@@ -10,9 +11,7 @@ import { checkImage, colorOf, copyOf } from "./pixels.js";
 import type * as api from "./types.js";
 import { wasmLoader } from "./wasm.js";
 
-declare const CORE_WASM: string;
-
-const loadWasm = wasmLoader(CORE_WASM, instantiate);
+const loadWasm = wasmLoader(coreWasm, instantiate);
 
 /**
  * Starts a recorder, with its worker.

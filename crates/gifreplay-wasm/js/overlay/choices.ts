@@ -1,70 +1,102 @@
 /** The editor's rows of options, as groups of radio buttons. */
 
-import type { Editor } from "#editor";
-import type { Edits, Recorder, SizeCap } from "../types.js";
+import { Row } from "#editor";
 import { element } from "./dom.js";
-import { fileSize, rounded, type Strings } from "./strings.js";
+import type { Session } from "./session.js";
+import { fileSize, fill, rate, rounded } from "./strings.js";
 
-/** In the wasm's order. */
-const ROWS = ["size", "rate", "cap", "recording", "captureRate", "budget"] as const;
-export type Row = (typeof ROWS)[number];
+/** Each row by the name of its caption among the strings. */
+const ROWS = {
+  ...{ shape: Row.Shape, speed: Row.Speed, loop: Row.Loop },
+  ...{ size: Row.Size, rate: Row.Rate, cap: Row.Cap },
+  ...{ recording: Row.Recording, captureRate: Row.CaptureRate, budget: Row.Budget },
+};
+export type RowName = keyof typeof ROWS;
+
+/** Less than this below the fold is only the drawer's padding. */
+const MORE_PIXELS = 14;
+
+/** An option's name, and under it a cap's limits. */
+type Words = [name: string, limits?: string];
 
 export class Choices {
+  readonly element = element("div", "drawer");
+  private readonly groups: { name: RowName; group: HTMLElement; drawn: string }[];
+  private revision: number | undefined;
+
   constructor(
-    private readonly editor: Editor,
-    private readonly strings: Strings,
-  ) {}
-
-  /** What the export rows say. A row's first option is the clip's own value, and no edit. */
-  get edits(): Pick<Edits, "width" | "fps"> {
-    const lowered = (row: Row) => (this.chosen(row) > 0 ? this.value(row) : undefined);
-    return { width: lowered("size"), fps: lowered("rate") };
+    private readonly session: Session,
+    names: RowName[],
+    private readonly onChoice?: (row: Row) => void,
+  ) {
+    this.groups = names.map((name) => {
+      const attributes = { role: "radiogroup", "aria-labelledby": name };
+      const group = element("div", `segments ${name}`, attributes);
+      const caption = element("span", "caption", { id: name }, session.setup.strings[name]);
+      this.element.append(element("div", "row", {}, caption, group));
+      return { name, group, drawn: "" };
+    });
   }
 
-  get cap(): SizeCap | undefined {
-    return this.editor.capName(this.chosen("cap"))?.toLowerCase() as SizeCap | undefined;
-  }
-
-  get settings(): Recorder["settings"] {
-    const enabled = this.value("recording") > 0;
-    return { enabled, fps: this.value("captureRate"), budgetMb: this.value("budget") };
-  }
-
-  draw(row: Row, onChange: () => void): HTMLElement {
-    const number = ROWS.indexOf(row);
-    const group = element("div", "segments", { role: "radiogroup", "aria-labelledby": row });
-    const options = this.editor.options(number);
-    for (let index = 0; index < options.length / 2; index++) {
-      const [value = 0, height = 0] = options.subarray(index * 2);
-      const input = element("input", "", { type: "radio", name: row });
-      input.checked = index === this.chosen(row);
-      input.addEventListener("change", () => {
-        this.editor.choose(number, index);
-        onChange();
-      });
-      const label = element("label", "", {}, input, this.words(row, index, value, height));
-      if (row === "cap" && value > 0) label.title = fileSize(value, this.strings);
-      group.append(label);
-    }
-    return element(
-      "div",
-      "row",
-      {},
-      element("span", "caption", { id: row }, this.strings[row]),
-      group,
+  /** One choice can change another row's options. The others stay, and so keep their focus. */
+  update(): void {
+    const { editor } = this.session;
+    const { scrollTop, clientHeight, scrollHeight } = this.element;
+    this.element.classList.toggle(
+      "has-more",
+      scrollTop + clientHeight < scrollHeight - MORE_PIXELS,
     );
+    if (this.revision === editor.revision()) return;
+    this.revision = editor.revision();
+    for (const shown of this.groups) {
+      const { name, group } = shown;
+      const words = this.wordsOf(name);
+      if (shown.drawn !== words.join()) {
+        shown.drawn = words.join();
+        group.replaceChildren(...words.map((each, index) => this.option(name, index, each)));
+      }
+      const chosen = group.querySelectorAll("input")[editor.chosen(ROWS[name])];
+      if (chosen) chosen.checked = true;
+    }
   }
 
-  private words(row: Row, index: number, value: number, height: number): string {
-    const { strings } = this;
-    switch (row) {
+  private option(name: RowName, index: number, [text, limits]: Words): HTMLElement {
+    const input = element("input", "", { type: "radio", name, "aria-label": text });
+    input.addEventListener("change", () => {
+      this.session.editor.choose(ROWS[name], index);
+      this.onChoice?.(ROWS[name]);
+    });
+    const label = element("label", "", {}, input, element("span", "", {}, text));
+    if (limits) {
+      const id = `${name}-${index}`;
+      input.setAttribute("aria-describedby", id);
+      label.append(element("small", "", { id }, limits));
+    }
+    return label;
+  }
+
+  private wordsOf(name: RowName): Words[] {
+    const numbers = this.session.editor.options(ROWS[name]);
+    return Array.from({ length: numbers.length / 2 }, (_, index) => {
+      const [first = 0, second = 0] = numbers.subarray(index * 2);
+      return name === "cap" ? this.cap(index, first, second) : [this.word(name, first, second)];
+    });
+  }
+
+  private word(name: Exclude<RowName, "cap">, value: number, height: number): string {
+    const { strings } = this.session.setup;
+    switch (name) {
+      case "shape":
+        return value > 0 ? `${value}:${height}` : strings.asRecorded;
+      case "speed":
+        return `${value}×`;
+      case "loop":
+        return [strings.asItIs, strings.findLoop, strings.pingPong][value] ?? "";
       case "size":
-        return `${value}×${height}`;
+        return `${value}×${height || ""}`;
       case "rate":
       case "captureRate":
-        return `${rounded(value)} ${strings.fps}`;
-      case "cap":
-        return this.editor.capName(index) ?? strings.noCap;
+        return rate(value, strings);
       case "recording":
         return value > 0 ? strings.on : strings.off;
       case "budget":
@@ -72,11 +104,12 @@ export class Choices {
     }
   }
 
-  private chosen(row: Row): number {
-    return this.editor.chosen(ROWS.indexOf(row));
-  }
-
-  private value(row: Row): number {
-    return this.editor.options(ROWS.indexOf(row))[this.chosen(row) * 2] ?? 0;
+  /** The game's own caps come straight after "None". */
+  private cap(index: number, bytes: number, frames: number): Words {
+    const { strings, caps } = this.session.setup;
+    const name = this.session.editor.capSite(index) ?? caps[index - 1]?.name;
+    if (name === undefined) return [strings.noCap];
+    const limits = [fileSize(bytes, strings), ...(frames ? [fill(strings.frames, frames)] : [])];
+    return [name, limits.join(", ")];
   }
 }

@@ -1,15 +1,10 @@
-/** The estimate and Save, then progress and Cancel, then Download and Share. */
+/** The estimate and Save, then progress and Cancel, then the result and what to do with it. */
 
-import { download } from "../download.js";
-import { toFailure } from "../errors.js";
-import type { Gif } from "../types.js";
+import { Control, Note, Phase } from "#editor";
+import { numbers } from "../numbers.js";
 import { button, element, icon, percent, setText } from "./dom.js";
-import { fileSize, rounded, type Strings } from "./strings.js";
-
-interface Actions {
-  save: () => void;
-  cancel: () => void;
-}
+import type { Message, Session } from "./session.js";
+import { fileSize, fill, rate, rounded } from "./strings.js";
 
 export class Footer {
   readonly element: HTMLElement;
@@ -17,79 +12,128 @@ export class Footer {
   private readonly figure = element("strong", "figure");
   private readonly detail = element("span", "detail");
   private readonly bar: HTMLElement;
-  private readonly problem = element("p", "problem", { role: "alert" });
-  private readonly buttons = element("div", "buttons");
-  private readonly save: HTMLButtonElement;
-  private readonly cancel: HTMLButtonElement;
+  private readonly note = element("p", "note", { "aria-live": "polite" });
+  private readonly problem = element("p", "note problem", { role: "alert" });
+  private readonly row = element("div", "buttons");
+  private readonly buttons = new Map<Control, HTMLElement>();
+  private phase: Phase | undefined;
 
   constructor(
-    private readonly strings: Strings,
-    private readonly fileName: string,
-    actions: Actions,
+    private readonly session: Session,
+    private readonly isScrambled: boolean,
   ) {
+    const { strings } = session.setup;
     this.bar = element("div", "bar", { role: "progressbar", "aria-label": strings.saving });
-    this.save = button("action primary", actions.save, strings.save);
-    this.cancel = button("action", actions.cancel, strings.cancel);
     const status = element("div", "status", { role: "status" }, this.caption, this.figure);
     status.append(this.detail);
-    this.element = element("footer", "", {}, this.bar, this.problem, status, this.buttons);
+    this.element = element("footer", "", {}, this.bar, this.note, this.problem, status, this.row);
   }
 
   focus(): void {
-    (this.buttons.lastElementChild as HTMLElement | null)?.focus();
+    (this.row.lastElementChild as HTMLElement | null)?.focus();
   }
 
-  showEstimate(bytes: number | undefined): void {
-    const figure = bytes === undefined ? "…" : `≈ ${fileSize(bytes, this.strings)}`;
-    this.show(this.strings.estimate, figure, "", [this.save]);
-  }
-
-  showProgress(progress: number): void {
-    const whole = Math.floor(progress * 100);
-    this.show(this.strings.saving, "", "", [this.cancel]);
-    // Drawn by the style sheet, so that a screen reader does not say each figure.
-    this.figure.dataset.percent = `${whole}%`;
-    this.bar.hidden = false;
-    this.bar.setAttribute("aria-valuenow", String(whole));
-    this.bar.style.setProperty("--progress", percent(progress));
-  }
-
-  showSaved(gif: Gif): void {
-    const { strings, fileName } = this;
-    const { width, height, fps } = gif.summary;
-    const get = () => download(gif, fileName);
-    const buttons = [button("action primary", get, icon("download"), strings.download)];
-    const files = [new File([gif], fileName, { type: gif.type })];
-    if ("canShare" in navigator && navigator.canShare({ files })) {
-      const share = (): void => {
-        navigator.share({ files }).catch((error: unknown) => {
-          // The player closed the system's sheet.
-          if ((error as Error).name !== "AbortError") this.showProblem(error);
-        });
-      };
-      buttons.unshift(button("action", share, icon("share"), strings.share));
+  update(): void {
+    const { editor, busy } = this.session;
+    if (this.phase !== editor.phase()) this.replaceButtons((this.phase = editor.phase()));
+    for (const [control, shown] of this.buttons) {
+      // Unlike `disabled`, this lets a button keep the focus.
+      shown.setAttribute("aria-disabled", String(control === busy || !editor.isReady(control)));
+      shown.classList.toggle("busy", control === busy);
     }
-    const detail = `${width}×${height} · ${rounded(fps)} ${strings.fps}`;
-    this.show(strings.saved, fileSize(gif.size, strings), detail, buttons);
+    this.showStatus();
+    const message = this.session.message ?? this.forewarning();
+    setText(this.problem, message?.isProblem ? message.text : "");
+    setText(this.note, message?.isProblem === false ? message.text : "");
   }
 
-  showProblem(error: unknown): void {
-    setText(this.problem, toFailure(error).message);
+  private replaceButtons(phase: Phase): void {
+    const { session, buttons } = this;
+    const { strings, action } = session.setup;
+    const add = (control: Control, className: string, ...content: (Node | string)[]): void => {
+      const onClick = () => session.click(control);
+      buttons.set(control, button(`action ${className}`, onClick, ...content));
+    };
+    const label = (text: string) => element("span", "", {}, text);
+    buttons.clear();
+    if (session.file) {
+      if (action) add(Control.Action, "", label(action.label));
+      if ("canShare" in navigator && navigator.canShare({ files: [session.file] })) {
+        add(Control.Share, "", icon("share"), label(strings.share));
+      }
+      add(Control.Download, "primary", icon("download"), label(strings.download));
+    } else if (phase === Phase.Saving) {
+      add(Control.Cancel, "", label(strings.cancel));
+    } else {
+      add(Control.Save, "primary", label(strings.save));
+    }
+    // A save hides the options, so a focus that was among them would be lost.
+    const takesFocus = this.row.matches(":focus-within") || phase === Phase.Saving;
+    this.row.replaceChildren(...buttons.values());
+    if (takesFocus) this.focus();
   }
 
-  clearProblem(): void {
-    setText(this.problem, "");
+  private showStatus(): void {
+    const { editor, save, file, setup } = this.session;
+    const { strings } = setup;
+    const show = (caption: string, figure: string, ...details: string[]): void => {
+      setText(this.caption, caption);
+      setText(this.figure, figure);
+      setText(this.detail, details.join(" · "));
+    };
+    const length = (seconds: number) => `${rounded(seconds)} ${strings.seconds}`;
+    this.bar.hidden = !save;
+    // Drawn by the style sheet, so that a screen reader does not say each figure.
+    this.figure.dataset.percent = save ? `${Math.floor(save.progress * 100)}%` : "";
+    if (save) {
+      show(strings.saving, "");
+      this.bar.setAttribute("aria-valuenow", String(Math.floor(save.progress * 100)));
+      this.bar.style.setProperty("--progress", percent(save.progress));
+    } else if (file) {
+      const { width, height, fps, seconds } = file.summary;
+      const details = [`${width}×${height}`, rate(fps, strings), length(seconds)];
+      show(strings.saved, fileSize(file.size, strings), ...details);
+    } else {
+      const [width, height, seconds, bytes] = numbers(editor.output());
+      const figure = bytes > 0 ? `≈ ${fileSize(bytes, strings)}` : "…";
+      show(strings.estimate, figure, `${width}×${height}`, length(seconds));
+    }
   }
 
-  private show(caption: string, figure: string, detail: string, buttons: HTMLElement[]): void {
-    setText(this.caption, caption);
-    setText(this.figure, figure);
-    setText(this.detail, detail);
-    delete this.figure.dataset.percent;
-    this.bar.hidden = true;
-    if (this.buttons.firstChild === buttons[0]) return;
-    const hadFocus = this.buttons.matches(":focus-within");
-    this.buttons.replaceChildren(...buttons);
-    if (hadFocus) this.focus();
+  /** What the player should know before saving. */
+  private forewarning(): Message | undefined {
+    const { editor, file, setup } = this.session;
+    if (this.isScrambled) return { text: setup.strings.scrambled, isProblem: true };
+    return file
+      ? undefined
+      : { text: this.noteOf(editor.note(), editor.noteFigures()), isProblem: false };
+  }
+
+  private noteOf(note: Note, figures: Float64Array): string {
+    const [first, height, fps] = numbers(figures);
+    const { strings } = this.session.setup;
+    switch (note) {
+      case Note.None:
+        return "";
+      case Note.FindingLoop:
+        return strings.findingLoop;
+      case Note.LoopFound:
+        return fill(strings.loopFound, Math.round(first * 100));
+      case Note.NoLoop:
+        return strings.noLoop;
+      case Note.OverCap:
+        return strings.overCap;
+      case Note.FewFrames:
+        return fill(strings.fewFrames, rate(first, strings));
+      case Note.CapLowers: {
+        const lowered = [
+          first && `${first}×${height}`,
+          fps && rate(Math.round(fps), strings),
+        ].filter(Boolean);
+        return lowered.length > 0
+          ? fill(strings.capLowers, lowered.join(", "))
+          : strings.capLowersQuality;
+      }
+    }
   }
 }

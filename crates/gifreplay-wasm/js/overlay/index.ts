@@ -1,42 +1,24 @@
-import instantiate from "#editor";
+import "./embedded.js";
+import { Control, Key, Row, type Editor } from "#editor";
 import * as check from "../check.js";
 import { GifReplayError } from "../errors.js";
-import { checkGifOptions } from "../options.js";
 import type { Recorder } from "../types.js";
-import { wasmLoader } from "../wasm.js";
 import { element } from "./dom.js";
-import { containPointer, routeKeys } from "./input.js";
+import { chosenValue, openEditor } from "./editor.js";
+import { containPointer, focusedElement, routeKeys, wrapFocus } from "./input.js";
 import { addLauncher } from "./launcher.js";
 import { Panel } from "./panel.js";
-import { restoreSettings, storeSettings } from "./storage.js";
-import { ENGLISH, type Strings } from "./strings.js";
+import { Save } from "./save.js";
+import { Session } from "./session.js";
+import { setupOf, type Setup } from "./setup.js";
+import { restoreSettings, storeSetting } from "./storage.js";
+import { Toast } from "./toast.js";
 import type { Overlay, OverlayOptions } from "./types.js";
 
 export type * from "./types.js";
 
 /** The build puts the text of styles/ here. */
 declare const OVERLAY_CSS: string;
-declare const EDITOR_WASM: string;
-
-const loadWasm = wasmLoader(EDITOR_WASM, instantiate);
-
-const textOrNull = check.expecting("a string or null", (v) => v === null || typeof v === "string");
-
-const checkOptions = check.object<OverlayOptions>({
-  key: textOrNull,
-  button: check.oneOf(true, false, "touch"),
-  last: check.positive,
-  pauseRecording: check.flag,
-  fileName: check.text,
-  gif: (value, name) => {
-    if (typeof value !== "function") checkGifOptions(value, name);
-  },
-  storageKey: textOrNull,
-  strings: check.object(Object.fromEntries(Object.keys(ENGLISH).map((key) => [key, check.text]))),
-  onOpen: check.callback,
-  onClose: check.callback,
-  onSave: check.callback,
-});
 
 const checkRecorder = check.expecting(
   "a recorder (was createRecorder() awaited?)",
@@ -52,11 +34,21 @@ const checkRecorder = check.expecting(
  */
 export function createOverlay(recorder: Recorder, options: OverlayOptions = {}): Overlay {
   checkRecorder(recorder, "recorder");
-  checkOptions(options, "options");
+  const setup = setupOf(options);
   if (typeof document === "undefined") {
     throw new GifReplayError("unsupported", "the overlay needs a page");
   }
-  return new DialogOverlay(recorder, options);
+  return new DialogOverlay(recorder, setup);
+}
+
+/** One opening, and what to do or undo when it closes. */
+interface Visit {
+  panel?: Panel;
+  resumes: boolean;
+  locked: Element | null;
+  focused: HTMLElement | null;
+  /** Turning recording off empties the buffer, so it waits in case the player thinks again. */
+  turnsRecordingOff?: boolean;
 }
 
 /** A modal dialog is in the top layer, so it shows over anything, a fullscreen canvas included. */
@@ -65,19 +57,18 @@ class DialogOverlay implements Overlay {
   private readonly root = this.host.attachShadow({ mode: "open" });
   private readonly dialog = element("dialog");
   private readonly disposal = new AbortController();
-  private readonly strings: Strings;
-  private readonly storageKey: string | null;
-  /** What to undo on closing. It is there while the overlay is open. */
-  private visit: { panel?: Panel; resumes: boolean; locked: Element | null } | undefined;
+  private readonly toast: Toast;
+  private visit: Visit | undefined;
+  private isQuickSaving = false;
+  /** The latest editor, whose choices the next one keeps. */
+  private editor: Editor | undefined;
 
   constructor(
     private readonly recorder: Recorder,
-    private readonly options: OverlayOptions,
+    private readonly setup: Setup,
   ) {
-    const { key = "F9", button = false, storageKey = "gifreplay" } = options;
+    const { key, quickSaveKey, button, storageKey, strings } = setup;
     const { signal } = this.disposal;
-    this.strings = { ...ENGLISH, ...options.strings };
-    this.storageKey = storageKey;
     if (storageKey !== null) restoreSettings(recorder, storageKey);
 
     // Unlike a style element, a constructed sheet is allowed by any Content-Security-Policy.
@@ -86,16 +77,21 @@ class DialogOverlay implements Overlay {
     this.root.adoptedStyleSheets = [sheet];
     this.root.append(this.dialog);
     this.attach();
-    this.dialog.setAttribute("aria-label", this.strings.title);
+    this.toast = new Toast(this.root, strings, signal);
+    this.dialog.setAttribute("aria-label", strings.title);
     // A phone's Back gesture closes the dialog by itself.
     this.dialog.addEventListener("close", () => {
       if (!this.dialog.open) this.close();
     });
     containPointer(this.host);
-    routeKeys(this, key, signal);
-    if (button) {
-      addLauncher(this.root, this.strings.title, button === "touch", () => this.toggle(), signal);
-    }
+    const toggle = () => this.toggle();
+    const quickSave = () => void this.quickSave().catch(reportError);
+    const hotkeys = [
+      { key, action: toggle },
+      { key: quickSaveKey, action: quickSave },
+    ];
+    routeKeys(this, hotkeys, signal);
+    if (button) addLauncher(this.root, strings.title, button === "touch", toggle, signal);
   }
 
   get isOpen(): boolean {
@@ -104,15 +100,16 @@ class DialogOverlay implements Overlay {
 
   async open(): Promise<void> {
     if (this.visit || this.disposal.signal.aborted) return;
-    const { recorder, options } = this;
-    const resumes = (options.pauseRecording ?? true) && !recorder.paused;
-    const visit = (this.visit = { resumes, locked: document.pointerLockElement });
+    const { recorder, setup } = this;
+    const resumes = setup.pauseRecording && !recorder.paused;
+    const visit = { resumes, locked: document.pointerLockElement, focused: focusedElement() };
+    this.visit = visit;
     try {
       if (resumes) recorder.pause();
       if (visit.locked) document.exitPointerLock();
       this.attach();
       this.dialog.showModal();
-      options.onOpen?.();
+      setup.onOpen?.();
       await this.fill(visit);
     } catch (error) {
       if (this.visit === visit) this.close();
@@ -121,16 +118,21 @@ class DialogOverlay implements Overlay {
   }
 
   close(): void {
-    const { visit } = this;
+    const { visit, recorder } = this;
     if (!visit) return;
     this.visit = undefined;
     visit.panel?.stop();
+    const session = visit.panel?.session;
+    session?.end();
     this.dialog.close();
     this.dialog.replaceChildren();
-    if (visit.resumes) this.recorder.resume();
+    if (session?.save) void this.toast.follow(session.save);
+    if (visit.turnsRecordingOff) recorder.configure({ enabled: false });
+    if (visit.resumes) recorder.resume();
+    visit.focused?.focus({ preventScroll: true });
     // A browser may refuse, and then the game's own "click to play" takes over.
     if (visit.locked) Promise.resolve(visit.locked.requestPointerLock()).catch(() => undefined);
-    this.options.onClose?.();
+    this.setup.onClose?.();
   }
 
   dispose(): void {
@@ -139,58 +141,63 @@ class DialogOverlay implements Overlay {
     this.host.remove();
   }
 
-  toggle(): void {
+  onKey(event: KeyboardEvent): boolean {
+    const panel = this.visit?.panel;
+    // A held key would go on from Save to Cancel and back, or from Cancel to closing.
+    if (event.repeat && ["Enter", " ", "Escape"].includes(event.key)) return true;
+    if (event.key === "Tab") return wrapFocus(this.dialog, this.root.activeElement, event.shiftKey);
+    if (event.key !== "Escape") return panel?.onKey(event, this.root.activeElement) ?? false;
+    if (panel) panel.session.key(Control.Close, Key.Back);
+    else this.close();
+    return true;
+  }
+
+  private toggle(): void {
     if (this.isOpen) this.close();
     else this.open().catch(reportError);
   }
 
-  onKey(event: KeyboardEvent): boolean {
-    const trimmer = this.visit?.panel?.trimmer;
-    if (event.key === "Escape") {
-      if (!event.repeat && !trimmer?.cancel()) this.close();
-      return true;
-    }
-    if (event.key === "Tab") return this.wrapFocus(event.shiftKey);
-    // A held Enter would go on from Save to Cancel and back.
-    if (event.key === "Enter" && event.repeat) return true;
-    return trimmer?.timeline.onKey(event, this.root.activeElement) ?? false;
-  }
-
-  private async fill(visit: NonNullable<DialogOverlay["visit"]>): Promise<void> {
-    const { recorder, strings, storageKey } = this;
-    const { last = 10, fileName = "replay.gif", gif = {}, onSave } = this.options;
-    const gifOptions = typeof gif === "function" ? gif() : gif;
-    checkGifOptions(gifOptions, "gif");
-    await loadWasm();
-    const clip = await recorder.clip();
-    if (this.visit !== visit) {
-      clip.dispose();
+  private async quickSave(): Promise<void> {
+    if (this.visit) return this.visit.panel?.session.click(Control.Save);
+    if (this.isQuickSaving) return;
+    const { recorder, setup, toast } = this;
+    this.attach();
+    if (!recorder.settings.enabled) {
+      toast.showProblem(setup.strings.disabled);
       return;
     }
-    visit.panel = new Panel(clip, {
-      ...{ strings, fileName, last, onSave },
-      gif: gifOptions,
-      settings: recorder.settings,
-      onSettings: (settings) => {
-        recorder.configure(settings);
-        if (storageKey !== null) storeSettings(settings, storageKey);
-      },
-      onClose: () => this.close(),
-    });
-    this.dialog.append(visit.panel.element);
-    visit.panel.start();
+    const save = new Save(recorder, { ...setup.gif(), last: setup.last }, setup);
+    this.isQuickSaving = true;
+    await toast.follow(save);
+    this.isQuickSaving = false;
   }
 
-  /** Keeps Tab from leaving for the browser's own controls, or for the page around an iframe. */
-  private wrapFocus(isBackwards: boolean): boolean {
-    const selector = "button, input:checked:enabled, [tabindex]";
-    const stops = [...this.dialog.querySelectorAll<HTMLElement>(selector)].filter(
-      (stop) => stop.offsetParent !== null,
-    );
-    if (isBackwards) stops.reverse();
-    if (this.root.activeElement !== stops.at(-1)) return false;
-    stops[0]?.focus();
-    return true;
+  private async fill(visit: Visit): Promise<void> {
+    const { recorder, setup } = this;
+    const gif = setup.gif();
+    const clip = await recorder.clip();
+    try {
+      const editor = await openEditor(recorder, clip, setup, this.editor);
+      if (this.visit !== visit) return;
+      this.editor = editor;
+      const session = new Session(editor, clip, setup, gif, () => this.close());
+      const onSetting = (row: Row) => this.applySetting(visit, row, chosenValue(editor, row));
+      visit.panel = new Panel(session, recorder.screen?.isScrambled ?? false, onSetting);
+      this.dialog.append(visit.panel.element);
+      visit.panel.start();
+    } finally {
+      if (!visit.panel) clip.dispose();
+    }
+  }
+
+  private applySetting(visit: Visit, row: Row, value: number): void {
+    const { storageKey } = this.setup;
+    const isSwitch = row === Row.Recording;
+    const amount = row === Row.Budget ? { budgetMb: value } : { fps: value };
+    const changed = isSwitch ? { enabled: value > 0 } : amount;
+    if (storageKey !== null) storeSetting(changed, storageKey);
+    if (isSwitch) visit.turnsRecordingOff = value === 0;
+    if (value > 0) this.recorder.configure(changed);
   }
 
   /** Some games replace the body's children, and a script in the head runs before there is one. */

@@ -2,27 +2,34 @@
 
 export interface KeyTarget {
   readonly isOpen: boolean;
-  toggle(): void;
   /** Returns whether it used the key, which then has no default action. */
   onKey(event: KeyboardEvent): boolean;
 }
 
+export interface Hotkey {
+  /** A `key` or a `code`, or null for none. */
+  key: string | null;
+  action: () => void;
+}
+
 /** Listens at the window's capture phase, ahead of the game's usual listeners. */
-export function routeKeys(target: KeyTarget, hotkey: string | null, signal: AbortSignal): void {
+export function routeKeys(target: KeyTarget, hotkeys: Hotkey[], signal: AbortSignal): void {
   // The game must hear the release of a key that it heard pressed, or that key would stick.
   const ours = new Set<string>();
   const listen = (type: `key${"down" | "press" | "up"}`, listener: (e: KeyboardEvent) => void) => {
     window.addEventListener(type, listener, { capture: true, signal });
   };
   listen("keydown", (event) => {
-    const isHotkey = hotkey !== null && matches(event, hotkey);
+    const isShortcut = event.ctrlKey || event.altKey || event.metaKey;
+    const hotkey = hotkeys.find(({ key }) => key !== null && !isShortcut && matches(event, key));
     if (!event.repeat) ours.delete(event.code);
-    if (!isHotkey && !target.isOpen) return;
+    if (!hotkey && !target.isOpen) return;
     event.stopImmediatePropagation();
     if (!event.repeat) ours.add(event.code);
-    if (isHotkey && !event.repeat) target.toggle();
+    if (!event.repeat) hotkey?.action();
+    if (isShortcut) return;
     // A key still held from the game must not press our buttons.
-    if (isHotkey || !ours.has(event.code) || target.onKey(event)) event.preventDefault();
+    if (hotkey || !ours.has(event.code) || target.onKey(event)) event.preventDefault();
   });
   listen("keypress", (event) => {
     if (target.isOpen) event.stopImmediatePropagation();
@@ -33,7 +40,6 @@ export function routeKeys(target: KeyTarget, hotkey: string | null, signal: Abor
 }
 
 function matches(event: KeyboardEvent, hotkey: string): boolean {
-  if (event.ctrlKey || event.altKey || event.metaKey) return false;
   // Autofill sends key events that have no key.
   const { key = "", code } = event as Partial<KeyboardEvent>;
   const [focused] = event.composedPath();
@@ -41,12 +47,36 @@ function matches(event: KeyboardEvent, hotkey: string): boolean {
     focused instanceof HTMLElement &&
     (focused.isContentEditable || focused.matches("textarea, input:not([type=radio])"));
   if (isTyping && key.length === 1) return false;
+  // Shift is a modifier like the others, unless it is how the hotkey is typed, as with "?".
+  if (event.shiftKey) return key === hotkey && key.length === 1;
   return code === hotkey || key.toLowerCase() === hotkey.toLowerCase();
+}
+
+/** What has the focus, even inside a shadow root, as the launcher is. */
+export function focusedElement(): HTMLElement | null {
+  let focused = document.activeElement;
+  while (focused?.shadowRoot?.activeElement) focused = focused.shadowRoot.activeElement;
+  return focused as HTMLElement | null;
+}
+
+/**
+ * Keeps Tab from leaving for the browser's own controls, or for the page around an iframe.
+ * Returns whether it moved the focus.
+ */
+export function wrapFocus(within: Element, focused: Element | null, isBackwards: boolean): boolean {
+  const selector = "button:enabled, input:checked, [tabindex]";
+  const stops = [...within.querySelectorAll<HTMLElement>(selector)].filter(
+    (stop) => stop.tabIndex >= 0 && stop.offsetParent !== null,
+  );
+  if (isBackwards) stops.reverse();
+  if (focused !== stops.at(-1)) return false;
+  stops[0]?.focus();
+  return true;
 }
 
 /** Stops the pointer's events on their way up to the game's listeners. */
 export function containPointer(host: HTMLElement): void {
-  const types = "click dblclick contextmenu wheel touchstart touchmove touchend";
+  const types = "click dblclick contextmenu wheel touchstart touchmove touchend dragstart";
   for (const type of types.split(" ")) stop(type, () => true);
   for (const device of ["mouse", "pointer"]) {
     let isPressed = false;

@@ -1,6 +1,6 @@
 /** The button that opens the overlay on a screen with no keyboard. */
 
-import { button, icon, labelled } from "./dom.js";
+import { button, icon, keepInFront, labelled } from "./dom.js";
 
 export function addLauncher(
   root: ShadowRoot,
@@ -13,16 +13,7 @@ export function addLauncher(
   const launcher = root.appendChild(labelled(button(className, open, icon("replay")), label));
   // A press must not take the focus, or the game's next Space would press the button again.
   launcher.addEventListener("mousedown", (event) => event.preventDefault());
-  if (typeof launcher.showPopover !== "function") return;
-
-  // Only the top layer shows over a fullscreen game, and there the latest arrival is in front.
-  launcher.popover = "manual";
-  const raise = (): void => {
-    launcher.togglePopover(false);
-    launcher.togglePopover(true);
-  };
-  raise();
-  document.addEventListener("fullscreenchange", raise, { signal });
+  keepInFront(launcher, signal);
 
   // Everything outside a fullscreen element is inert, so the press lands on the game beneath.
   const onPress = (event: PointerEvent): void => {

@@ -1,87 +1,143 @@
-/** What the dialog holds, from one opening to its close. */
+/** What the dialog holds, from one opening to its close. It draws a session on every frame. */
 
-import { Editor } from "#editor";
-import type { Clip, Recorder } from "../types.js";
+import { Control, Key, Row } from "#editor";
 import { Choices } from "./choices.js";
-import { button, element, icon, labelled, setText } from "./dom.js";
-import { Trimmer, type TrimmerOptions } from "./trimmer.js";
+import { button, element, icon, labelled, setText, toggle } from "./dom.js";
+import { chosenValue } from "./editor.js";
+import { Footer } from "./footer.js";
+import type { Session } from "./session.js";
+import { Stage } from "./stage.js";
+import { Timeline } from "./timeline.js";
 
-export interface PanelOptions extends TrimmerOptions {
-  last: number;
-  settings: Recorder["settings"];
-  onSettings: (settings: Recorder["settings"]) => void;
-  onClose: () => void;
-}
+/** What a key means on a handle or the crop: alone, and with Shift. */
+const KEYS: Partial<Record<string, [Key, Key?]>> = {
+  ArrowLeft: [Key.Left, Key.SecondBack],
+  ArrowDown: [Key.Left, Key.SecondBack],
+  ArrowRight: [Key.Right, Key.SecondForward],
+  ArrowUp: [Key.Right, Key.SecondForward],
+  PageUp: [Key.PreviousMarker],
+  PageDown: [Key.NextMarker],
+  Home: [Key.First],
+  End: [Key.Last],
+};
+
+/** On the crop, an arrow points the way that it moves. */
+const CROP_KEYS: typeof KEYS = { ...KEYS, ArrowUp: [Key.Left], ArrowDown: [Key.Right] };
 
 export class Panel {
   readonly element = element("div", "panel");
-  readonly trimmer: Trimmer | undefined;
   private readonly close: HTMLElement;
+  private readonly notice = element("p", "notice");
+  /** The rows of options, each with the button that shows it. */
+  private readonly drawers = new Map<Choices, HTMLButtonElement>();
+  /** An empty clip has none of these, and shows only the settings. */
+  private readonly trimmer: { stage: Stage; timeline: Timeline; footer: Footer } | undefined;
+  private animation = 0;
 
   constructor(
-    private readonly clip: Clip,
-    options: PanelOptions,
+    readonly session: Session,
+    isScrambled: boolean,
+    onSetting: (row: Row) => void,
   ) {
-    const { strings } = options;
-    const editor = openEditor(clip, options);
-    const choices = new Choices(editor, strings);
-
-    const notice = element("p", "notice");
-    const explain = () =>
-      setText(notice, choices.settings.enabled ? strings.empty : strings.disabled);
-    const settings = element("fieldset", "rows settings");
-    for (const row of ["recording", "captureRate", "budget"] as const) {
-      const onChange = (): void => {
-        options.onSettings(choices.settings);
-        explain();
-      };
-      settings.append(choices.draw(row, onChange));
-    }
-
-    this.close = labelled(button("round", options.onClose, icon("close")), strings.close);
-    const title = element("h2", "", {}, icon("replay"), strings.title);
+    const { clip, setup } = session;
+    const { strings } = setup;
+    const onClose = () => session.click(Control.Close);
+    this.close = labelled(button("round", onClose, icon("close")), strings.close);
+    const title = element("h2", "", {}, icon("replay"), element("span", "", {}, strings.title));
+    const settings = new Choices(session, ["recording", "captureRate", "budget"], onSetting);
+    const settingsButton = this.addDrawer(settings, "round", icon("settings"));
     if (clip.frameTimes.length === 0) {
-      explain();
       this.element.classList.add("empty");
-      this.element.append(element("header", "", {}, title, this.close), notice, settings);
+      const header = element("header", "", {}, title, this.close);
+      this.element.append(header, this.notice, settings.element);
       return;
     }
 
-    const trimmer = (this.trimmer = new Trimmer(editor, clip, choices, options));
-    const showSettings = (isShown: boolean): void => {
-      [settings.hidden, trimmer.rows.hidden] = [!isShown, isShown];
-      toggle.setAttribute("aria-pressed", String(isShown));
-    };
-    const toggle = button(
-      "round",
-      () => showSettings(trimmer.rows.hidden === false),
-      icon("settings"),
-    );
-    showSettings(false);
+    const options = new Choices(session, ["shape", "speed", "loop", "size", "rate", "cap"]);
+    const optionsButton = this.addDrawer(options, "pill", icon("options"), strings.options);
+    const buttons = [optionsButton, labelled(settingsButton, strings.settings), this.close];
+    const [stage, timeline] = [new Stage(session), new Timeline(session)];
+    const footer = new Footer(session, isScrambled);
+    this.trimmer = { stage, timeline, footer };
+    this.element.style.setProperty("--shape", String(clip.width / clip.height));
     this.element.append(
-      element("header", "", {}, title, labelled(toggle, strings.settings), this.close),
-      element("div", "stage", {}, trimmer.preview),
-      ...[trimmer.timeline.element, trimmer.rows, settings, trimmer.footer.element],
+      element("header", "", {}, title, element("div", "tools", {}, ...buttons)),
+      ...[stage, timeline, options, settings, footer].map((part) => part.element),
     );
+    this.openDrawer(undefined);
   }
 
   /** Call this once the element is on the page. */
   start(): void {
-    if (this.trimmer) this.trimmer.start();
-    else this.close.focus();
+    const onFrame = (): void => {
+      this.animation = requestAnimationFrame(onFrame);
+      this.session.tick();
+      this.update();
+    };
+    this.update();
+    this.trimmer?.timeline.start();
+    (this.trimmer?.footer ?? this.close).focus();
+    this.animation = requestAnimationFrame(onFrame);
   }
 
-  /** The editor is left to the garbage collector, since late pointer events may still reach it. */
   stop(): void {
-    this.trimmer?.stop();
-    this.clip.dispose();
+    cancelAnimationFrame(this.animation);
+    this.trimmer?.timeline.stop();
+    this.trimmer?.stage.stop();
   }
-}
 
-function openEditor(clip: Clip, { last, settings }: PanelOptions): Editor {
-  const { width, height, fps, frameTimes } = clip;
-  const edges = Float64Array.from([...frameTimes, frameTimes.length > 0 ? clip.seconds : 0]);
-  const markers = Float64Array.from(clip.markers, ({ time }) => time);
-  const editor = new Editor(width, height, fps, edges, markers);
-  return editor.opened(last, settings.enabled, settings.fps, settings.budgetMb);
+  /** Returns whether it used the key. */
+  onKey({ key, shiftKey }: KeyboardEvent, focused: Element | null): boolean {
+    const { session, trimmer } = this;
+    if (key === " " && focused instanceof HTMLElement && focused.matches(".action")) {
+      // A button acts when Space comes up, by when the editor's guard may have ended.
+      focused.click();
+      return true;
+    }
+    const sliders = [...(trimmer?.timeline.handles ?? []), trimmer?.stage.crop];
+    const control = [Control.Start, Control.End, Control.Crop][sliders.indexOf(focused as never)];
+    if (control === undefined) return false;
+    const [alone, shifted = alone] = (control === Control.Crop ? CROP_KEYS : KEYS)[key] ?? [];
+    const meaning = shiftKey ? shifted : alone;
+    if (meaning !== undefined) session.key(control, meaning);
+    else if (key === " ") session.click(Control.Play);
+    else return false;
+    return true;
+  }
+
+  private update(): void {
+    const { editor, setup } = this.session;
+    const isSaving = this.session.save !== undefined;
+    // The options cannot change during a save, and its result needs their room.
+    if (isSaving) this.openDrawer(undefined);
+    for (const [drawer, opener] of this.drawers) {
+      drawer.update();
+      opener.disabled = isSaving;
+    }
+    if (this.trimmer) {
+      const { stage, timeline, footer } = this.trimmer;
+      stage.update(timeline.pointers.size > 0);
+      timeline.update();
+      footer.update();
+    } else {
+      const isRecording = chosenValue(editor, Row.Recording) > 0;
+      setText(this.notice, isRecording ? setup.strings.empty : setup.strings.disabled);
+    }
+  }
+
+  /** Returns the button that opens and shuts it. */
+  private addDrawer(drawer: Choices, className: string, ...content: (Node | string)[]) {
+    const onClick = () => this.openDrawer(drawer.element.hidden ? drawer : undefined);
+    const opener = toggle(className, onClick, ...content);
+    this.drawers.set(drawer, opener);
+    return opener;
+  }
+
+  private openDrawer(opened: Choices | undefined): void {
+    for (const [drawer, opener] of this.drawers) {
+      drawer.element.hidden = drawer !== opened;
+      opener.setAttribute("aria-pressed", String(drawer === opened));
+    }
+    this.element.classList.toggle("with-drawer", opened !== undefined);
+  }
 }

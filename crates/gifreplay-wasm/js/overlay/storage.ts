@@ -4,21 +4,33 @@ import type { Recorder, Settings } from "../types.js";
 
 const VERSION = 1;
 
-/** Gives the recorder the stored settings. If they cannot be read or used, the game's stay. */
+/** Gives the recorder the stored settings. For one that cannot be used, the game's stays. */
 export function restoreSettings(recorder: Recorder, key: string): void {
-  try {
-    const stored = JSON.parse(localStorage.getItem(key) ?? "{}") as Settings & { version?: number };
-    const { version, enabled, fps, budgetMb } = stored;
-    if (version === VERSION) recorder.configure({ enabled, fps, budgetMb });
-  } catch {
-    // A sandboxed frame throws on any use of localStorage.
+  const { enabled, fps, budgetMb } = read(key);
+  for (const setting of [{ enabled }, { fps }, { budgetMb }]) {
+    try {
+      recorder.configure(setting);
+    } catch {
+      // The player's next change to it mends it.
+    }
   }
 }
 
-export function storeSettings(settings: Settings, key: string): void {
+/** Stores only what changed, since another tab may have changed the rest. */
+export function storeSetting(changed: Settings, key: string): void {
   try {
-    localStorage.setItem(key, JSON.stringify({ version: VERSION, ...settings }));
+    localStorage.setItem(key, JSON.stringify({ ...read(key), version: VERSION, ...changed }));
   } catch {
-    // They still hold until the page closes.
+    // It still holds until the page closes.
+  }
+}
+
+function read(key: string): Settings {
+  try {
+    const stored = JSON.parse(localStorage.getItem(key) ?? "{}") as Settings & { version?: number };
+    return stored.version === VERSION ? stored : {};
+  } catch {
+    // A sandboxed frame throws on any use of localStorage.
+    return {};
   }
 }

@@ -24,7 +24,7 @@ export const ENGLISH: Strings = {
   save: "Save GIF",
   saving: "Saving",
   cancel: "Cancel",
-  saved: "Ready",
+  saved: "Saved",
   download: "Download",
   share: "Share",
   empty: "Nothing has been recorded yet. Play for a moment, then come back.",
@@ -33,11 +33,43 @@ export const ENGLISH: Strings = {
   fps: "fps",
   kilobytes: "KB",
   megabytes: "MB",
+  options: "Options",
+  shape: "Shape",
+  asRecorded: "As recorded",
+  crop: "Crop",
+  speed: "Speed",
+  loop: "Loop",
+  asItIs: "As it is",
+  findLoop: "Find a loop",
+  pingPong: "Ping-pong",
+  findingLoop: "Finding a loop…",
+  loopFound: "Loop found: {}% match",
+  noLoop: "No loop was found, so it stays as it is",
+  capLowers: "The limit will lower this to about {}",
+  capLowersQuality: "The limit will lower the quality",
+  overCap: "This is too long for the limit",
+  fewFrames: "Only {} could be recorded",
+  frames: "{} frames",
+  dragHint: "Drag it into a chat",
+  saveFailed: "Could not save: {}",
+  shareFailed: "Sharing did not work here. Send the downloaded file instead.",
+  actionFailed: "That did not work: {}",
+  scrambled:
+    "Your browser's fingerprinting protection hides the game's picture. Turn it off for this site to make replays.",
 };
+
+/** Puts a value where the text has `{}`. */
+export function fill(text: string, value: string | number): string {
+  return text.split("{}").join(String(value));
+}
 
 /** At most one decimal. */
 export function rounded(value: number): string {
   return String(Math.round(value * 10) / 10);
+}
+
+export function rate(fps: number, strings: Strings): string {
+  return `${rounded(fps)} ${strings.fps}`;
 }
 
 export function fileSize(bytes: number, strings: Strings): string {

@@ -1,148 +1,119 @@
 /** The filmstrip, with its handles, markers and playhead, and the play button. */
 
-import type { Editor } from "#editor";
+import { Control, Phase } from "#editor";
 import { numbers } from "../numbers.js";
-import type { Clip } from "../types.js";
-import { button, element, icon, labelled, percent, setText } from "./dom.js";
-import { clock, rounded, type Strings } from "./strings.js";
+import { element, followPointers, icon, labelled, percent, setText, toggle } from "./dom.js";
+import { Markers } from "./markers.js";
+import { paint } from "./paint.js";
+import type { Session } from "./session.js";
+import { clock, rounded } from "./strings.js";
 
 /** How near a press must be to take a handle, in CSS pixels. */
 const REACH = { mouse: 16, touch: 28 };
-/** A marker's name shows only if this share of the strip is free before the next one. */
-const NAME_ROOM = 0.08;
 
 export class Timeline {
   readonly element: HTMLElement;
-  isLocked = false;
+  readonly handles: [start: HTMLElement, end: HTMLElement];
+  /** The pointers that are down on the strip. */
+  readonly pointers = new Set<number>();
   private readonly film = element("div", "film");
-  private readonly strip: HTMLElement;
-  private readonly handles: [HTMLElement, HTMLElement];
+  private readonly strip = element("div", "strip", {}, this.film);
+  private readonly markers: Markers;
   private readonly play: HTMLButtonElement;
   private readonly times = element("span");
   private readonly length = element("strong");
+  private readonly resizing = new ResizeObserver(() => this.layOut());
   private shown = "";
 
-  constructor(
-    private readonly editor: Editor,
-    private readonly clip: Clip,
-    private readonly strings: Strings,
-  ) {
+  constructor(private readonly session: Session) {
+    const { clip, setup } = session;
     const handle = (name: "start" | "end"): HTMLElement =>
       element("div", `handle ${name}`, {
         role: "slider",
         tabindex: "0",
-        "aria-label": strings[name],
+        "aria-label": setup.strings[name],
         "aria-valuemin": "0",
         "aria-valuemax": clip.seconds.toFixed(2),
       });
     this.handles = [handle("start"), handle("end")];
     const layers = ["shade before", "shade after", "kept", "playhead"];
-    this.strip = element("div", "strip", {}, this.film);
     this.strip.append(...layers.map((name) => element("div", name)), ...this.handles);
-    this.strip.append(...this.drawMarkers());
-    this.play = button("round toggle", () => editor.togglePlay(), icon("play"), icon("pause"));
+    this.markers = new Markers(session);
+    const onPlay = () => session.click(Control.Play);
+    this.play = toggle("round toggle", onPlay, icon("play"), icon("pause"));
     const readout = element("div", "readout", {}, this.times, this.length);
-    this.element = element("div", "timeline", {}, this.play, this.strip, readout);
-    this.followPointer();
+    const parts = [this.play, this.markers.element, this.strip, readout];
+    this.element = element("div", "timeline", {}, ...parts);
+    this.followPointers();
   }
 
-  /** Fills the strip, which must be on the page by now, with as many pictures as fit. */
-  async drawFilm(): Promise<void> {
-    const { clip, film } = this;
-    const fit = (film.clientWidth / film.clientHeight) * (clip.height / clip.width);
-    const frames = this.editor.filmstrip(Math.min(Math.max(Math.round(fit) || 0, 4), 16));
-    const cells = [...frames].map((frame) => [frame, element("canvas")] as const);
-    film.append(...cells.map(([, canvas]) => canvas));
-    const width = Math.ceil(Math.min(clip.width, (film.clientWidth / cells.length) * 2)) || 1;
-    for (const [frame, canvas] of cells) await paint(canvas, clip, frame, width);
+  /** Call this once the element is on the page. */
+  start(): void {
+    this.layOut();
+    this.resizing.observe(this.film);
+  }
+
+  stop(): void {
+    this.resizing.disconnect();
   }
 
   update(): void {
-    const { editor, strings, strip } = this;
+    const { editor, clip, setup } = this.session;
+    const { strings } = setup;
+    const place = (name: string, seconds: number): void =>
+      this.strip.style.setProperty(name, percent(seconds / clip.seconds));
     const [start, end, playhead] = numbers(editor.times());
-    strip.style.setProperty("--playhead", this.position(playhead));
-    const state = [start, end, editor.isPlaying()].join();
+    place("--playhead", playhead);
+    this.markers.update(playhead);
+    this.element.classList.toggle("locked", editor.phase() === Phase.Saving);
+    const state = [start, end, editor.revision(), editor.isPlaying()].join();
     if (state === this.shown) return;
     this.shown = state;
-    strip.style.setProperty("--start", this.position(start));
-    strip.style.setProperty("--end", this.position(end));
+    // A loop that was found lies between the handles, and only it is saved.
+    const [savedStart, savedEnd] = numbers(editor.selection());
+    const edges = { start, end, "saved-start": savedStart, "saved-end": savedEnd };
+    for (const [name, seconds] of Object.entries(edges)) place(`--${name}`, seconds);
     this.handles.forEach((handle, index) => {
       handle.setAttribute("aria-valuenow", (index ? end : start).toFixed(2));
       handle.setAttribute("aria-valuetext", clock(index ? end : start));
     });
-    setText(this.times, `${clock(start)} – ${clock(end)}`);
-    setText(this.length, `${rounded(end - start)} ${strings.seconds}`);
+    setText(this.times, `${clock(savedStart)} – ${clock(savedEnd)}`);
+    setText(this.length, `${rounded(savedEnd - savedStart)} ${strings.seconds}`);
     this.play.classList.toggle("playing", editor.isPlaying());
     labelled(this.play, editor.isPlaying() ? strings.pause : strings.play);
   }
 
-  /** Returns whether the key was one of a focused handle's. */
-  onKey(event: KeyboardEvent, focused: Element | null): boolean {
-    const index = this.handles.findIndex((handle) => handle === focused);
-    if (index < 0 || this.isLocked) return false;
-    const { editor } = this;
-    const step = event.shiftKey ? Math.ceil(this.clip.fps) : 1;
-    const all = this.clip.frameTimes.length;
-    const moves: Partial<Record<string, number>> = {
-      ...{ ArrowLeft: -step, ArrowDown: -step, ArrowRight: step, ArrowUp: step },
-      ...{ Home: -all, End: all },
-    };
-    const frames = moves[event.key];
-    if (frames !== undefined) editor.nudge(index === 1, frames);
-    else if (event.key.startsWith("Page")) editor.jump(index === 1, event.key === "PageUp");
-    else if (event.key === " ") editor.togglePlay();
-    else return false;
-    return true;
+  /** Fills the strip with as many pictures as fit. */
+  private layOut(): void {
+    const { film, session } = this;
+    const { clip, editor } = session;
+    if (film.clientWidth === 0) return;
+    this.markers.layOut();
+    const fit = (film.clientWidth / film.clientHeight) * (clip.height / clip.width);
+    const count = Math.min(Math.max(Math.round(fit), 4), 16);
+    if (count === film.childElementCount) return;
+    const width = Math.ceil(Math.min(clip.width, (film.clientWidth / count) * 2));
+    const cells = [...editor.filmstrip(count)].map((frame) => [frame, element("canvas")] as const);
+    film.replaceChildren(...cells.map(([, canvas]) => canvas));
+    const painting = cells.map(([frame, canvas]) => paint(canvas, clip, frame, width));
+    session.report(Promise.all(painting));
   }
 
-  private position(seconds: number): string {
-    return percent(seconds / this.clip.seconds);
-  }
-
-  private drawMarkers(): HTMLElement[] {
-    const { markers, seconds } = this.clip;
-    return markers.map(({ name, time }, index) => {
-      const room = ((markers[index + 1]?.time ?? seconds) - time) / seconds;
-      const behind = (time - (markers[index - 1]?.time ?? 0)) / seconds;
-      // A name near the right end goes on the pin's left, where it may share the gap by halves.
-      const isFlipped = index === markers.length - 1 && room < NAME_ROOM * 2;
-      const shared = index === markers.length - 2 && 1 - time / seconds - room < NAME_ROOM * 2;
-      const width = isFlipped ? behind / 2 : shared ? room / 2 : room;
-      const marker = element("div", isFlipped ? "marker flipped" : "marker", { title: name });
-      marker.append(element("span", width < NAME_ROOM ? "unseen" : "", {}, name));
-      marker.style.setProperty("--at", this.position(time));
-      marker.style.width = percent(width);
-      return marker;
+  private followPointers(): void {
+    const { strip, pointers } = this;
+    const { editor } = this.session;
+    followPointers(strip, {
+      press: ({ pointerId, pointerType }, along) => {
+        pointers.add(pointerId);
+        const reach = pointerType === "touch" ? REACH.touch : REACH.mouse;
+        const taken = editor.press(pointerId, along, reach / strip.clientWidth);
+        if (taken !== undefined) this.handles[taken === Control.End ? 1 : 0].focus();
+      },
+      drag: ({ pointerId }, along) => editor.drag(pointerId, along),
+      release: ({ pointerId }) => {
+        pointers.delete(pointerId);
+        editor.release(pointerId);
+      },
     });
   }
-
-  private followPointer(): void {
-    const { editor, strip } = this;
-    const along = (event: PointerEvent): number => {
-      const { left, width } = strip.getBoundingClientRect();
-      return (event.clientX - left) / width;
-    };
-    strip.addEventListener("pointerdown", (event) => {
-      if (this.isLocked || event.button !== 0) return;
-      // Or the browser would move the focus off the handle again.
-      event.preventDefault();
-      strip.setPointerCapture(event.pointerId);
-      const reach = event.pointerType === "touch" ? REACH.touch : REACH.mouse;
-      const isEnd = editor.press(along(event), reach / strip.clientWidth);
-      if (isEnd !== undefined) this.handles[isEnd ? 1 : 0].focus();
-    });
-    strip.addEventListener("pointermove", (event) => editor.drag(along(event)));
-    strip.addEventListener("lostpointercapture", () => editor.release());
-  }
-}
-
-export async function paint(
-  canvas: HTMLCanvasElement,
-  clip: Clip,
-  frame: number,
-  width = clip.width,
-): Promise<void> {
-  const { data, height } = await clip.frameAt(clip.frameTimes[frame] ?? 0, { width });
-  if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
-  canvas.getContext("2d")?.putImageData(new ImageData(data, width, height), 0, 0);
 }

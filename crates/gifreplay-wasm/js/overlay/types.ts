@@ -1,6 +1,9 @@
 import type { Gif, GifOptions } from "../types.js";
 
-/** Every word that the overlay shows or speaks. One that is left out stays in English. */
+/**
+ * Every word that the overlay shows or speaks. One that is left out stays in English. Where a
+ * text has `{}`, a value goes there.
+ */
 export interface OverlayStrings {
   title?: string;
   close?: string;
@@ -32,22 +35,74 @@ export interface OverlayStrings {
   fps?: string;
   kilobytes?: string;
   megabytes?: string;
+  options?: string;
+  shape?: string;
+  asRecorded?: string;
+  crop?: string;
+  speed?: string;
+  loop?: string;
+  asItIs?: string;
+  findLoop?: string;
+  pingPong?: string;
+  findingLoop?: string;
+  /** "Loop found: {}% match" */
+  loopFound?: string;
+  noLoop?: string;
+  /** "The limit will lower this to about {}" */
+  capLowers?: string;
+  capLowersQuality?: string;
+  overCap?: string;
+  /** "Only {} could be recorded" */
+  fewFrames?: string;
+  /** "{} frames" */
+  frames?: string;
+  dragHint?: string;
+  /** "Could not save: {}" */
+  saveFailed?: string;
+  shareFailed?: string;
+  /** "That did not work: {}" */
+  actionFailed?: string;
+  scrambled?: string;
+}
+
+/** A size cap of the game's own, such as its forum's. */
+export interface OverlayCap {
+  name: string;
+  maxBytes: number;
+}
+
+/** A button of the game's own, such as Upload. It shows once a GIF is saved. */
+export interface OverlayAction {
+  label: string;
+  /**
+   * The button waits for a promise. A string that it gives is shown to the player, and so is the
+   * message of an error that it throws.
+   */
+  run: (gif: Gif & File) => unknown;
 }
 
 /** The options of `createOverlay`. */
 export interface OverlayOptions {
   /** The `key` or `code` of the key that opens and closes it, or null for none. Default `"F9"`. */
   key?: string | null | undefined;
+  /** A key that saves the `last` seconds without opening it. Default none. */
+  quickSaveKey?: string | null | undefined;
   /** Shows a button that opens it: always, or with `"touch"` on touch screens. Default false. */
   button?: boolean | "touch" | undefined;
-  /** The seconds that are selected when it opens. Default 10. */
+  /** The seconds that are selected when it opens, and that a quick save keeps. Default 10. */
   last?: number | undefined;
   /** Whether recording pauses while it is open, as the game mostly does. Default true. */
   pauseRecording?: boolean | undefined;
-  /** Default `"replay.gif"`. */
+  /**
+   * It may use `{project_name}`, `{timestamp}` and the names in `gif.variables`. Default
+   * `"{project_name}-{timestamp}.gif"`.
+   */
   fileName?: string | undefined;
-  /** How to encode. A function is called each time that the overlay opens. */
+  /** How to encode. A function is called at each opening and each quick save. */
   gif?: GifOptions | (() => GifOptions) | undefined;
+  /** Offered ahead of the sites' caps. */
+  caps?: readonly OverlayCap[] | undefined;
+  action?: OverlayAction | undefined;
   /** The `localStorage` key for the player's settings, or null for none. Default `"gifreplay"`. */
   storageKey?: string | null | undefined;
   /** Translations. */
@@ -55,8 +110,8 @@ export interface OverlayOptions {
   /** The time to pause the game. */
   onOpen?: (() => void) | undefined;
   onClose?: (() => void) | undefined;
-  /** Gets each GIF that the player saves. */
-  onSave?: ((gif: Gif) => void) | undefined;
+  /** Gets each GIF that the player saves, even after the overlay has closed. */
+  onSave?: ((gif: Gif & File) => void) | undefined;
 }
 
 /** The trim overlay. */
@@ -64,7 +119,7 @@ export interface Overlay {
   readonly isOpen: boolean;
   /** Opens it on a snapshot of the buffer, and resolves once that shows. */
   open(): Promise<void>;
-  /** Closes it, and cancels a save that is running. */
+  /** Closes it. A save that is running goes on, and is downloaded when it ends. */
   close(): void;
   /** Removes it from the page. The recorder goes on. */
   dispose(): void;

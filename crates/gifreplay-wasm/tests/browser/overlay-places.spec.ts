@@ -14,43 +14,75 @@ async function grant(page: Page, what: "Fullscreen" | "PointerLock"): Promise<vo
   await page.waitForFunction(() => document.fullscreenElement ?? document.pointerLockElement);
 }
 
-for (const viewport of [
-  { width: 360, height: 640 },
-  { width: 740, height: 360 },
-]) {
-  test.describe(`on a ${viewport.width}x${viewport.height} phone`, () => {
-    test.use({ viewport, hasTouch: true });
-
-    test("a finger opens, trims and saves, with all of it on the screen", async ({ kitPage }) => {
-      await kitPage.evaluate(() => window.kit.startGame({ button: "touch" }));
-      await kitPage.getByRole("button", { name: "Instant replay" }).tap();
-      const overlay = new OverlayPage(kitPage);
-      const { from, to } = await overlay.dragPath("Start", 0.5);
-      for (const control of await overlay.dialog.locator("button:visible, input:visible").all()) {
-        await expect(control).toBeInViewport({ ratio: 0.99 });
-      }
-      const screen = await kitPage.context().newCDPSession(kitPage);
-      await screen.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints: [from] });
-      await screen.send("Input.dispatchTouchEvent", { type: "touchMove", touchPoints: [to] });
-      // The finger rests before it lifts: after a flick, Chromium takes the next tap as a brake.
-      await kitPage.waitForTimeout(300);
-      await screen.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
-      await expect(overlay.handle("Start")).toHaveAttribute("aria-valuenow", "2.00");
-      (await overlay.saveAndDownload("tap")).expectScene(range(40, 80));
-    });
-  });
+/** Close, the picture and every button in the footer must be wholly on the screen. */
+async function expectInView(overlay: OverlayPage): Promise<void> {
+  const picture = overlay.dialog.locator(".stage");
+  const buttons = await overlay.dialog.locator("footer button").all();
+  for (const part of [overlay.button("Close"), picture, overlay.status, ...buttons]) {
+    await expect(part).toBeInViewport({ ratio: 0.99 });
+  }
+  expect((await picture.boundingBox())?.height).toBeGreaterThan(64);
+  const isCut = (label: Element) => label.scrollWidth > label.clientWidth;
+  for (const button of buttons) expect(await button.locator("span").evaluate(isCut)).toBe(false);
 }
+
+test.describe("on a phone", () => {
+  test.use({ hasTouch: true });
+
+  for (const [width, height] of [
+    [320, 454],
+    [375, 553],
+    [533, 320],
+    [844, 390],
+  ] as const) {
+    test(`at ${width}x${height} all stays in view, also after a save or a rotation`, async ({
+      kitPage,
+      overlay,
+    }) => {
+      await kitPage.setViewportSize({ width, height });
+      await kitPage.evaluate(() => {
+        window.kit.offerSharing(() => Promise.reject(new Error("no")));
+        return window.kit.startGame({ button: "touch", action: { label: "Upload", run() {} } });
+      });
+      await kitPage.getByRole("button", { name: "Instant replay" }).tap();
+      await overlay.swipe(await overlay.dragPath("Start", 0.5));
+      await overlay.expectTrim(2, 4);
+      await expectInView(overlay);
+      await overlay.button("Options").tap();
+      await overlay.option("Size cap", "Mastodon").tap();
+      await expectInView(overlay);
+      (await overlay.save("tap")).expectScene(range(40, 80));
+      await overlay.button("Share").tap();
+      await expect(overlay.alert).toBeVisible();
+      for (const size of [
+        { width, height },
+        { width: height, height: width },
+      ]) {
+        await kitPage.setViewportSize(size);
+        await expectInView(overlay);
+        await overlay.button("Options").click();
+        await expectInView(overlay);
+        await overlay.button("Options").click();
+      }
+    });
+  }
+
+  test("a finger on each handle moves its own", async ({ kitPage, overlay }) => {
+    await kitPage.evaluate(() => window.kit.startGame());
+    await overlay.open();
+    await overlay.swipe(await overlay.dragPath("Start", 0.25), await overlay.dragPath("End", -0.5));
+    await overlay.expectTrim(1, 2);
+  });
+});
 
 test("over a fullscreen canvas, from the button", async ({ kitPage }) => {
   await kitPage.evaluate(() => window.kit.startGame({ button: true, last: 1 }));
   await grant(kitPage, "Fullscreen");
   await kitPage.locator(".launcher").click({ force: true });
   const overlay = new OverlayPage(kitPage);
-  await overlay.button("Save GIF").click();
-  await expect(overlay.button("Download")).toBeVisible();
+  await expect(overlay.preview).toBeVisible();
   expect(await kitPage.evaluate(() => document.fullscreenElement?.tagName)).toBe("CANVAS");
-  const gif = await overlay.download(() => overlay.button("Download").click());
-  gif.expectScene(range(60, 80));
+  (await overlay.save()).expectScene(range(60, 80));
 });
 
 test("under pointer lock, which it lets go of and gives back", async ({ kitPage }) => {
@@ -80,7 +112,7 @@ test("in a sandboxed iframe from another origin, with no storage", async ({
   await overlay.open();
   await overlay.button("Settings").click();
   await overlay.option("Memory", "50 MB").click();
-  (await overlay.saveAndDownload()).expectScene(range(60, 80));
+  (await overlay.save()).expectScene(range(60, 80));
   const state = await body.evaluate(() => [
     window.game.recorder.settings.budgetMb,
     window.kit.warnings,

@@ -1,28 +1,30 @@
 import { expect, test } from "../support/fixtures.js";
 import { range } from "../support/gif.js";
-import { OverlayPage } from "../support/overlay.js";
 
-test("from the key press to the downloaded file, by mouse @firefox", async ({ kitPage }) => {
+test("from the key press to the downloaded file, by mouse @firefox", async ({
+  kitPage,
+  overlay,
+}) => {
   await kitPage.evaluate(() => window.kit.startGame());
-  const overlay = new OverlayPage(kitPage);
   await overlay.open();
   await overlay.drag("Start", 0.25);
   await overlay.drag("End", -0.25);
-  await overlay.option("Size", "320×180").click();
-  await overlay.option("Frame rate", "10 fps").click();
-  await expect(overlay.dialog.getByRole("status")).toHaveText(/Estimated size≈ \d+ KB/);
-  const gif = await overlay.saveAndDownload();
+  await overlay.choose("Size", "320×180");
+  await overlay.choose("Frame rate", "10 fps");
+  await expect(overlay.status).toHaveText(/^Estimated size≈ \d+ KB320×180 · 2 s$/);
+  const gif = await overlay.save();
   gif.expectScene(range(20, 60, 2));
   expect([gif.width, gif.height, gif.seconds]).toEqual([320, 180, 2]);
+  const kilobytes = Math.ceil(gif.bytes.length / 1000);
+  await expect(overlay.status).toHaveText(`Saved${kilobytes} KB320×180 · 10 fps · 2 s`);
 
   await overlay.button("Close").click();
   await expect(overlay.dialog).toBeHidden();
   expect(await kitPage.evaluate(() => window.kit.heard)).toEqual(["open", "close"]);
 });
 
-test("by keyboard alone, with the keys kept from the game", async ({ kitPage }) => {
+test("by keyboard alone, with the keys kept from the game", async ({ kitPage, overlay }) => {
   await kitPage.evaluate(() => window.kit.startGame());
-  const overlay = new OverlayPage(kitPage);
   const press = async (keys: string) => {
     for (const key of keys.split(" ")) await kitPage.keyboard.press(key);
   };
@@ -32,11 +34,12 @@ test("by keyboard alone, with the keys kept from the game", async ({ kitPage }) 
   await kitPage.keyboard.up("Space");
   await expect(overlay.button("Save GIF")).toBeFocused();
 
-  await press("Tab Tab Tab Tab");
+  await press("Tab Enter Tab Tab Tab Tab");
   await expect(overlay.handle("Start")).toBeFocused();
-  await press("PageUp ArrowRight Tab Shift+ArrowLeft Tab ArrowRight Tab Tab Tab Enter");
-  await expect(overlay.button("Download")).toBeFocused();
+  await press("PageDown ArrowRight Tab Shift+ArrowLeft Tab Tab Tab Tab ArrowRight Tab Tab Tab");
+  await expect(overlay.button("Save GIF")).toBeEnabled();
   const gif = await overlay.download(() => press("Enter"));
+  await expect(overlay.button("Download")).toBeFocused();
   gif.expectScene(range(21, 60));
   expect(gif.width).toBe(480);
 
@@ -49,100 +52,90 @@ test("by keyboard alone, with the keys kept from the game", async ({ kitPage }) 
 
 test("the preview loops between the handles, while the recording is paused", async ({
   kitPage,
+  overlay,
 }) => {
   await kitPage.evaluate(() => window.kit.startGame({ last: 0.2 }));
-  const overlay = new OverlayPage(kitPage);
   await overlay.open();
-  const preview = overlay.dialog.getByRole("img", { name: "Preview" });
-  const seen = await preview.evaluate(async (canvas: HTMLCanvasElement) => {
-    const frames = new Set<number>();
-    while (frames.size < 4) {
-      await window.kit.nextFrame();
-      const { data } = window.kit.contextOf(canvas, "2d").getImageData(600, 300, 1, 1);
-      const [red = 0, green = 0, , alpha] = data;
-      if (alpha) frames.add(red / 20 + (green / 20) * 12);
-    }
-    return [...frames].sort();
-  });
-  expect(seen).toEqual([76, 77, 78, 79]);
+  expect((await overlay.previewed(4)).sort()).toEqual([76, 77, 78, 79]);
   expect(await kitPage.evaluate(() => window.game.recorder.paused)).toBe(true);
   await kitPage.keyboard.press("F9");
   expect(await kitPage.evaluate(() => window.game.recorder.paused)).toBe(false);
 });
 
-test("Cancel stops a save, and a failed one shows its cause", async ({ kitPage }) => {
-  await kitPage.evaluate(() => window.kit.startGame({ gif: { maxBytes: 20 } }));
-  const overlay = new OverlayPage(kitPage);
+test("Shift and an arrow move a second, however few frames that is", async ({
+  kitPage,
+  overlay,
+}) => {
+  const frames = [...range(0, 40, 5), ...range(40, 80)];
+  await kitPage.evaluate((frames) => window.kit.startGame({}, { frames }), frames);
   await overlay.open();
-  // In one task, since this clip may be saved before a second click could land.
-  const during = await overlay.button("Save GIF").evaluate((save: HTMLElement) => {
-    const footer = save.closest("footer");
-    save.click();
-    const [bar, cancel] = ["[role=progressbar]", "button"].map((s) => footer?.querySelector(s));
-    const shown = [bar?.checkVisibility(), cancel?.textContent];
-    (cancel as HTMLElement).click();
-    return shown;
-  });
-  expect(during).toEqual([true, "Cancel"]);
-  await expect(overlay.button("Save GIF")).toBeFocused();
-
-  await overlay.button("Save GIF").click();
-  await expect(overlay.dialog.getByRole("alert")).toHaveText(/cannot fit in 20 bytes/);
-  await overlay.option("Size cap", "Discord").click();
-  expect((await overlay.saveAndDownload()).seconds).toBe(4);
+  await overlay.handle("Start").press("Shift+ArrowRight");
+  await overlay.handle("End").press("Shift+ArrowLeft");
+  await overlay.expectTrim(1, 3);
 });
 
-test("Share gets the file, and the game hears of the save", async ({ kitPage }) => {
-  await kitPage.evaluate(() => {
-    const { heard, startGame } = window.kit;
-    navigator.canShare = () => true;
-    navigator.share = (data) => {
-      const file = data?.files?.[0];
-      heard.push(`share ${file?.name ?? ""} ${file?.type ?? ""}`);
-      return Promise.resolve();
-    };
-    const onSave = ({ summary }: { summary: { seconds: number } }) =>
-      heard.push(`${summary.seconds} s`);
-    return startGame({ last: 1, fileName: "boss.gif", onSave });
-  });
-  const overlay = new OverlayPage(kitPage);
+test("among many markers names are whole, and a click goes to its marker", async ({
+  kitPage,
+  overlay,
+}) => {
+  const markers = Object.fromEntries(range(2, 80, 3).map((frame) => [frame, `Streak ×${frame}`]));
+  await kitPage.evaluate((markers) => window.kit.startGame({ last: 1 }, { markers }), markers);
   await overlay.open();
-  await overlay.button("Save GIF").click();
-  await overlay.button("Share").click();
+  await overlay.button("Pause").click();
+  const names = await overlay.dialog.locator(".marker span:visible").evaluateAll((names) =>
+    names.map((name) => {
+      const { left, right } = name.getBoundingClientRect();
+      return { left, right, isCut: name.scrollWidth > name.clientWidth };
+    }),
+  );
+  expect(names.length).toBeGreaterThan(4);
+  names.forEach(({ left, isCut }, index) => {
+    expect([isCut, left > (names[index - 1]?.right ?? 0)]).toEqual([false, true]);
+  });
+
+  await overlay.button("Streak ×68").click();
+  await expect.poll(() => overlay.previewed(1)).toEqual([68]);
+  await expect(overlay.dialog.getByText("Streak ×68")).toBeVisible();
+  // A name reaches over its neighbours' pins, and still means its own marker.
+  await overlay.button("Streak ×41").hover();
+  await overlay.dialog.getByText("Streak ×41").click({ position: { x: 2, y: 8 } });
+  await overlay.expectTrim(2.05, 4);
+});
+
+for (const opener of ["Instant replay", "Inventory"]) {
+  test(`Escape gives the focus back to the ${opener} button @firefox`, async ({
+    kitPage,
+    overlay,
+  }) => {
+    await kitPage.evaluate(async () => {
+      await window.kit.startGame({ button: true });
+      const button = document.body.appendChild(document.createElement("button"));
+      button.append("Inventory");
+      button.addEventListener("click", () => void window.game.overlay.open());
+    });
+    const button = kitPage.getByRole("button", { name: opener });
+    await button.press("Enter");
+    await expect(overlay.button("Save GIF")).toBeFocused();
+    await kitPage.keyboard.press("Escape");
+    await expect(button).toBeFocused();
+  });
+}
+
+test("keys with a modifier are left alone", async ({ kitPage, overlay }) => {
+  await kitPage.evaluate(() => window.kit.startGame({ quickSaveKey: "F8" }));
+  for (const modifier of ["Shift", "Control", "Alt", "Meta"]) {
+    for (const key of ["F9", "F8"]) await kitPage.keyboard.press(`${modifier}+${key}`);
+  }
   const heard = await kitPage.evaluate(() => window.kit.heard);
-  expect(heard).toEqual(["open", "1 s", "share boss.gif image/gif"]);
+  expect(heard.filter((event) => /keydown F\d/.test(event))).toHaveLength(8);
+  await overlay.open();
+  await overlay.handle("Start").press("Control+ArrowRight");
+  await overlay.handle("End").press("ArrowLeft");
+  await overlay.expectTrim(0, 3.95);
 });
 
-test("the player's settings apply, and outlive the page", async ({ kitPage }) => {
-  const overlay = new OverlayPage(kitPage);
-  const restart = async () => {
-    await kitPage.reload();
-    await kitPage.evaluate(() => window.kit.startGame());
-    return kitPage.evaluate(() => window.game.recorder.settings);
-  };
-  await kitPage.evaluate(() => localStorage.setItem("gifreplay", '{"version":1,"fps":"fast"}'));
-  expect(await restart()).toEqual({ enabled: true, fps: 20, budgetMb: 150 });
-  await overlay.open();
-  await overlay.button("Settings").click();
-  await overlay.option("Capture rate", "10 fps").click();
-  await overlay.option("Memory", "50 MB").click();
-  await overlay.option("Recording", "Off").click();
-
-  expect(await restart()).toEqual({ enabled: false, fps: 10, budgetMb: 50 });
-  await overlay.open();
-  await expect(overlay.dialog).toContainText("Recording is off");
-  await overlay.option("Recording", "On").click();
-  await overlay.button("Close").click();
-  const stats = await kitPage.evaluate(async () => {
-    await window.kit.pushFrames(window.game.recorder, 0, 20);
-    return window.game.recorder.stats();
-  });
-  expect(stats.frames).toBe(10);
-});
-
-test("the game's text stays text, and the page's styles stay out", async ({ kitPage }) => {
+test("the game's text stays text, and the page's styles stay out", async ({ kitPage, overlay }) => {
   await kitPage.evaluate(() => window.kit.startGame({ key: "r", strings: { save: "<b>Sichern" } }));
-  const overlay = new OverlayPage(kitPage);
   await kitPage.keyboard.press("r");
   await expect(overlay.button("<b>Sichern")).toBeVisible();
   await expect(overlay.dialog).toContainText("Boss <img src=x onerror=alert(1)>");
@@ -168,6 +161,16 @@ test("a mistyped option is named, and dispose removes it all", async ({ kitPage 
     window.kit.createOverlay(window.game.recorder, { hotkey: "F8" } as object);
   });
   await expect(mistyped).rejects.toThrow('unknown option "hotkey"');
+  for (const [options, cause] of [
+    [{ caps: [{ name: "Forum", maxBytes: 0 }] }, "invalid caps[0].maxBytes"],
+    [{ action: { label: "Upload" } }, "invalid action.run"],
+    [{ quickSaveKey: "f9" }, "F9 already opens the overlay"],
+  ] as [object, string][]) {
+    const refused = kitPage.evaluate((options) => {
+      window.kit.createOverlay(window.game.recorder, options);
+    }, options);
+    await expect(refused).rejects.toThrow(cause);
+  }
   await kitPage.evaluate(() => window.game.overlay.dispose());
   await kitPage.keyboard.press("F9");
   await expect(kitPage.locator("gifreplay-overlay")).toHaveCount(0);

@@ -16,24 +16,73 @@ function newRecorder(options?: gifreplay.RecorderOptions): Promise<gifreplay.Rec
 /** What the game heard: the overlay's callbacks and its own listeners. */
 const heard: string[] = [];
 
-/** A game with the overlay, that has recorded four seconds with a marker after the first. */
-async function startGame(options?: OverlayOptions, draw = (n: number) => scene.scene(n, 640, 360)) {
+/** What a game has recorded: by default, four seconds with a marker after the first. */
+interface Footage {
+  draw?: (frame: number) => gifreplay.RawImage;
+  /** The frames' numbers, which give their times too. */
+  frames?: number[];
+  markers?: Record<number, string>;
+}
+
+/** A game with the overlay. */
+async function startGame(options?: OverlayOptions, footage: Footage = {}) {
+  const { draw = (frame: number) => scene.scene(frame, 640, 360), frames = Array(80).keys() } =
+    footage;
+  const { markers = { 20: "Boss <img src=x onerror=alert(1)>" } } = footage;
   const canvas = painters.addCanvas(640, 360);
   (await painters.painter(canvas, "2d"))(0);
   const recorder = await newRecorder();
   const [onOpen, onClose] = [() => heard.push("open"), () => heard.push("close")];
-  const overlay = createOverlay(recorder, { onOpen, onClose, ...options });
+  const overlay = createOverlay(recorder, { onOpen, onClose, fileName: "replay.gif", ...options });
   for (const type of ["keydown", "keyup"] as const) {
     document.addEventListener(type, ({ code }) => heard.push(`${type} ${code}`), true);
   }
   window.addEventListener("pointerdown", () => heard.push("pointerdown"));
-  await scene.pushFrames(recorder, 0, 21, draw);
-  recorder.mark("Boss <img src=x onerror=alert(1)>");
-  await scene.pushFrames(recorder, 21, 80, draw);
+  for (const frame of frames) {
+    await recorder.push(draw(frame), frame * scene.FRAME_MS);
+    if (markers[frame]) recorder.mark(markers[frame]);
+  }
   window.game = { canvas, recorder, overlay };
 }
 
-const helpers = { ...painters, ...scene, newRecorder, startGame, warnings, heard };
+/** The messages that wait for `releaseWorker`. */
+let held: (() => void)[] | undefined;
+
+window.Worker = class extends Worker {
+  override postMessage(message: unknown, transfer?: Transferable[] | StructuredSerializeOptions) {
+    const send = () => super.postMessage(message, transfer as Transferable[]);
+    if (held) held.push(send);
+    else send();
+  }
+};
+
+/** Keeps the page's messages from the worker, so that a save stays running. */
+function holdWorker(): void {
+  held = [];
+}
+
+function releaseWorker(): void {
+  for (const send of held ?? []) send();
+  held = undefined;
+}
+
+/** Stands in for the system's share sheet. */
+function offerSharing(share: (file: File) => Promise<void> = () => Promise.resolve()): void {
+  navigator.canShare = () => true;
+  navigator.share = (data) => share(data?.files?.[0] as File);
+}
+
+const helpers = {
+  ...painters,
+  ...scene,
+  newRecorder,
+  startGame,
+  holdWorker,
+  releaseWorker,
+  offerSharing,
+  warnings,
+  heard,
+};
 const kit = { ...gifreplay, createOverlay, ...helpers };
 
 declare global {

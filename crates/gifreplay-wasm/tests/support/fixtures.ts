@@ -3,6 +3,7 @@ import { pathToFileURL } from "node:url";
 import { test as base, type Page } from "@playwright/test";
 import type * as Package from "gifreplay";
 import { fromXtask } from "./environment.js";
+import { OverlayPage } from "./overlay.js";
 import { html, pageScript, script, serveSite, type Site, type SiteOptions } from "./site.js";
 
 export { expect } from "@playwright/test";
@@ -21,6 +22,8 @@ interface Fixtures {
   servePage: (name: string, options?: Partial<SiteOptions>) => Promise<string>;
   /** A page with `window.kit`. An error that nothing catches there fails the test. */
   kitPage: Page;
+  /** The overlay on that page. */
+  overlay: OverlayPage;
 }
 
 export const test = base.extend<Fixtures>({
@@ -62,4 +65,6 @@ export const test = base.extend<Fixtures>({
     await use(page);
     base.expect(uncaught).toEqual([]);
   },
+
+  overlay: ({ kitPage }, use) => use(new OverlayPage(kitPage)),
 });

@@ -2,15 +2,28 @@ import { expect, type FrameLocator, type Locator, type Page } from "@playwright/
 import { downloaded } from "./downloads.js";
 import type { Decoded } from "./gif.js";
 
+interface Point {
+  x: number;
+  y: number;
+}
+
 /** The overlay as a player, or a screen reader, finds it. */
 export class OverlayPage {
   readonly dialog: Locator;
+  readonly preview: Locator;
+  readonly status: Locator;
+  readonly alert: Locator;
+  readonly toast: Locator;
 
   constructor(
     private readonly page: Page,
     within: Page | FrameLocator = page,
   ) {
     this.dialog = within.getByRole("dialog", { name: "Instant replay" });
+    this.preview = this.dialog.getByRole("img", { name: "Preview" });
+    this.status = this.dialog.getByRole("status");
+    this.alert = this.dialog.getByRole("alert");
+    this.toast = within.locator(".toast");
   }
 
   button(name: string): Locator {
@@ -50,12 +63,60 @@ export class OverlayPage {
     await this.page.mouse.up();
   }
 
-  async saveAndDownload(how: "click" | "tap" = "click"): Promise<Decoded> {
-    await this.button("Save GIF")[how]();
-    return this.download(() => this.button("Download")[how]());
+  /** Puts a finger on each path's start, moves them together, and lifts them. */
+  async swipe(...paths: { from: Point; to: Point }[]): Promise<void> {
+    const screen = await this.page.context().newCDPSession(this.page);
+    const touch = (type: "touchStart" | "touchMove" | "touchEnd", points: Point[], ago = 0) =>
+      screen.send("Input.dispatchTouchEvent", {
+        ...{ type, touchPoints: points.map((point, id) => ({ ...point, id })) },
+        timestamp: Date.now() / 1000 - ago,
+      });
+    // Dated so that the fingers rest before they lift: after a flick, a tap only brakes.
+    await touch(
+      "touchStart",
+      paths.map(({ from }) => from),
+      2,
+    );
+    await touch(
+      "touchMove",
+      paths.map(({ to }) => to),
+      1,
+    );
+    await touch("touchEnd", []);
   }
 
-  download(start: () => Promise<void>): Promise<Decoded> {
+  /** Opens the drawer of options, if it is shut, and picks one. */
+  async choose(row: string, name: string): Promise<void> {
+    if (await this.option(row, name).isHidden()) await this.button("Options").click();
+    await this.option(row, name).click();
+  }
+
+  async expectTrim(start: number, end: number): Promise<void> {
+    await expect(this.handle("Start")).toHaveAttribute("aria-valuenow", start.toFixed(2));
+    await expect(this.handle("End")).toHaveAttribute("aria-valuenow", end.toFixed(2));
+  }
+
+  /** The numbers of the next different frames of the scene that the preview shows. */
+  previewed(count: number): Promise<number[]> {
+    return this.preview.evaluate(async (canvas: HTMLCanvasElement, count) => {
+      const frames: number[] = [];
+      while (frames.length < count) {
+        await window.kit.nextFrame();
+        const { data } = window.kit.contextOf(canvas, "2d").getImageData(600, 300, 1, 1);
+        const [red = 0, green = 0, , alpha] = data;
+        const frame = red / 20 + (green / 20) * 12;
+        if (alpha && !frames.includes(frame)) frames.push(frame);
+      }
+      return frames;
+    }, count);
+  }
+
+  /** Saves, which also downloads. */
+  save(how: "click" | "tap" = "click"): Promise<Decoded> {
+    return this.download(() => this.button("Save GIF")[how]());
+  }
+
+  download(start: () => Promise<unknown>): Promise<Decoded> {
     return downloaded(this.page, start);
   }
 }

@@ -38,6 +38,17 @@ const WASM_FEATURES: [&str; 7] = [
     "--enable-sign-ext",
 ];
 
+/// A function that is inlined into its one caller compresses worse, and a browser inlines by itself.
+/// Rust's stack ends at address zero, so the lowest kilobyte is unused and offsets can be folded.
+const OPTIMIZER_FLAGS: [&str; 6] = [
+    "--one-caller-inline-max-function-size=0",
+    "--flexible-inline-max-function-size=0",
+    "--low-memory-unused",
+    "--zero-filled-memory",
+    "--strip-producers",
+    "-O3",
+];
+
 pub fn run(arguments: &[String]) -> Result<()> {
     ensure!(arguments.is_empty(), "`pack` takes no arguments");
     println!("{}", tarball(&Node::ensure()?)?.display());
@@ -80,7 +91,8 @@ fn bind(name: &str, module: &Path) -> Result<()> {
     let bound = folder.join(format!("{name}_bg.wasm"));
     match wasm::optimizer() {
         Ok(mut optimizer) => {
-            optimizer.args(WASM_FEATURES).arg("-O3").arg(&bound).arg("-o").arg(&bound).run()?;
+            optimizer.args(WASM_FEATURES).args(OPTIMIZER_FLAGS);
+            optimizer.arg(&bound).arg("-o").arg(&bound).run()?;
             fs::write(stamp, "")?;
         }
         Err(error) => eprintln!("warning: the package will work, but be larger: {error:#}"),

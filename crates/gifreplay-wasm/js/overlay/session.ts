@@ -1,0 +1,177 @@
+/**
+ * One opening of the overlay, with no DOM. The editor holds the state and the rules, and asks for
+ * work. A session does that work on the clip, and gives the editor the answers.
+ */
+
+import { Control, Key, Phase, Request, type Editor } from "#editor";
+import { download } from "../download.js";
+import { toFailure } from "../errors.js";
+import { numbers } from "../numbers.js";
+import type { Clip, Gif, GifOptions, SaveOptions } from "../types.js";
+import { cropOf, selectionOf } from "./editor.js";
+import { Save } from "./save.js";
+import type { Setup } from "./setup.js";
+import { fill } from "./strings.js";
+
+/** How long the outcome of Share or the game's button stays up. */
+const MESSAGE_MS = 6000;
+
+export interface Message {
+  text: string;
+  isProblem: boolean;
+}
+
+export class Session {
+  /** The save that is running. */
+  save: Save | undefined;
+  /** The button whose work has not ended yet. */
+  busy: Control | undefined;
+  private saved: (Gif & File) | undefined;
+  private said: (Message & { revision: number; until: number }) | undefined;
+  /** An estimate or a loop search, which is of no use once the selection changes. */
+  private question: { revision: number; cancelling: AbortController } | undefined;
+  private lastTick = performance.now();
+
+  constructor(
+    readonly editor: Editor,
+    readonly clip: Clip,
+    readonly setup: Setup,
+    private readonly gifOptions: GifOptions,
+    private readonly onClose: () => void,
+  ) {}
+
+  /** The GIF of the selection as it stands. */
+  get file(): (Gif & File) | undefined {
+    return this.editor.phase() === Phase.Saved ? this.saved : undefined;
+  }
+
+  /** It clears at the next edit or press, if its time is not up before. */
+  get message(): Message | undefined {
+    const { said } = this;
+    const holds = said?.revision === this.editor.revision() && performance.now() < said.until;
+    return holds ? said : undefined;
+  }
+
+  tick(): void {
+    const now = performance.now();
+    const elapsed = (now - this.lastTick) / 1000;
+    this.lastTick = now;
+    if (this.question?.revision !== this.editor.revision()) this.question?.cancelling.abort();
+    this.perform(this.editor.tick(elapsed));
+  }
+
+  click(control: Control): void {
+    // Time from before a press must not count towards the editor's guard against a second one.
+    this.tick();
+    if (control !== this.busy) this.perform(this.editor.click(control));
+  }
+
+  key(focused: Control, key: Key): void {
+    this.tick();
+    this.perform(this.editor.key(focused, key));
+  }
+
+  /** Shows why work that the player did not ask for has failed. */
+  report(work: Promise<unknown>): void {
+    work.catch((error: unknown) => this.say(toFailure(error).message, true));
+  }
+
+  /** A running save has its own hold on the frames that it needs. */
+  end(): void {
+    this.question?.cancelling.abort();
+    this.clip.dispose();
+  }
+
+  private get options(): SaveOptions {
+    return { ...this.gifOptions, ...selectionOf(this.editor) };
+  }
+
+  private perform(request: Request | undefined): void {
+    if (request === Request.Estimate) this.ask(this.estimate);
+    else if (request === Request.FindLoop) this.ask(this.findLoop);
+    else if (request !== undefined) this.performPress(request);
+  }
+
+  private performPress(request: Request): void {
+    const { file } = this;
+    this.said = undefined;
+    if (request === Request.Save) void this.startSave();
+    else if (request === Request.Cancel) this.cancelSave();
+    else if (request === Request.Close) this.onClose();
+    else if (!file) return;
+    else if (request === Request.Download) download(file, file.name);
+    else if (request === Request.Share) void this.whileBusy(Control.Share, this.share(file));
+    else void this.whileBusy(Control.Action, this.runAction(file));
+  }
+
+  private ask(answer: (revision: number, signal: AbortSignal) => Promise<void>): void {
+    this.question?.cancelling.abort();
+    const [revision, cancelling] = [this.editor.revision(), new AbortController()];
+    this.question = { revision, cancelling };
+    const { signal } = cancelling;
+    const answering = answer(revision, signal);
+    this.report(answering.catch((error: unknown) => signal.aborted || Promise.reject(error)));
+  }
+
+  private readonly estimate = async (revision: number, signal: AbortSignal): Promise<void> => {
+    const forecast = await this.clip.forecast({ ...this.options, signal });
+    const { bytes, width, height, fps, quality } = forecast;
+    this.editor.setForecast(revision, bytes, width, height, fps, quality !== undefined);
+  };
+
+  private readonly findLoop = async (revision: number, signal: AbortSignal): Promise<void> => {
+    const [start, end] = numbers(this.editor.times());
+    const part = { start, end, crop: cropOf(this.editor), cropsFirst: true };
+    // A search fails where the selection is too short to hold a loop.
+    const found = await this.clip.findLoop({ ...part, signal }).catch(() => undefined);
+    if (signal.aborted) return;
+    this.editor.setLoop(revision, found?.start ?? 0, found?.end ?? 0, found?.similarity ?? 0);
+  };
+
+  private async startSave(): Promise<void> {
+    const save = (this.save = new Save(this.clip, this.options, this.setup));
+    const [outcome] = await Promise.allSettled([save.done]);
+    if (this.save !== save) return;
+    this.save = undefined;
+    this.tick();
+    this.editor.finishSave(outcome.status === "fulfilled");
+    if (outcome.status === "fulfilled") this.saved = outcome.value;
+    else this.say(fill(this.setup.strings.saveFailed, toFailure(outcome.reason).message), true);
+  }
+
+  private cancelSave(): void {
+    this.save?.cancel();
+    this.save = undefined;
+  }
+
+  private async whileBusy(control: Control, work: Promise<void>): Promise<void> {
+    this.busy = control;
+    await work;
+    if (this.busy === control) this.busy = undefined;
+  }
+
+  private async share(file: File): Promise<void> {
+    try {
+      await navigator.share({ files: [file] });
+    } catch (error) {
+      // An abort is the player closing the system's sheet.
+      const isAbort = (error as Error).name === "AbortError";
+      if (!isAbort) this.say(this.setup.strings.shareFailed, true, MESSAGE_MS);
+    }
+  }
+
+  private async runAction(file: Gif & File): Promise<void> {
+    const { action, strings } = this.setup;
+    try {
+      const outcome = await action?.run(file);
+      if (typeof outcome === "string") this.say(outcome, false, MESSAGE_MS);
+    } catch (error) {
+      this.say(fill(strings.actionFailed, toFailure(error).message), true, MESSAGE_MS);
+    }
+  }
+
+  private say(text: string, isProblem: boolean, forMs = Infinity): void {
+    const [revision, until] = [this.editor.revision(), performance.now() + forMs];
+    this.said = { text, isProblem, revision, until };
+  }
+}

@@ -1,0 +1,60 @@
+/** Checks the options of `createOverlay`, and fills in their defaults. */
+
+import * as check from "../check.js";
+import { checkGifOptions } from "../options.js";
+import type { GifOptions } from "../types.js";
+import { ENGLISH } from "./strings.js";
+import type { OverlayAction, OverlayCap, OverlayOptions } from "./types.js";
+
+export type Setup = ReturnType<typeof setupOf>;
+
+const textOrNull = check.expecting("a string or null", (v) => v === null || typeof v === "string");
+
+const checkCap = check.object<OverlayCap>({ name: check.text, maxBytes: check.byteCount }, [
+  "name",
+  "maxBytes",
+]);
+
+const checkOptions = check.object<OverlayOptions>({
+  key: textOrNull,
+  quickSaveKey: textOrNull,
+  button: check.oneOf(true, false, "touch"),
+  last: check.positive,
+  pauseRecording: check.flag,
+  fileName: check.text,
+  gif: (value, name) => {
+    if (typeof value !== "function") checkGifOptions(value, name);
+  },
+  caps: (value, name) => {
+    check.expecting("an array", Array.isArray)(value, name);
+    for (const [index, cap] of (value as unknown[]).entries()) checkCap(cap, `${name}[${index}]`);
+  },
+  action: check.object<OverlayAction>({ label: check.text, run: check.callback }, ["label", "run"]),
+  storageKey: textOrNull,
+  strings: check.object(Object.fromEntries(Object.keys(ENGLISH).map((key) => [key, check.text]))),
+  onOpen: check.callback,
+  onClose: check.callback,
+  onSave: check.callback,
+});
+
+export function setupOf(options: OverlayOptions) {
+  checkOptions(options, "options");
+  const { key = "F9", quickSaveKey = null, button = false, pauseRecording = true } = options;
+  const { last = 10, fileName = "{project_name}-{timestamp}.gif", gif = {}, caps = [] } = options;
+  const { storageKey = "gifreplay", action, onOpen, onClose, onSave } = options;
+  if (key !== null && key.toLowerCase() === quickSaveKey?.toLowerCase()) {
+    throw check.invalid("quickSaveKey", `${key} already opens the overlay`);
+  }
+  const translated = Object.entries(options.strings ?? {}).filter(([, text]) => text !== undefined);
+  return {
+    ...{ key, quickSaveKey, button, pauseRecording, last, fileName, caps, storageKey },
+    ...{ action, onOpen, onClose, onSave },
+    strings: { ...ENGLISH, ...Object.fromEntries(translated) },
+    /** The game's options as they are now. */
+    gif(): GifOptions {
+      const now = typeof gif === "function" ? gif() : gif;
+      checkGifOptions(now, "gif");
+      return now;
+    },
+  };
+}
