@@ -1,4 +1,4 @@
-//! The `gifreplay` command: raw frames, Y4M or PNGs in, a looping GIF out.
+//! The `gifreplay` command: video, pictures or raw frames in, a looping GIF out.
 
 mod args;
 mod encode;

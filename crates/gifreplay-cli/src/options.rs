@@ -6,7 +6,7 @@ use jiff::Timestamp;
 
 use crate::{
     args::{CommonArgs, Crop, MaxSize, Position, WatermarkArgs},
-    input::PngPicture,
+    input::read_picture,
 };
 
 pub struct Options {
@@ -66,8 +66,8 @@ fn input_name(args: &CommonArgs) -> String {
 
 fn watermark(args: &WatermarkArgs) -> Result<Option<Watermark>> {
     let Some(path) = &args.watermark else { return Ok(None) };
-    let mut png = PngPicture::default();
-    let picture = png.load(path)?;
+    let picture = read_picture(path)?;
+    let picture = picture.as_frame()?;
     let mut watermark = match args.watermark_position {
         Position::Fill => {
             ensure!(

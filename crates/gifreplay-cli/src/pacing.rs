@@ -82,13 +82,13 @@ impl PacedInput {
         progress: &Progress,
         mut take: impl FnMut(Paced<'_>) -> Result<()>,
     ) -> Result<()> {
-        self.input.seek(self.start, self.end);
+        self.input.seek(self.start);
         let before_end = (self.end * self.input.fps()).ceil() as u64;
         progress.count_frames(self.input.frame_count().map(|count| count.min(before_end)));
         let (mut frames_read, mut from) = (0, Duration::ZERO);
         while self.input.span().end + ROUNDING < self.end && self.input.advance()? {
             frames_read += 1;
-            progress.set(frames_read);
+            progress.set(self.input.frame_number());
             let to = self.input.span().end.min(self.end) - self.start;
             if to > ROUNDING {
                 let to = Duration::try_from_secs_f64(to)?.max(from);

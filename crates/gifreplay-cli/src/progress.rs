@@ -1,10 +1,17 @@
 //! The progress bar. It is drawn only if standard error is a terminal.
 
-use std::time::Duration;
+use std::{sync::LazyLock, time::Duration};
 
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::{MultiProgress, ProgressBar, ProgressStyle};
 
 const FRACTION_STEPS: u64 = 1000;
+
+static BARS: LazyLock<MultiProgress> = LazyLock::new(MultiProgress::new);
+
+/// Takes the bar off the screen while `print` runs, so that its line stands alone.
+pub fn hidden_during(print: impl FnOnce()) {
+    BARS.suspend(print);
+}
 
 /// Clones draw one bar, and dropping any of them clears it.
 #[derive(Clone)]
@@ -12,7 +19,7 @@ pub struct Progress(ProgressBar);
 
 impl Progress {
     pub fn new(activity: &'static str) -> Self {
-        let progress = Self(ProgressBar::no_length());
+        let progress = Self(BARS.add(ProgressBar::no_length()));
         progress.wait(activity);
         if !progress.0.is_hidden() {
             progress.0.enable_steady_tick(Duration::from_millis(120));

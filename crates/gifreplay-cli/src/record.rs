@@ -10,6 +10,7 @@ use gifreplay::{Clip, Image, Recorder, Resampler, Stats, WhenBusy};
 
 use crate::{
     args::{OutputArgs, PictureArgs, RecordArgs},
+    input::Reencoded,
     interrupt::{Interrupt, Interrupted},
     looping::finish_edits,
     options::{Options, options},
@@ -47,7 +48,7 @@ pub fn run(args: RecordArgs) -> Result<()> {
         return Err(ending.err().unwrap_or_else(|| gifreplay::Error::EmptyClip.into()));
     };
     let fault = match ending.err().filter(|error| !error.is::<Interrupted>()) {
-        Some(fault) if !recording.from_pipe => return Err(fault),
+        Some(fault) if !recording.from_pipe || fault.is::<Reencoded>() => return Err(fault),
         fault => fault,
     };
     // A game that dies mid-frame leaves the replay that is most wanted, and a pipe cannot be read

@@ -12,6 +12,8 @@ use gifreplay::Stats;
 use indicatif::DecimalBytes;
 use serde_json::json;
 
+use crate::progress;
+
 pub struct Report {
     pub saved: Saved,
     pub buffer: Option<Stats>,
@@ -50,7 +52,13 @@ pub struct Saved {
 impl Report {
     pub fn print(&self, as_json: bool) -> Result<()> {
         let line = if as_json { self.json() } else { one_line(&self.text()) };
-        match writeln!(io::stdout(), "{line}") {
+        // Nothing may follow a GIF on standard output.
+        let mut stream: Box<dyn Write> = if self.saved.path.as_os_str() == "-" {
+            Box::new(io::stderr())
+        } else {
+            Box::new(io::stdout())
+        };
+        match writeln!(stream, "{line}") {
             Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
             printed => printed.context("the file was saved, but its report cannot be printed"),
         }
@@ -120,7 +128,7 @@ pub fn error(error: &anyhow::Error) {
 }
 
 pub fn warning(text: &str) {
-    _ = writeln!(io::stderr(), "warning: {}", one_line(text));
+    progress::hidden_during(|| _ = writeln!(io::stderr(), "warning: {}", one_line(text)));
 }
 
 /// A file's name or contents must not break the line or drive the terminal.

@@ -12,7 +12,7 @@ pub use self::values::{Crop, MaxSize, Size};
 /// In seconds.
 const SHORTEST_LOOP: &str = "1";
 
-/// Turns raw frames, Y4M or PNGs into a small looping GIF, or a video.
+/// Turns a video, pictures or raw frames into a small looping GIF, or another video.
 #[derive(Parser)]
 #[command(name = "gifreplay", bin_name = "gifreplay", version, args_override_self = true)]
 pub enum Command {
@@ -75,7 +75,8 @@ pub struct CommonArgs {
 #[derive(Args, Clone)]
 pub struct OutputArgs {
     /// The file to write: .gif, .avi, .y4m or .png (a folder of them), or with ffmpeg .mp4, .mov,
-    /// .mkv or .webm. If it exists, the new one is numbered: boss_001.gif
+    /// .mkv or .webm. If it exists, the new one is numbered: boss_001.gif. - writes a GIF to
+    /// standard output
     #[arg(short = 'o', long = "output", value_name = "OUT.gif")]
     pub path: PathBuf,
     /// Replaces an existing file
@@ -89,12 +90,21 @@ pub struct OutputArgs {
     pub json: bool,
 }
 
+impl OutputArgs {
+    pub fn is_stdout(&self) -> bool {
+        self.path.as_os_str() == "-"
+    }
+}
+
 #[derive(Args)]
 #[command(next_help_heading = "Input")]
 pub struct InputArgs {
-    /// A raw or Y4M file, - for a pipe, PNG files, or a folder of PNGs
+    /// A video; PNG, JPEG, WebP or GIF files; a folder of frames; a raw or Y4M file; or - for a pipe
     #[arg(value_name = "INPUT", required = true)]
     pub paths: Vec<PathBuf>,
+    /// Plays picture files as they are listed, repeats included, and not sorted by name
+    #[arg(long)]
+    pub keep_order: bool,
     /// The size of raw frames
     #[arg(long, value_name = "WxH")]
     pub size: Option<Size>,
@@ -104,12 +114,12 @@ pub struct InputArgs {
     /// The input's rows run from the bottom up, as OpenGL reads them
     #[arg(long)]
     pub flip: bool,
-    /// The input's frame rate, such as 60, 29.97 or 30000/1001 [default: Y4M's own, or 20]
+    /// The input's frame rate, such as 60, 29.97 or 30000/1001 [default: its own timing, or 20]
     #[arg(long, value_name = "RATE", value_parser = values::rate)]
     pub input_fps: Option<f64>,
-    /// The colour matrix of Y4M input, which its header does not give
-    #[arg(long, value_name = "MATRIX", default_value = "bt601", ignore_case = true)]
-    pub yuv_matrix: YuvMatrix,
+    /// The colour matrix of Y4M or a video [default: what the video states, or bt601]
+    #[arg(long, value_name = "MATRIX", ignore_case = true)]
+    pub yuv_matrix: Option<YuvMatrix>,
 }
 
 #[derive(Args, Clone, Copy)]
@@ -218,7 +228,7 @@ pub struct GifArgs {
 #[command(next_help_heading = "Watermark")]
 pub struct WatermarkArgs {
     /// A picture to lay over every frame. Its transparency is kept
-    #[arg(long, value_name = "PNG")]
+    #[arg(long, value_name = "PICTURE")]
     pub watermark: Option<PathBuf>,
     /// Where it goes
     #[arg(long, value_name = "PLACE", default_value = "fill", ignore_case = true)]

@@ -1,13 +1,16 @@
-//! Frames from raw pixels, Y4M or PNGs.
+//! Frames from raw pixels, Y4M, picture files or a video, each with its span of time.
 
-mod png_files;
+mod pictures;
+mod powershell;
 mod raw;
+mod source;
+mod video;
 mod y4m;
 mod yuv;
 
 use std::{
     fs::File,
-    io::{self, BufRead, BufReader, Cursor, IsTerminal, Read},
+    io::{self, BufReader, Cursor, IsTerminal, Read},
     ops::Range,
     path::Path,
 };
@@ -15,55 +18,48 @@ use std::{
 use anyhow::{Context, Result, bail, ensure};
 use gifreplay::Frame;
 
-pub use self::png_files::PngPicture;
-use self::{png_files::PngFiles, raw::RawFrames, y4m::Y4mFrames};
+pub use self::{pictures::read_picture, powershell::Reencoded};
+use self::{
+    pictures::{Format, PictureFiles},
+    raw::RawFrames,
+    source::{DEFAULT_FPS, Source},
+    video::Video,
+    y4m::Y4mFrames,
+};
 use crate::args::{InputArgs, Size};
 
-const DEFAULT_FPS: f64 = 20.0;
+/// The bytes that tell the formats apart.
+const SIGNATURE_BYTES: u64 = 12;
 
-type Stream = Box<dyn BufRead + Send>;
-
-trait Source: Send {
-    /// Moves to the next frame, if there is one.
-    fn advance(&mut self) -> Result<bool>;
-
-    /// Decodes the current frame. A frame that is skipped is never decoded.
-    fn frame(&mut self) -> Result<Frame<'_>>;
-
-    fn fps(&self) -> Option<f64> {
-        None
-    }
-
-    fn frame_count(&self) -> Option<u64>;
-
-    fn has_alpha(&self) -> bool {
-        false
-    }
-}
-
-/// Frames at a constant rate.
 pub struct Input {
     source: Box<dyn Source>,
     name: String,
     fps: f64,
+    /// Whether frames keep their own lengths, which `--input-fps` overrides.
+    keeps_delays: bool,
     flip: bool,
     /// A size that was given for input which has its own.
     claimed_size: Option<Size>,
     is_pipe: bool,
-    frames_read: u64,
+    seek_to: Option<f64>,
+    span: Range<f64>,
+    frame_number: u64,
 }
 
 impl Input {
     /// Waits for the first bytes of a pipe, which say what it carries.
     pub fn open(args: &InputArgs) -> Result<Self> {
         let (name, is_pipe, source): (_, _, Box<dyn Source>) = match args.paths.as_slice() {
-            [path] if !path.is_dir() && !png_files::is_png_name(path) => {
+            [path] if !path.is_dir() && Format::of_name(path).is_none() => {
                 let name = display_name(path);
                 let (source, is_pipe) =
                     open_stream(path, args).with_context(|| format!("cannot read {name}"))?;
                 (name, is_pipe, source)
             }
-            paths => ("the PNGs".into(), false, Box::new(PngFiles::find(paths)?)),
+            paths => {
+                let files = PictureFiles::find(paths, args.keep_order)?;
+                ("the pictures".into(), false, Box::new(files))
+            }
         };
         let fps = args.input_fps.or(source.fps()).unwrap_or(DEFAULT_FPS);
         ensure!(
@@ -74,20 +70,34 @@ impl Input {
             source,
             name,
             fps,
+            keeps_delays: args.input_fps.is_none(),
             flip: args.flip,
             claimed_size: args.size,
             is_pipe,
-            frames_read: 0,
+            seek_to: None,
+            span: 0.0..0.0,
+            frame_number: 0,
         })
     }
 
+    /// The frame rate. Where frames differ in length, it is the rate of the short ones.
     pub fn fps(&self) -> f64 {
         self.fps
     }
 
-    /// The number of frames, where that is known before reading them.
+    /// The number of frames, where that is known before reading them. A video's is an estimate.
     pub fn frame_count(&self) -> Option<u64> {
         self.source.frame_count()
+    }
+
+    /// The current frame's number, from 1. After a seek it is an estimate.
+    pub fn frame_number(&self) -> u64 {
+        self.frame_number
+    }
+
+    /// When the current frame starts and ends, in seconds from the input's start.
+    pub fn span(&self) -> Range<f64> {
+        self.span.clone()
     }
 
     /// Whether what has been read cannot be read again.
@@ -95,31 +105,39 @@ impl Input {
         self.is_pipe
     }
 
-    /// Moves to the next frame, if there is one.
-    pub fn advance(&mut self) -> Result<bool> {
-        let has_frame =
-            self.source.advance().with_context(|| format!("cannot read {}", self.name))?;
-        self.frames_read += u64::from(has_frame);
-        Ok(has_frame)
-    }
-
-    /// When the current frame starts and ends, in seconds on the input's own clock.
-    pub fn span(&self) -> Range<f64> {
-        self.frames_read.saturating_sub(1) as f64 / self.fps..self.frames_read as f64 / self.fps
-    }
-
-    /// Says which seconds are wanted, before the first frame. An input that can seek starts there.
-    pub fn seek(&mut self, _start: f64, _end: f64) {}
-
-    /// The length in seconds, where that is known before reading the frames.
-    #[allow(dead_code)]
-    pub fn duration(&self) -> Option<f64> {
-        Some(self.frame_count()? as f64 / self.fps)
-    }
-
     /// Whether the current frame's fourth channel is opacity. In raw pixels it is often junk.
     pub fn has_alpha(&self) -> bool {
         self.source.has_alpha()
+    }
+
+    /// Says, before the first frame, that nothing earlier than `seconds` is wanted. The input may
+    /// still give earlier frames.
+    pub fn seek(&mut self, seconds: f64) {
+        // With --input-fps, the time is on a clock that the file does not know.
+        self.seek_to = self.keeps_delays.then_some(seconds);
+    }
+
+    /// Moves to the next frame, if there is one.
+    pub fn advance(&mut self) -> Result<bool> {
+        self.next_span().with_context(|| format!("cannot read {}", self.name))
+    }
+
+    fn next_span(&mut self) -> Result<bool> {
+        if let Some(seconds) = self.seek_to.take() {
+            let start = self.source.seek(seconds)?;
+            (self.span, self.frame_number) = (start..start, (start * self.fps).round() as u64);
+        }
+        if !self.source.advance()? {
+            return Ok(false);
+        }
+        self.frame_number += 1;
+        let start = self.span.end;
+        self.span = match self.source.delay().filter(|_| self.keeps_delays) {
+            Some(delay) => start..start + delay,
+            // One division, so that no error builds up over hours of frames.
+            None => start..self.frame_number as f64 / self.fps,
+        };
+        Ok(true)
     }
 
     /// The current frame, upright.
@@ -143,7 +161,7 @@ fn display_name(path: &Path) -> String {
 
 /// The frames of one file or pipe, and whether it is a pipe.
 fn open_stream(path: &Path, args: &InputArgs) -> Result<(Box<dyn Source>, bool)> {
-    let (mut reader, file): (Box<dyn Read + Send>, _) = if is_stdin(path) {
+    let (mut reader, file): (Box<dyn Read>, _) = if is_stdin(path) {
         ensure!(!io::stdin().is_terminal(), "it is a terminal; pipe frames into it");
         (Box::new(io::stdin()), None)
     } else {
@@ -151,37 +169,28 @@ fn open_stream(path: &Path, args: &InputArgs) -> Result<(Box<dyn Source>, bool)>
         (Box::new(file.try_clone()?), file.metadata()?.is_file().then_some(file))
     };
     let length = file.as_ref().map(File::metadata).transpose()?.map(|file| file.len());
+    let is_pipe = length.is_none();
 
     let mut head = Vec::new();
-    reader.by_ref().take(y4m::MAGIC.len() as u64).read_to_end(&mut head)?;
+    reader.by_ref().take(SIGNATURE_BYTES).read_to_end(&mut head)?;
     ensure!(!head.is_empty(), "it is empty");
-    let (is_y4m, is_png) = (head == y4m::MAGIC, head.starts_with(png_files::MAGIC));
+    ensure!(!powershell::starts_reencoded_y4m(&head), Reencoded);
+    let is_y4m = head.starts_with(y4m::MAGIC);
+    // JPEG's signature is only three bytes, which could be a raw frame's first pixel.
+    let picture = Format::of_bytes(&head).filter(|&it| it != Format::Jpeg || args.size.is_none());
     let stream = Box::new(BufReader::new(Cursor::new(head).chain(reader)));
 
-    let source: Box<dyn Source> = match args.size {
+    let source: Box<dyn Source> = match (picture, args.size) {
         _ if is_y4m => Box::new(Y4mFrames::new(stream, length, args.yuv_matrix)?),
-        _ if is_png && length.is_some() => Box::new(PngFiles::new(vec![path.into()])),
-        _ if is_png => bail!("PNGs cannot be piped; name their files or their folder"),
-        Some(size) => Box::new(RawFrames::new(stream, file, size, args.pixel_format)?),
-        None => bail!(
-            "it is not Y4M or PNG. Raw pixels need --size WxH, and a video needs decoding first: \
-             ffmpeg -i VIDEO -pix_fmt yuv444p -f yuv4mpegpipe - | gifreplay encode - -o OUT.gif"
+        (Some(format), _) if is_pipe => bail!("{format}s cannot be piped; name their files"),
+        (Some(_), _) => Box::new(PictureFiles::new(vec![path.into()])),
+        (None, Some(size)) if !video::has_video_name(path) => {
+            Box::new(RawFrames::new(stream, file, size, args.pixel_format)?)
+        }
+        _ if is_pipe => bail!(
+            "it is not Y4M. Raw pixels need --size WxH, and a video cannot be piped: name its file"
         ),
+        _ => Box::new(Video::open(path, args.yuv_matrix)?),
     };
-    Ok((source, length.is_none()))
-}
-
-/// Empties `buffer` and makes room in it, with an error and not an abort if memory is short.
-fn reserve(buffer: &mut Vec<u8>, bytes: usize) -> Result<()> {
-    buffer.clear();
-    let reserved = buffer.try_reserve_exact(bytes).ok();
-    reserved.with_context(|| format!("there is not enough memory for a frame of {bytes} bytes"))
-}
-
-/// Reads frame `number` (from 1) into `buffer`. Memory is touched only as bytes arrive.
-fn read_frame(stream: &mut Stream, buffer: &mut Vec<u8>, bytes: usize, number: u64) -> Result<()> {
-    reserve(buffer, bytes)?;
-    let read = stream.take(bytes as u64).read_to_end(buffer)?;
-    ensure!(read == bytes, "frame {number} is truncated: it has {read} of its {bytes} bytes");
-    Ok(())
+    Ok((source, is_pipe))
 }

@@ -1,17 +1,22 @@
 //! Frames of bare pixels, one after another.
 
-use std::fs::File;
+use std::{fs::File, io::Read};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use gifreplay::{Frame, PixelFormat};
 use memmap2::{Mmap, MmapOptions};
 
-use super::{Source, Stream, read_frame};
+use super::{
+    powershell::{Detector, Reencoded},
+    source::{Source, Stream, read_frame},
+};
 use crate::args::{RawFormat, Size};
 
 const HINT: &str = "it is cut short, or --size or --pixel-format is wrong";
 /// For a smaller frame, the calls that map it cost more than copying it.
 const SMALLEST_MAPPED: usize = 128 << 10;
+/// How much of a file of the wrong length is read to find out why.
+const SAMPLE_BYTES: u64 = 1 << 20;
 
 pub struct RawFrames {
     pixels: Pixels,
@@ -20,10 +25,13 @@ pub struct RawFrames {
     frame_bytes: usize,
     frame_count: Option<u64>,
     frames_read: u64,
+    /// Only a pipe has one. A file that PowerShell wrote does not hold whole frames.
+    detector: Option<Detector>,
 }
 
 enum Pixels {
     Read(Stream, Vec<u8>),
+
     /// The encoder takes each frame straight from the system's cache, which saves a third of the
     /// time spent on input, and a skipped frame costs nothing. Only one frame is mapped at a time,
     /// so memory does not grow with the file.
@@ -32,7 +40,12 @@ enum Pixels {
 
 impl RawFrames {
     /// `file` is the one that `stream` reads, if that is not a pipe.
-    pub fn new(stream: Stream, file: Option<File>, size: Size, format: RawFormat) -> Result<Self> {
+    pub fn new(
+        mut stream: Stream,
+        file: Option<File>,
+        size: Size,
+        format: RawFormat,
+    ) -> Result<Self> {
         let format = match format {
             RawFormat::Rgba => PixelFormat::Rgba,
             RawFormat::Bgra => PixelFormat::Bgra,
@@ -40,18 +53,20 @@ impl RawFrames {
         };
         let frame_bytes = size.width as usize * size.height as usize * format.bytes_per_pixel();
         let length = file.as_ref().map(File::metadata).transpose()?.map(|file| file.len());
-        if let Some(length) = length {
-            ensure!(
-                length.is_multiple_of(frame_bytes as u64),
-                "{HINT}: its {length} bytes are not whole {size} frames of {frame_bytes} bytes"
-            );
+        let mut detector = Detector::new(format.bytes_per_pixel());
+        if let Some(length) = length.filter(|length| !length.is_multiple_of(frame_bytes as u64)) {
+            let mut sample = Vec::new();
+            stream.by_ref().take(SAMPLE_BYTES).read_to_end(&mut sample)?;
+            ensure!(!detector.is_reencoded(&sample, length <= SAMPLE_BYTES), Reencoded);
+            bail!("{HINT}: its {length} bytes are not whole {size} frames of {frame_bytes} bytes");
         }
+        let detector = length.is_none().then_some(detector);
         let frame_count = length.map(|length| length / frame_bytes as u64);
         let pixels = match file {
             Some(file) if frame_bytes >= SMALLEST_MAPPED => Pixels::Mapped(file, None),
             _ => Pixels::Read(stream, Vec::new()),
         };
-        Ok(Self { pixels, size, format, frame_bytes, frame_count, frames_read: 0 })
+        Ok(Self { pixels, size, format, frame_bytes, frame_count, frames_read: 0, detector })
     }
 }
 
@@ -65,8 +80,11 @@ impl Source for RawFrames {
             return Ok(false);
         }
         self.frames_read += 1;
-        read_frame(stream, pixels, self.frame_bytes, self.frames_read).context(HINT)?;
-        Ok(true)
+        let read = read_frame(stream, pixels, self.frame_bytes, self.frames_read);
+        if let Some(detector) = &mut self.detector {
+            ensure!(!detector.is_reencoded(pixels, read.is_err()), Reencoded);
+        }
+        read.context(HINT).map(|()| true)
     }
 
     fn frame(&mut self) -> Result<Frame<'_>> {

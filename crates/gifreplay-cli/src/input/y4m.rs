@@ -7,8 +7,13 @@ use std::io::{BufRead, Read};
 
 use anyhow::{Context, Result, bail, ensure};
 use gifreplay::Frame;
+use image::{RgbaImage, imageops};
 
-use super::{Source, Stream, read_frame, reserve, yuv::Layout};
+use super::{
+    powershell::Reencoded,
+    source::{Source, Stream, display_width, read_frame, zeroed},
+    yuv::{Layout, warn_of_unstated_matrix},
+};
 use crate::args::{Size, YuvMatrix};
 
 pub const MAGIC: &[u8] = b"YUV4MPEG2 ";
@@ -18,16 +23,21 @@ const MAX_LINE: u64 = 4096;
 pub struct Y4mFrames {
     stream: Stream,
     layout: Layout,
+    /// The width in square pixels.
+    shown_width: u32,
+    guesses_matrix: bool,
     fps: Option<f64>,
     length: Option<u64>,
     frames_read: u64,
     planes: Vec<u8>,
-    rgba: Vec<u8>,
+    rgba: RgbaImage,
+    stretched: RgbaImage,
 }
 
 impl Y4mFrames {
-    pub fn new(mut stream: Stream, length: Option<u64>, matrix: YuvMatrix) -> Result<Self> {
+    pub fn new(mut stream: Stream, length: Option<u64>, matrix: Option<YuvMatrix>) -> Result<Self> {
         let header = read_line(&mut stream)?.context("its Y4M header is truncated")?;
+        ensure!(!header.ends_with('\r'), Reencoded);
         let field = |tag: &str| header.split(' ').skip(1).find_map(|field| field.strip_prefix(tag));
         let side = |tag, name| {
             let side = field(tag).and_then(|side| side.parse().ok());
@@ -37,14 +47,29 @@ impl Y4mFrames {
         gifreplay::check_size(size.width, size.height)?;
 
         let name = field("C").unwrap_or("420");
-        let mut layout = Layout::named(name, size, matrix)
+        let mut layout = Layout::named(name, size, matrix.unwrap_or(YuvMatrix::Bt601))
             .with_context(|| format!("its Y4M colour layout, C{name}, is unknown"))?;
         if let Some(range) = field("XCOLORRANGE=") {
             layout.full_range = range == "FULL";
         }
         let fps = field("F").map(frame_rate).transpose()?.flatten();
-        let (planes, rgba) = Default::default();
-        Ok(Self { stream, layout, fps, length, frames_read: 0, planes, rgba })
+        let aspect = field("A").and_then(parse_ratio).map(|(width, height)| width / height);
+        let shown_width = display_width(size.width, aspect.unwrap_or(1.0));
+        gifreplay::check_size(shown_width, size.height)?;
+        let guesses_matrix = matrix.is_none() && !name.starts_with("mono");
+        let (planes, rgba, stretched) = Default::default();
+        Ok(Self {
+            stream,
+            layout,
+            shown_width,
+            guesses_matrix,
+            fps,
+            length,
+            frames_read: 0,
+            planes,
+            rgba,
+            stretched,
+        })
     }
 }
 
@@ -64,12 +89,23 @@ impl Source for Y4mFrames {
     fn frame(&mut self) -> Result<Frame<'_>> {
         let Size { width, height } = self.layout.size;
         if self.rgba.is_empty() {
-            let bytes = width as usize * height as usize * 4;
-            reserve(&mut self.rgba, bytes)?;
-            self.rgba.resize(bytes, 0);
+            let bytes = zeroed(width as usize * height as usize * 4)?;
+            self.rgba = RgbaImage::from_raw(width, height, bytes).context("it is too large")?;
+            if self.guesses_matrix {
+                warn_of_unstated_matrix(self.layout.size);
+            }
         }
         self.layout.convert(&self.planes, &mut self.rgba);
-        Ok(Frame::rgba(&self.rgba, width, height)?)
+        if self.shown_width == width {
+            return Ok(Frame::rgba(&self.rgba, width, height)?);
+        }
+        self.stretched =
+            imageops::resize(&self.rgba, self.shown_width, height, imageops::CatmullRom);
+        Ok(Frame::rgba(&self.stretched, self.shown_width, height)?)
+    }
+
+    fn has_alpha(&self) -> bool {
+        self.layout.has_alpha
     }
 
     fn fps(&self) -> Option<f64> {
@@ -85,16 +121,21 @@ impl Source for Y4mFrames {
 fn read_line(stream: &mut Stream) -> Result<Option<String>> {
     let mut line = Vec::new();
     stream.take(MAX_LINE).read_until(b'\n', &mut line)?;
-    Ok(line.strip_suffix(b"\n").map(|line| String::from_utf8_lossy(line).trim_end().into()))
+    Ok(line.strip_suffix(b"\n").map(|line| String::from_utf8_lossy(line).into()))
 }
 
 /// `None` for 0:0, which is how Y4M says that the rate is unknown.
 fn frame_rate(ratio: &str) -> Result<Option<f64>> {
-    match ratio.split_once(':').map(|(above, below)| (above.parse::<u32>(), below.parse::<u32>())) {
-        Some((Ok(0), Ok(0))) => Ok(None),
-        Some((Ok(frames), Ok(seconds))) => Ok(Some(f64::from(frames) / f64::from(seconds))),
-        _ => bail!("its Y4M frame rate, F{ratio}, is not a ratio"),
+    match parse_ratio(ratio) {
+        Some((0.0, 0.0)) => Ok(None),
+        Some((frames, seconds)) => Ok(Some(frames / seconds)),
+        None => bail!("its Y4M frame rate, F{ratio}, is not a ratio"),
     }
+}
+
+fn parse_ratio(ratio: &str) -> Option<(f64, f64)> {
+    let (above, below) = ratio.split_once(':')?;
+    Some((above.parse::<u32>().ok()?.into(), below.parse::<u32>().ok()?.into()))
 }
 
 #[cfg(test)]
@@ -113,7 +154,7 @@ mod tests {
         fn any_stream_gives_frames_or_an_error(header in HEADER, planes in any::<[u8; 600]>()) {
             let text = format!("YUV4MPEG2 {header}\nFRAME\n");
             let stream = Box::new(Cursor::new([text.as_bytes(), &planes].concat()));
-            if let Ok(mut frames) = Y4mFrames::new(stream, None, YuvMatrix::Bt709) {
+            if let Ok(mut frames) = Y4mFrames::new(stream, None, Some(YuvMatrix::Bt709)) {
                 prop_assert!(frames.advance().unwrap());
                 prop_assert!(frames.frame().is_ok());
             }

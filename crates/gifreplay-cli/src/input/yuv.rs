@@ -1,9 +1,23 @@
 //! Planar YUV to RGB, in integers so that every CPU gives the same pixels.
 
-use crate::args::{Size, YuvMatrix};
+use crate::{
+    args::{Size, YuvMatrix},
+    report::warning,
+};
 
 /// Factors have this many binary places. With 16-bit samples, sums stay within 31 bits.
 const PLACES: u32 = 21;
+
+/// YUV that does not state its matrix is read as BT.601, which is what ffmpeg writes unless told
+/// otherwise. At HD sizes it could as well be BT.709, and players assume so.
+pub fn warn_of_unstated_matrix(size: Size) {
+    if size.width >= 1280 || size.height > 576 {
+        warning(
+            "the input does not state its colour matrix, so it is read as bt601. HD video is often \
+             bt709: if the colours are off, add --yuv-matrix bt709",
+        );
+    }
+}
 
 /// How a frame's planes are laid out, and what their numbers mean.
 pub struct Layout {
@@ -13,7 +27,7 @@ pub struct Layout {
     /// How many pixels share a chroma sample, across and down. Greyscale has no chroma.
     chroma: Option<(usize, usize)>,
     bits: u32,
-    has_alpha: bool,
+    pub has_alpha: bool,
 }
 
 impl Layout {
@@ -62,6 +76,8 @@ impl Layout {
                 *pixel = factors.rgba(y, u, v);
             }
         }
+        let alpha = &planes[luma_bytes + 2 * chroma_bytes..];
+        rgba.as_chunks_mut::<4>().0.iter_mut().zip(alpha).for_each(|(pixel, &it)| pixel[3] = it);
     }
 
     fn sample_bytes(&self) -> usize {
@@ -139,6 +155,6 @@ impl Factors {
         let red = byte(y + v * self.red_from_v);
         let green = byte(y - u * self.green_from_u - v * self.green_from_v);
         let blue = byte(y + u * self.blue_from_u);
-        (red | green << 8 | blue << 16).to_le_bytes()
+        (red | green << 8 | blue << 16 | 255 << 24).to_le_bytes()
     }
 }

@@ -13,14 +13,18 @@ use crate::{args::OutputArgs, interrupt::Interrupted, progress::Progress, report
 
 #[derive(Clone)]
 pub struct Writer {
+    /// Standard output has no file, and takes each byte as it is made.
+    is_stdout: bool,
     file: Arc<Mutex<Option<PendingFile>>>,
     summary: Arc<OnceLock<Summary>>,
 }
 
 impl Writer {
     pub fn create(args: &OutputArgs) -> Result<Self> {
-        let file = PendingFile::create(Destination::from(&args.path).overwrite(args.force))?;
-        Ok(Self { file: Arc::new(Mutex::new(Some(file))), summary: Arc::default() })
+        let (is_stdout, destination) =
+            (args.is_stdout(), Destination::from(&args.path).overwrite(args.force));
+        let file = (!is_stdout).then(|| PendingFile::create(destination)).transpose()?;
+        Ok(Self { is_stdout, file: Arc::new(Mutex::new(file)), summary: Arc::default() })
     }
 
     pub fn stream(self, options: GifOptions) -> Result<Stream> {
@@ -42,9 +46,15 @@ impl Writer {
     }
 
     pub fn commit(&self) -> Result<Saved> {
-        let (file, summary) = self.file().take().zip(self.summary.get()).context(Interrupted)?;
+        let summary = self.summary.get().context(Interrupted)?;
+        let path = if self.is_stdout {
+            io::stdout().flush().context("cannot write to standard output")?;
+            "-".into()
+        } else {
+            self.file().take().context(Interrupted)?.commit()?
+        };
         Ok(Saved {
-            path: file.commit()?,
+            path,
             bytes: summary.bytes(),
             size: (summary.width(), summary.height()),
             frames: summary.frames() as u64,
@@ -65,6 +75,9 @@ impl Writer {
 
 impl Write for Writer {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if self.is_stdout {
+            return io::stdout().write(bytes);
+        }
         self.file().as_mut().ok_or_else(|| io::Error::other(Interrupted))?.write(bytes)
     }
 

@@ -5,6 +5,7 @@ mod video;
 
 use std::{
     fs,
+    io::{self, IsTerminal},
     path::{Path, PathBuf},
     time::Duration,
 };
@@ -37,7 +38,10 @@ pub fn is_video(path: &Path) -> bool {
 /// Refuses an output that cannot work, before any input is read and lost.
 pub fn check(CommonArgs { output, input, gif, picture, .. }: &CommonArgs) -> Result<()> {
     let (path, name) = (&output.path, output.path.display());
-    ensure!(path.as_os_str() != "-", "the output must be a file, not standard output");
+    ensure!(
+        !output.is_stdout() || !io::stdout().is_terminal(),
+        "standard output is a terminal; pipe the GIF somewhere, or name a file"
+    );
     if let (true, Ok(existing)) = (output.force, fs::canonicalize(path)) {
         let is_input = |input: &PathBuf| fs::canonicalize(input).is_ok_and(|it| it == existing);
         ensure!(!input.paths.iter().any(is_input), "cannot save {name}: it is also the input");

@@ -30,7 +30,6 @@ fn bad_flags() {
         ("--watermark in.raw", "not a valid PNG"),
         ("--watermark-opacity 0.5", "--watermark"),
         ("-o out.webp", ".gif"),
-        ("-o -", "must be a file"),
         ("-o .", "it is a folder"),
         ("-o in.raw/out.gif", "in.raw/out.gif"),
         ("-o ./in.raw --force", "it is also the input"),

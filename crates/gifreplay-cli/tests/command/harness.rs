@@ -75,6 +75,23 @@ impl Folder {
         self.result(self.pipe(&format!("{words} -o out.gif --force --json"), input))
     }
 
+    /// The same for a command that may warn, with its warnings.
+    pub fn warned_gif(&self, words: &str) -> (Gif, String) {
+        let mut output = self.pipe(&format!("{words} -o out.gif --force --json"), &[]);
+        let warnings = String::from_utf8(std::mem::take(&mut output.stderr)).unwrap();
+        assert!(warnings.lines().all(|line| line.starts_with("warning: ")), "{warnings}");
+        (self.result(output), warnings)
+    }
+
+    /// Runs ffmpeg in the folder, and returns its output.
+    pub fn ffmpeg(&self, words: &str) -> Vec<u8> {
+        let mut ffmpeg = Command::new("ffmpeg");
+        ffmpeg.arg("-y").args(words.split_whitespace()).current_dir(self.0.path());
+        let output = ffmpeg.output().expect("ffmpeg is installed");
+        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+        output.stdout
+    }
+
     /// Plays the GIF that a run with `--json` names, and checks the report against it.
     pub fn result(&self, output: Output) -> Gif {
         assert_eq!(String::from_utf8_lossy(&output.stderr), "");
@@ -105,6 +122,13 @@ impl Folder {
 /// Raw RGBA frames of 4x2, whose colour says which frame each is.
 pub fn numbered(count: usize) -> Vec<u8> {
     (0..count).flat_map(|number| [number as u8, (number >> 8) as u8, 0, 255].repeat(8)).collect()
+}
+
+#[track_caller]
+pub fn assert_near(shown: &[Rgb], expected: &[Rgb], tolerance: u8) {
+    let mut pairs = shown.as_flattened().iter().zip(expected.as_flattened());
+    let is_near = shown.len() == expected.len() && pairs.all(|(a, b)| a.abs_diff(*b) <= tolerance);
+    assert!(is_near, "{shown:?} is not {expected:?}");
 }
 
 pub fn noise(bytes: usize) -> Vec<u8> {

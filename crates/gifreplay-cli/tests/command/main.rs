@@ -9,7 +9,10 @@ mod interrupts;
 #[cfg(target_os = "linux")]
 mod limits;
 mod manual;
+mod picture_input;
+mod pipes;
 mod png_input;
 mod record;
 mod video;
+mod video_input;
 mod y4m_input;

@@ -10,6 +10,8 @@ fn every_example_runs() {
     let (folder, raw) = (Folder::new(), vec![9; 1280 * 720 * 4]);
     folder.write("frames/1.png", &png((1, 1), &[9; 3], |_| {}));
     folder.write("dump.bgra", &raw);
+    folder.ffmpeg("-f lavfi -i color=s=16x16:r=1:d=20 run.mp4");
+    folder.ffmpeg("-i run.mp4 big.gif");
     let blocks = [MANUAL, README].into_iter().flat_map(|page| page.split("```").skip(1).step_by(2));
     let examples: Vec<_> =
         blocks.flat_map(str::lines).filter_map(|line| line.split_once("gifreplay ")).collect();

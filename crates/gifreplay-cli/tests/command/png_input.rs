@@ -32,7 +32,7 @@ fn a_folder_or_a_list_plays_in_natural_order_without_other_files() {
         folder.write(format!("shots/{junk}"), b"junk");
     }
     assert_eq!(folder.gif("encode shots").numbers(), each_lasting(0..4, 5));
-    let list = "record shots/f10.Png shots/notes.txt shots/f1.png shots/f2.PNG --input-fps 2";
+    let list = "record shots/f10.Png shots/f1.png shots/f2.PNG --input-fps 2";
     assert_eq!(folder.gif(list).numbers(), each_lasting(0..3, 50));
 }
 
@@ -62,7 +62,11 @@ fn every_colour_type_and_depth() {
             }
         });
         folder.write("in.png", &file);
-        assert_eq!(folder.gif("encode in.png").first(), expected, "{color:?} {depth:?}");
+        assert_eq!(
+            folder.gif("encode in.png --alpha ignore").first(),
+            expected,
+            "{color:?} {depth:?}"
+        );
     }
 }
 

@@ -1,4 +1,4 @@
-use crate::harness::{Folder, Rgb};
+use crate::harness::{Folder, Rgb, assert_near};
 
 fn stream(header: &str, frames: &[&[u8]]) -> Vec<u8> {
     let frames = frames.iter().flat_map(|planes| [b"FRAME\n", *planes].concat());
@@ -8,9 +8,7 @@ fn stream(header: &str, frames: &[&[u8]]) -> Vec<u8> {
 #[track_caller]
 fn assert_shows(header: &str, flags: &str, planes: &[u8], expected: &[Rgb]) {
     let gif = Folder::new().piped_gif(&format!("encode - {flags}"), &stream(header, &[planes; 2]));
-    let mut channels = gif.first().as_flattened().iter().zip(expected.as_flattened());
-    let is_close = gif.first().len() == expected.len() && channels.all(|(a, b)| a.abs_diff(*b) < 2);
-    assert!(is_close, "{header}: {:?}", gif.first());
+    assert_near(gif.first(), expected, 1);
 }
 
 /// Colours as BT.601 gives them, in the limited range.
@@ -44,7 +42,7 @@ fn every_layout_and_depth_at_an_odd_size() {
             }
         }
         if name == "C444alpha" {
-            planes.extend([0; 15]);
+            planes.extend([255; 15]);
         }
         assert_shows(&format!("W5 H3 F25:1 Ip A1:1 {name}"), "", &planes, &expected);
     }
