@@ -31,7 +31,7 @@ pub enum ColourSpace {
 pub enum ToSrgb {
     Colour(Arc<Transform8BitExecutor>),
     /// The sRGB value for each grey.
-    Grey([u8; 256]),
+    Grey(Box<[u8; 256]>),
 }
 
 impl ToSrgb {
@@ -47,7 +47,7 @@ impl ToSrgb {
             DataColorSpace::Gray => {
                 let (greys, mut rgba) = (Vec::from_iter(0..=u8::MAX), [0; 1024]);
                 transform(Layout::Gray)?.transform(&greys, &mut rgba)?;
-                Self::Grey(std::array::from_fn(|grey| rgba[grey * 4 + 1]))
+                Self::Grey(Box::new(std::array::from_fn(|grey| rgba[grey * 4 + 1])))
             }
             other => bail!("it is for {other:?}"),
         };
