@@ -32,6 +32,8 @@ const LASTING_SHARE: u8 = 1;
 pub const FLAT: u8 = 0x10;
 /// Marks a pixel that has not changed, but is wrong on screen.
 pub const FLAWED: u8 = 0x20;
+/// Also marks a flawed pixel that is among the worst, so that the palette serves it first.
+pub const URGENT: u8 = 0x40;
 /// The places in a palette that are held for rare colours. A repair is mostly after just those.
 const RARE_COLOURS: usize = 24;
 const RARE_COLOURS_IN_A_REPAIR: usize = 40;
@@ -86,7 +88,7 @@ impl Window {
 /// What a frame changes, and how closely each pixel must be kept.
 pub struct Analysis<'a> {
     pub image: &'a Image,
-    /// See [`SHARE`], [`FLAT`] and [`FLAWED`].
+    /// See [`SHARE`], [`FLAT`], [`FLAWED`] and [`URGENT`].
     pub marks: Vec<u8>,
     pub tolerances: Tolerances,
 }
@@ -120,7 +122,7 @@ impl<'a> Analysis<'a> {
             let count = |is: bool| usize::from(is) * STEP;
             [
                 marked + count(marks != 0),
-                flawed + count(marks == FLAWED),
+                flawed + count(marks & FLAWED != 0),
                 lasting + count(marks & SHARE == LASTING_SHARE),
             ]
         })
@@ -151,7 +153,7 @@ impl<'a> Analysis<'a> {
 
         let for_rare = if flawed * 4 > marked { RARE_COLOURS_IN_A_REPAIR } else { RARE_COLOURS };
         let common = effort.colours.min(MAX_COLOURS - for_rare);
-        let prominent = FLAT | FLAWED | LASTING_SHARE;
+        let prominent = FLAT | URGENT | LASTING_SHARE;
         let rare_for =
             |common: &Palette| rare_colours(level, area, prominent, common, tuning.rare_error);
         let palette = match tuning.quantizer {

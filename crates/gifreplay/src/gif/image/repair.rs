@@ -6,14 +6,15 @@
 //! closer, so nothing flickers, and a still picture ends up with the colours of several palettes.
 //!
 //! Errors here are the largest difference in red, green or blue, in levels of 255. A *glaring* one
-//! is repaired wherever it is, and a *faint* one only where it shows and will stay.
+//! is repaired wherever it is, and a *faint* one only where it shows and will stay. One that is
+//! half as large again as a glaring one is *urgent*.
 
 use std::collections::BinaryHeap;
 
 use fearless_simd::{Level, dispatch};
 
 use super::{
-    analysis::{Analysis, FLAWED, Window},
+    analysis::{Analysis, FLAWED, URGENT, Window},
     source::Mask,
     tuning::Tuning,
 };
@@ -78,8 +79,9 @@ impl Flaws {
         tuning: &Tuning,
     ) -> Option<Self> {
         let (errors, glaring) = (audit.errors.recv().ok()?, tuning.glaring_error);
+        let urgent = glaring.saturating_add(glaring / 2);
         // A frame that is only held needs another image for a repair, so it takes more to be worth it.
-        if window.is_repeat() && errors.iter().all(|&error| error / 3 < glaring / 2) {
+        if window.is_repeat() && errors.iter().all(|&error| error < urgent) {
             return Some(Self::default());
         }
         let (mut is_any_marked, mut faint_cells) = (false, vec![0.0f32; COARSE_CELLS]);
@@ -93,7 +95,8 @@ impl Flaws {
             {
                 let (at, error) = (run * 32 + lane, errors[lane]);
                 if error >= glaring {
-                    (frame.marks[at], is_any_marked) = (FLAWED, true);
+                    frame.marks[at] = if error >= urgent { FLAWED | URGENT } else { FLAWED };
+                    is_any_marked = true;
                 } else if fleeting >> lane & 1 == 0 {
                     let share = f32::from(error) * f32::from(error) / frame.tolerance(at);
                     if share > SHOWING_SHARE {
@@ -128,11 +131,11 @@ impl Flaws {
         let Self(mut errors) = self;
         let runs = frame.marks.chunks_mut(LANES).zip(errors.chunks_mut(LANES)).enumerate();
         for (run, (marks, errors)) in
-            runs.filter(|(_, (marks, _))| run_at(marks, 0).contains(&FLAWED))
+            runs.filter(|(_, (marks, _))| marks.iter().fold(0, |any, marks| any | marks) & FLAWED != 0)
         {
             let pixels = run_at(&frame.image.pixels, run * LANES);
             let mut nearest = table.nearest_to(level, palette, &pixels);
-            for (lane, marks) in marks.iter_mut().enumerate().filter(|(_, marks)| **marks == FLAWED)
+            for (lane, marks) in marks.iter_mut().enumerate().filter(|(_, marks)| **marks & FLAWED != 0)
             {
                 // The old colour's squared distance is at least the square of its error, so a colour
                 // with less is sure to be closer. For a faint error it must be much less, to be worth its bytes.

@@ -245,7 +245,7 @@ impl<'a> Rows<'a> {
     /// A repair must bring its pixel closer, so it gets no tolerance and no diffused error.
     fn force_repairs(&mut self, marks: &[u8], repairs: &[u8]) {
         let flawed =
-            marks.iter().zip(repairs).enumerate().filter(|(_, (marks, _))| **marks == FLAWED);
+            marks.iter().zip(repairs).enumerate().filter(|(_, (marks, _))| **marks & FLAWED != 0);
         for (x, (_, &index)) in flawed {
             let [light, red, blue, _] =
                 self.plan.palette.tones()[usize::from(index)].map(i32::from);
