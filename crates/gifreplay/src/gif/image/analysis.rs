@@ -16,7 +16,8 @@ use super::{
 use crate::{
     frame::{Image, Pixel},
     gif::palette::{
-        Area, Histogram, MAX_COLOURS, MedianCut, Palette, Sample, Sampling, rare_colours, refine,
+        Area, Histogram, MAX_COLOURS, MedianCut, Palette, Rarity, Sample, Sampling, rare_colours,
+        refine,
     },
 };
 
@@ -151,11 +152,11 @@ impl<'a> Analysis<'a> {
         let sampling = Sampling { row_step, spacing: spacing.next_power_of_two() };
         let mut samples = histogram.sample(level, area, sampling, |at| self.weight(at, tuning));
 
-        let for_rare = if flawed * 4 > marked { RARE_COLOURS_IN_A_REPAIR } else { RARE_COLOURS };
-        let common = effort.colours.min(MAX_COLOURS - for_rare);
-        let prominent = FLAT | URGENT | LASTING_SHARE;
-        let rare_for =
-            |common: &Palette| rare_colours(level, area, prominent, common, tuning.rare_error);
+        let reserved = if flawed * 4 > marked { RARE_COLOURS_IN_A_REPAIR } else { RARE_COLOURS };
+        let common = MAX_COLOURS - reserved;
+        let rarity =
+            Rarity { prominent: FLAT | URGENT | LASTING_SHARE, tolerable: tuning.rare_error };
+        let rare_for = |common: &Palette| rare_colours(level, area, common, rarity);
         let palette = match tuning.quantizer {
             #[cfg(feature = "neuquant")]
             Quantizer::NeuQuant => {
@@ -163,10 +164,10 @@ impl<'a> Analysis<'a> {
                 common.with(&rare_for(&common))
             }
             Quantizer::MedianCut => {
-                let mut cut = MedianCut::new(&mut samples);
+                let mut cut = MedianCut::new(&mut samples, effort.thrift * marked as f32);
                 let rare = rare_for(&cut.cut_to(common));
                 // The places that no rare colour needs go back to the common ones.
-                let palette = cut.cut_to(effort.colours.min(MAX_COLOURS - rare.len())).with(&rare);
+                let palette = cut.cut_to(MAX_COLOURS - rare.len()).with(&rare);
                 (0..effort.rounds)
                     .fold(palette, |palette, _| refine(level, &palette, rare.len(), &samples))
             }

@@ -18,7 +18,7 @@ pub fn code(job: &Job, scratch: &mut Scratch) -> Option<Picture> {
     let (level, tuning) = (scratch.level, &job.tuning);
     let mut frame = Analysis::new(level, &job.window, tuning);
     let flaws = match &job.audit_in {
-        Some(audit) => Flaws::mark(audit, &job.window, &mut frame, tuning)?,
+        Some(audit) => Flaws::mark(level, audit, &job.window, &mut frame, tuning)?,
         None => Flaws::default(),
     };
     let local = local_palette(job, &frame, scratch);
@@ -80,7 +80,8 @@ fn code_rows(
     let Plan { level, frame, rect, .. } = plan;
     let mut strips = [(); 2].map(|()| Rows::new(plan, &job.tuning));
     let width = frame.image.width as usize;
-    let mut errors = vec![0; if job.audit_out.is_some() { frame.marks.len() } else { 0 }];
+    let mut errors =
+        vec![0; if job.audit_out.is_some() { frame.marks.len().next_multiple_of(32) } else { 0 }];
     job.screen.paint(frame.image, is_split, &mut |rows| {
         for (strip, (y, screen)) in strips.iter_mut().zip(&*rows) {
             if (rect.top..rect.top + rect.height).contains(y) {

@@ -11,7 +11,7 @@
 
 use std::collections::BinaryHeap;
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::{Level, dispatch, prelude::*, u8x32};
 
 use super::{
     analysis::{Analysis, FLAWED, URGENT, Window},
@@ -37,7 +37,7 @@ const CELLS_A_REPAIR: usize = 96;
 /// A cell with fewer than about twenty faint errors is left as it is, so that repairs come to an end.
 const LEAST_IN_A_CELL: f32 = 20.0 * SHOWING_SHARE;
 
-/// Takes each pixel's error to the repairing job. An exact frame sends an empty list.
+/// Takes each pixel's error to the repairing job, padded to whole runs of 32. An exact frame sends an empty list.
 pub type AuditOut = Sender<Vec<u8>>;
 
 pub struct AuditIn {
@@ -73,6 +73,7 @@ pub struct Flaws(Vec<u8>);
 impl Flaws {
     /// Waits for the audit, and marks the flaws in `frame`. `None` means that the auditing job died.
     pub fn mark(
+        level: Level,
         audit: &AuditIn,
         window: &Window,
         frame: &mut Analysis<'_>,
@@ -87,17 +88,17 @@ impl Flaws {
         let (mut is_any_marked, mut faint_cells) = (false, vec![0.0f32; COARSE_CELLS]);
         // For each run of 32 pixels that has any, a bit for each error that shows but does not glare.
         let mut faint = Vec::new();
-        for (run, (errors, outdated)) in errors.chunks(32).zip(&audit.outdated).enumerate() {
+        let runs = errors.as_chunks::<32>().0.iter().zip(&audit.outdated).enumerate();
+        for (run, (errors, outdated)) in runs.filter(|(_, (_, outdated))| **outdated != u32::MAX) {
             let fleeting = window.later.iter().fold(0, |bits, changed| bits | changed[run]);
             let mut shows = 0;
-            for lane in lanes(!outdated)
-                .filter(|&lane| errors.get(lane).is_some_and(|&error| error >= FAINTEST))
-            {
+            let [is_faint, is_glaring] = at_least(level, errors, [FAINTEST, glaring]);
+            for lane in lanes(!outdated & (is_glaring | is_faint & !fleeting)) {
                 let (at, error) = (run * 32 + lane, errors[lane]);
                 if error >= glaring {
                     frame.marks[at] = if error >= urgent { FLAWED | URGENT } else { FLAWED };
                     is_any_marked = true;
-                } else if fleeting >> lane & 1 == 0 {
+                } else {
                     let share = f32::from(error) * f32::from(error) / frame.tolerance(at);
                     if share > SHOWING_SHARE {
                         faint_cells[coarse_cell(frame.image.pixels[at])] += share;
@@ -130,12 +131,13 @@ impl Flaws {
     ) -> Vec<u8> {
         let Self(mut errors) = self;
         let runs = frame.marks.chunks_mut(LANES).zip(errors.chunks_mut(LANES)).enumerate();
-        for (run, (marks, errors)) in
-            runs.filter(|(_, (marks, _))| marks.iter().fold(0, |any, marks| any | marks) & FLAWED != 0)
+        for (run, (marks, errors)) in runs
+            .filter(|(_, (marks, _))| marks.iter().fold(0, |any, marks| any | marks) & FLAWED != 0)
         {
             let pixels = run_at(&frame.image.pixels, run * LANES);
             let mut nearest = table.nearest_to(level, palette, &pixels);
-            for (lane, marks) in marks.iter_mut().enumerate().filter(|(_, marks)| **marks & FLAWED != 0)
+            for (lane, marks) in
+                marks.iter_mut().enumerate().filter(|(_, marks)| **marks & FLAWED != 0)
             {
                 // The old colour's squared distance is at least the square of its error, so a colour
                 // with less is sure to be closer. For a faint error it must be much less, to be worth its bytes.
@@ -153,6 +155,14 @@ impl Flaws {
         }
         errors
     }
+}
+
+/// For each of two `limits`, a bit for each error that reaches it.
+fn at_least(level: Level, errors: &[u8; 32], limits: [u8; 2]) -> [u32; 2] {
+    dispatch!(level, simd => {
+        let errors = u8x32::load_array_ref(simd, errors);
+        [errors.simd_ge(limits[0]).to_bitmask() as u32, errors.simd_ge(limits[1]).to_bitmask() as u32]
+    })
 }
 
 /// The places of the bits that are set.

@@ -26,6 +26,9 @@ const MUST_PAINT: i32 = 1 << 20;
 /// A larger error comes from a colour that the palette cannot mix, so passing it on only smears it.
 const MOST_DIFFUSED: i16 = 96;
 
+/// The most that a [`FLAT`] pixel gets of a flat block's tolerance.
+const FLAT_SHARE: f32 = 0.7;
+
 /// All that the row coders need to know of their frame.
 #[derive(Clone, Copy)]
 pub struct Plan<'a> {
@@ -82,7 +85,7 @@ impl<'a> Rows<'a> {
         Self {
             plan,
             diffusion: tuning.diffusion,
-            flat_tolerance: tuning.tolerance as i32,
+            flat_tolerance: (tuning.tolerance * FLAT_SHARE) as i32,
             paints,
             row: Row {
                 width: 0,

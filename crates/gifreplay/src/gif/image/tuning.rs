@@ -75,7 +75,7 @@ pub const LOOKAHEAD: usize = 2;
 
 /// [`Tuning::glaring_error`] and [`Tuning::rare_error`] at the default quality.
 const GLARING_ERROR: f32 = 22.0;
-const RARE_ERROR: f32 = 1600.0;
+const RARE_ERROR: f32 = 14.0;
 /// Added to the tolerance for pixel art. Its exact form is small already, so only large changes pay.
 const FEW_COLOUR_EXTRA: f32 = 350.0;
 
@@ -85,15 +85,16 @@ pub struct Effort {
     /// See [`crate::gif::palette::Sampling`]. The spacing is for a frame that changes everywhere.
     pub row_step: usize,
     pub spacing: usize,
-    /// The most colours that are chosen from the sample. Rare ones may come on top.
-    pub colours: usize,
+    /// For each pixel to be painted, the weighted error that a colour must remove to be added to a
+    /// palette that is half full. More colours make LZW's strings shorter.
+    pub thrift: f32,
     /// Rounds of k-means.
     pub rounds: usize,
 }
 
 impl Effort {
     /// For a frame whose pixels mostly stay on screen for long. It is time well spent in any preset.
-    pub const LASTING: Self = Self { row_step: 1, spacing: 16, colours: MAX_COLOURS, rounds: 4 };
+    pub const LASTING: Self = Self { row_step: 1, spacing: 16, thrift: 0.0, rounds: 4 };
 }
 
 /// The thirty-seconds of the error above a pixel that it makes up. Making up all of it costs
@@ -117,7 +118,7 @@ pub struct Tuning {
     pub(super) few_colour_tolerance: f32,
     /// A still pixel with this error in red, green or blue is repaired, however busy its surroundings.
     pub(super) glaring_error: u8,
-    /// A colour with a larger squared error than this gets its own place in the palette, however rare.
+    /// A colour with a larger error than this, in levels, gets its own place in the palette, however rare.
     pub(super) rare_error: i32,
     pub(super) quantizer: Quantizer,
     /// A frame that changes this many pixels can be sampled lightly, and searched as two strips: it
@@ -139,15 +140,15 @@ impl Tuning {
         let (effort, beam, tolerance_scale) = match preset {
             // Without a search, fewer colours save more bytes than they cost in quality.
             Preset::Fast => {
-                (Effort { row_step: 4, spacing: 128, colours: 176, rounds: 0 }, None, 1.2)
+                (Effort { row_step: 4, spacing: 128, thrift: 0.003, rounds: 0 }, None, 1.1)
             }
             Preset::Balanced => (
                 Effort { row_step: 2, spacing: 64, rounds: 1, ..Effort::LASTING },
                 Some(Beam::Narrow),
-                1.28,
+                1.2,
             ),
             Preset::Best => {
-                (Effort { spacing: 8, rounds: 6, ..Effort::LASTING }, Some(Beam::Wide), 1.02)
+                (Effort { spacing: 8, rounds: 10, ..Effort::LASTING }, Some(Beam::Wide), 1.16)
             }
         };
         let mut tuning = Self {
@@ -174,7 +175,7 @@ impl Tuning {
         let quality = quality.unwrap_or(DEFAULT_QUALITY);
         let coarseness = (tolerance(quality) / tolerance(DEFAULT_QUALITY)).sqrt();
         self.glaring_error = (GLARING_ERROR * coarseness.max(1.0)) as u8;
-        self.rare_error = (RARE_ERROR * coarseness) as i32;
+        self.rare_error = (RARE_ERROR * coarseness.sqrt()) as i32;
         self.tolerance = tolerance(quality) * self.tolerance_scale;
         let few_colours = self.tolerance + FEW_COLOUR_EXTRA * self.tolerance_scale;
         self.few_colour_tolerance = (few_colours * (10.0 - quality / 10.0).min(1.0)).max(0.1);

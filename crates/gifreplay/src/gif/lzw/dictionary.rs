@@ -50,8 +50,6 @@ impl Children {
 struct Node {
     /// The string's last 1 to [`CHUNK`] indices, the first in the low byte.
     chunk: u64,
-    /// The length of the whole string.
-    length: u16,
     /// The code of the string without its last chunk. All of its own chunks are full.
     base: u16,
     /// What is left of one of the [`LANE_ORDERS`].
@@ -63,6 +61,7 @@ struct Node {
 pub struct Dictionary {
     children: Vec<Children>,
     nodes: Vec<Node>,
+    lengths: Vec<u16>,
     child_bits: Vec<u32>,
 }
 
@@ -71,6 +70,8 @@ pub struct Dictionary {
 pub(super) struct Strings<'a> {
     children: &'a mut [Children; MAX_CODES],
     nodes: &'a mut [Node; MAX_CODES],
+    /// These are apart from the nodes so that they stay in the fastest cache.
+    lengths: &'a mut [u16; MAX_CODES],
     child_bits: &'a mut [u32; MAX_CODES],
 }
 
@@ -79,6 +80,7 @@ impl Dictionary {
         let mut strings = Strings {
             children: for_every_code(&mut self.children, Children::NONE),
             nodes: for_every_code(&mut self.nodes, Node::default()),
+            lengths: for_every_code(&mut self.lengths, 1),
             child_bits: for_every_code(&mut self.child_bits, 0),
         };
         strings.clear();
@@ -100,10 +102,11 @@ impl Strings<'_> {
     /// Leaves only the strings of one index.
     pub fn clear(&mut self) {
         self.children[..256].fill(Children::NONE);
+        self.lengths[..256].fill(1);
         self.child_bits.fill(0);
         for (index, node) in self.nodes[..256].iter_mut().enumerate() {
             let free_lanes = LANE_ORDERS[index % 8];
-            *node = Node { chunk: index as u64, length: 1, free_lanes, ..Node::default() };
+            *node = Node { chunk: index as u64, free_lanes, ..Node::default() };
         }
     }
 
@@ -128,7 +131,7 @@ impl Strings<'_> {
 
     #[inline(always)]
     pub fn length(&self, code: u16) -> usize {
-        self.nodes[usize::from(code) % MAX_CODES].length.into()
+        self.lengths[usize::from(code) % MAX_CODES].into()
     }
 
     /// Makes `code` the string `parent` plus `index`, which has a `colour` shifted by [`SCALE_BITS`]
@@ -142,11 +145,11 @@ impl Strings<'_> {
         let is_free = (lane > 0) | !(is_colour | has_transparent);
         node.free_lanes >>= 4 * u32::from(is_colour);
         self.child_bits[at] |= index_bit(index);
-        let (point, length) = (colour.unwrap_or_default(), node.length % CHUNK as u16);
+        let (point, length) = (colour.unwrap_or_default(), self.lengths[at] % CHUNK as u16);
+        self.lengths[new] = self.lengths[at] + 1;
         self.nodes[new] = Node {
             chunk: select_unpredictable(length > 0, node.chunk, 0)
                 | u64::from(index) << (8 * length),
-            length: node.length + 1,
             base: select_unpredictable(length > 0, node.base, parent),
             free_lanes: LANE_ORDERS[new % 8],
         };
@@ -157,15 +160,15 @@ impl Strings<'_> {
     /// Writes the indices of string `code` so that it ends at `end`, as far back as `start`. Up to a [`CHUNK`] after
     /// it is overwritten, and as much before `start` if the string is longer than that.
     #[inline(always)]
-    pub fn spell(&self, code: u16, indices: &mut [u8], start: usize, mut end: usize) {
-        let mut node = &self.nodes[usize::from(code) % MAX_CODES];
+    pub fn spell(&self, mut code: u16, indices: &mut [u8], start: usize, mut end: usize) {
         loop {
-            end -= usize::from(node.length - 1) % CHUNK + 1;
+            let node = &self.nodes[usize::from(code) % MAX_CODES];
+            end -= (self.length(code) - 1) % CHUNK + 1;
             indices[end..][..CHUNK].copy_from_slice(&node.chunk.to_le_bytes());
             if end <= start {
                 return;
             }
-            node = &self.nodes[usize::from(node.base) % MAX_CODES];
+            code = node.base;
         }
     }
 }

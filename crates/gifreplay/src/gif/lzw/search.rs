@@ -15,7 +15,7 @@ use super::{
     trellis::{StartTable, Starts, Targets},
 };
 
-/// How many paths the search follows at once: 8 or 24.
+/// How many paths the search follows at once: 4 or 32.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Beam {
     Narrow,
@@ -79,8 +79,8 @@ impl<'a> SearchLzw<'a> {
             strip.begin_row(row.width);
         }
         dispatch!(self.search.level, simd => match self.search.beam {
-            Beam::Narrow => self.code_spans::<_, 1>(simd, rows),
-            Beam::Wide => self.code_spans::<_, 3>(simd, rows),
+            Beam::Narrow => self.code_spans::<_, 4>(simd, rows),
+            Beam::Wide => self.code_spans::<_, 32>(simd, rows),
         });
         self.strips.each_ref().map(Strip::chosen)
     }
@@ -90,7 +90,7 @@ impl<'a> SearchLzw<'a> {
     }
 
     #[inline(always)]
-    fn code_spans<S: Simd, const VECTORS: usize>(&mut self, simd: S, rows: &[Targets<'_>; 2]) {
+    fn code_spans<S: Simd, const PATHS: usize>(&mut self, simd: S, rows: &[Targets<'_>; 2]) {
         // For each strip, its span's length, and how much of that has been searched.
         let (mut lengths, mut searched) = ([0; 2], [0; 2]);
         loop {
@@ -107,7 +107,7 @@ impl<'a> SearchLzw<'a> {
             for _ in 0..steps {
                 for (n, Strip { trellis, strings, .. }) in self.strips.iter_mut().enumerate() {
                     if left[n] > 0 {
-                        trellis.step::<S, VECTORS>(simd, strings, &self.search.starts, searched[n]);
+                        trellis.step::<S, PATHS>(simd, strings, &self.search.starts, searched[n]);
                         searched[n] += 1;
                     }
                 }

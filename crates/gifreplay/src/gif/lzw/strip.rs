@@ -13,7 +13,7 @@ use super::{
 
 /// A code's price in tolerances, when the dictionary is empty and when it is full. Later strings
 /// are made from early ones, so an early error is copied many times and counts for more.
-const PRICES: [f32; 2] = [1.1, 2.5];
+const PRICES: [f32; 2] = [0.9, 2.7];
 /// This many pixels in a row that must be kept need no search.
 const LONG_RUN: usize = 8;
 

@@ -9,7 +9,7 @@
 //! code of its last string. A string's children fill the lanes of a vector, and the least key in each
 //! lane survives.
 
-use fearless_simd::{Simd, i16x16, prelude::*, u32x8};
+use fearless_simd::{Simd, i16x16, prelude::*, u32x4, u32x8};
 
 use super::{
     codes::UNUSED_CODE,
@@ -83,7 +83,7 @@ impl Starts {
 }
 
 /// How many vectors of eight paths the widest beam has.
-const MOST_VECTORS: usize = 3;
+const MOST_VECTORS: usize = 4;
 
 /// One search: its targets, as the steps want them, its beam and its result.
 pub(super) struct Trellis {
@@ -143,9 +143,9 @@ impl Trellis {
         self.reset_beam(open);
     }
 
-    /// Takes the beam over pixel `at`. It has `VECTORS` times eight paths.
+    /// Takes the beam over pixel `at`. It has four `PATHS`, or whole vectors of eight.
     #[inline(always)]
-    pub fn step<S: Simd, const VECTORS: usize>(
+    pub fn step<S: Simd, const PATHS: usize>(
         &mut self,
         simd: S,
         strings: &Strings<'_>,
@@ -154,7 +154,7 @@ impl Trellis {
     ) {
         let at = at % SPAN;
         let (price, least) =
-            (self.price[at], self.candidates::<S, VECTORS>(simd, strings, starts, at));
+            (self.price[at], self.candidates::<S, PATHS>(simd, strings, starts, at));
         let (low, high) = least[0].split();
         let cheapest = low.min(high);
         let cheapest = cheapest.min(cheapest.rotate_elements_left::<2>());
@@ -168,20 +168,23 @@ impl Trellis {
         // allows more error, and leave a speck here. So one that is a code and a half behind dies.
         let base = cheapest & !CODE_MASK;
         let limit = (base + ((price * 3) << (CODE_BITS - 1) | CODE_MASK)).min(DEAD - 1);
-        let (base, limit) = (base.combine(base), limit.combine(limit));
-        for (n, &keys) in least[..VECTORS].iter().enumerate() {
+        let exchange = self.exchange[at];
+        if PATHS == 4 {
+            let keys = about_the_least_four([least[0], least[1]]);
+            keys.store_slice(&mut self.codes[0][..4]);
+            converted::<S, _>(simd, keys, [base, limit], exchange)
+                .store_slice(&mut self.keys[0][..4]);
+        }
+        for (n, &keys) in least[..PATHS / 8].iter().enumerate() {
             keys.store_array(&mut self.codes[n]);
-            let costs = (((keys - base) >> CODE_BITS) * self.exchange[at]) & !CODE_MASK;
-            let dead = u32x8::splat(simd, DEAD);
-            keys.simd_gt(limit)
-                .select(dead, costs | (keys & CODE_MASK))
+            converted::<S, _>(simd, keys, [base.combine(base), limit.combine(limit)], exchange)
                 .store_array(&mut self.keys[n]);
         }
     }
 
     /// The keys of the cheapest ways to cover pixel `at`. The very cheapest is in the first vector.
     #[inline(always)]
-    fn candidates<S: Simd, const VECTORS: usize>(
+    fn candidates<S: Simd, const PATHS: usize>(
         &self,
         simd: S,
         strings: &Strings<'_>,
@@ -194,26 +197,22 @@ impl Trellis {
             z: (is_colour & self.z[at]).bitcast(),
         };
         let mut least = [u32x8::splat(simd, u32::MAX); MOST_VECTORS];
-        let sorted = &mut least[..VECTORS.max(2)];
-        for n in 0..VECTORS * 8 {
+        let sorted = &mut least[..(PATHS / 8).max(2)];
+        for n in 0..PATHS {
             let (code, key) = (self.codes[n / 8][n % 8], self.keys[n / 8][n % 8]);
             keep_least(sorted, target.errors(strings.children(code)) + key);
         }
         // A new string makes the decoder add the last one plus its first index. If the dictionary has
-        // that already, one of its places is wasted, which costs about a third of a code.
+        // that already, one of its places is wasted, which costs about a quarter of a code.
         let (price, known) = (self.price[at], strings.child_bits(self.cheapest));
         let useful = u32x8::splat(simd, price << CODE_BITS);
-        let wasteful = u32x8::splat(simd, (price * (CODE_MASK * 4 / 3)) & !CODE_MASK);
-        for starts in &starts[usize::from(self.nearest[at])][..VECTORS.min(2)] {
+        let wasteful = u32x8::splat(simd, (price * (5 << (CODE_BITS - 2))) & !CODE_MASK);
+        for starts in &starts[usize::from(self.nearest[at])][..PATHS.div_ceil(8).min(2)] {
             let is_new = (u32x8::load_array_ref(simd, &starts.bits) & known).simd_eq(0);
             keep_least(sorted, target.errors(&starts.strings) + is_new.select(useful, wasteful));
         }
         for keys in sorted {
             *keys += !is_colour & self.keep[at];
-        }
-        if VECTORS == 1 {
-            // Two good paths often meet in one lane. The loser gets another chance in the next.
-            least[0] = least[0].min(least[1].rotate_elements_left::<1>());
         }
         least
     }
@@ -233,6 +232,32 @@ impl Trellis {
         self.keys = [[DEAD; 8]; MOST_VECTORS];
         self.keys[0][0] = only.map_or(DEAD, u32::from);
     }
+}
+
+/// The keys for the next pixel: their costs count from `base` and are converted at the rate of
+/// `exchange`, and those over `limit` are dead.
+#[inline(always)]
+fn converted<S: Simd, V: SimdInt<S, Element = u32>>(
+    simd: S,
+    keys: V,
+    [base, limit]: [V; 2],
+    exchange: u32,
+) -> V {
+    let costs = (((keys - base) >> CODE_BITS) * exchange) & !CODE_MASK;
+    keys.simd_gt(limit).select(V::splat(simd, DEAD), costs | (keys & CODE_MASK))
+}
+
+/// Four of the least keys, and always the very least, from each lane's least and second least. Good
+/// paths often meet in one lane, so each key is compared with those of several others.
+#[inline(always)]
+fn about_the_least_four<S: Simd>([first, second]: [u32x8<S>; 2]) -> u32x4<S> {
+    let ((a, b), (c, d)) = (first.split(), second.split());
+    let (mut kept, mut rest) =
+        (a.min(d.rotate_elements_left::<1>()), b.min(c.rotate_elements_left::<2>()));
+    for _ in 0..4 {
+        (kept, rest) = (kept.min(rest), kept.max(rest).rotate_elements_left::<1>());
+    }
+    kept
 }
 
 /// Sorts `keys` into each lane of `least`, and drops the greatest.

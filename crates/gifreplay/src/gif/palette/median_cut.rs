@@ -20,12 +20,14 @@ pub struct MedianCut<'a> {
     boxes: Vec<ColourBox>,
     /// The [`ColourBox::rank`] of each box that may yet be cut.
     by_error: BinaryHeap<u32>,
+    later_cost: f32,
 }
 
 impl<'a> MedianCut<'a> {
-    pub fn new(samples: &'a mut [Sample]) -> Self {
+    /// Past 128 colours, a box is cut only if its weighted error is over `later_cost` too.
+    pub fn new(samples: &'a mut [Sample], later_cost: f32) -> Self {
         let boxes = Vec::from_iter((!samples.is_empty()).then(|| ColourBox::around(samples, 0)));
-        Self { by_error: boxes.iter().map(|all| all.rank(0)).collect(), samples, boxes }
+        Self { by_error: boxes.iter().map(|all| all.rank(0)).collect(), samples, boxes, later_cost }
     }
 
     /// Goes on cutting until there are `colours`, at most 256, or another would not be worth its place.
@@ -35,7 +37,7 @@ impl<'a> MedianCut<'a> {
         {
             let worst = usize::from(rank as u8);
             let ColourBox { start, end, error, axis, centre } = self.boxes[worst];
-            if error <= COLOUR_COST {
+            if error <= COLOUR_COST || error <= self.later_cost && self.boxes.len() >= 128 {
                 break;
             }
             let inside = &mut self.samples[start..end];

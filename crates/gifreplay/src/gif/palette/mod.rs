@@ -19,7 +19,7 @@ pub use median_cut::{COLOUR_COST, MedianCut, refine};
 pub use nearest::{Palette, Sample};
 #[cfg(feature = "neuquant")]
 pub use neuquant::neuquant;
-pub use rare::{COARSE_CELLS, coarse_cell, rare_colours};
+pub use rare::{COARSE_CELLS, Rarity, coarse_cell, rare_colours};
 pub use table::LookupTable;
 pub use tone::{LANES, Tone, Tones, halves, largest_difference, pack, round, run_at, vectors};
 

@@ -2,7 +2,7 @@
 
 use fearless_simd::{Level, Simd, dispatch, i16x32, i32x16, prelude::*};
 
-use super::tone::{LANES, Tone, distance, largest_difference, rgb_distance, tone};
+use super::tone::{LANES, Tone, distance, rgb_distance, tone, worst_case_error};
 use crate::frame::Pixel;
 
 /// A colour, and how much the pixels that it stands for matter.
@@ -13,15 +13,6 @@ pub struct Sample {
     pub weight: f32,
 }
 
-impl Sample {
-    /// The squared error of showing this as `other`. Tones play down a weak channel of a vivid
-    /// colour, which is right on average. For a worst case, each channel counts on its own too.
-    pub(super) fn error(&self, other: &Self) -> i32 {
-        let levels = i32::from(largest_difference(self.pixel, other.pixel));
-        distance(self.tone, other.tone).max((levels * 3).pow(2))
-    }
-}
-
 /// One to 256 colours.
 #[derive(Clone)]
 pub struct Palette {
@@ -29,6 +20,8 @@ pub struct Palette {
     /// The same colours as opaque pixels, and as tones.
     pixels: Vec<Pixel>,
     tones: Vec<Tone>,
+    /// Their reds, greens and blues, with the last repeated up to whole vectors.
+    channels: [Vec<u8>; 3],
     groups: Vec<Group>,
 }
 
@@ -66,7 +59,11 @@ impl Palette {
             group.blue[lane] = [blue, 0];
             group.base[lane] = distance(tone, [0; 4]) * 256 + index as i32;
         }
-        Self { colours, pixels, tones, groups }
+        let padded = colours.iter().chain(colours.last().into_iter().cycle());
+        let length = colours.len().next_multiple_of(64);
+        let channels =
+            [0, 1, 2].map(|n| padded.clone().take(length).map(|colour| colour[n]).collect());
+        Self { channels, colours, pixels, tones, groups }
     }
 
     pub fn colours(&self) -> &[[u8; 3]] {
@@ -147,19 +144,20 @@ impl Palette {
     }
 
     /// This palette with more colours after its own. It has black if there are none at all.
-    pub fn with(&self, more: &[Sample]) -> Self {
-        let more = more.iter().map(|&Sample { pixel: [r, g, b, _], .. }| [r, g, b]);
+    pub fn with(&self, more: &[Pixel]) -> Self {
+        let more = more.iter().map(|&[r, g, b, _]| [r, g, b]);
         let colours: Vec<_> = self.colours.iter().copied().chain(more).collect();
         Self::new(if colours.is_empty() { vec![[0; 3]] } else { colours })
     }
 
-    /// [`Sample::error`] of showing `sample` as its nearest colour.
+    /// The least [`worst_case_error`] of showing `pixel` as one of the colours.
     #[inline(always)]
-    pub(super) fn worst_case<S: Simd>(&self, simd: S, sample: &Sample) -> i32 {
-        let index = usize::from(self.nearest(simd, sample.tone));
-        self.pixels.get(index).map_or(i32::MAX, |&pixel| {
-            sample.error(&Sample { tone: self.tones[index], pixel, weight: 0.0 })
-        })
+    pub(super) fn worst_case_error(&self, [r, g, b, _]: Pixel) -> i32 {
+        let [reds, greens, blues] = &self.channels;
+        let colours = reds.iter().zip(greens).zip(blues);
+        let errors =
+            colours.map(|((&red, &green), &blue)| worst_case_error([r, g, b], [red, green, blue]));
+        errors.fold(u8::MAX, u8::min).into()
     }
 
     /// Whether this palette is worth its `cost` in weighted squared error when `other` is free. It is
@@ -181,10 +179,7 @@ impl Palette {
                     gain += distance(shown, sample.tone) as f32 * sample.weight * sign;
                 }
             }
-            for (&pixel, &tone) in self.pixels.iter().zip(&self.tones) {
-                let colour = Sample { tone, pixel, weight: 0.0 };
-                is_missed = is_missed || other.worst_case(simd, &colour) > far;
-            }
+            is_missed = self.pixels.iter().any(|&pixel| other.worst_case_error(pixel) > far);
         });
         is_missed || gain * step as f32 > cost
     }

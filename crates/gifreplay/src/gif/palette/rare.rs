@@ -10,51 +10,69 @@ use fearless_simd::{Level, Simd, dispatch, i32x16, prelude::*, u8x16, u8x64};
 use super::{
     MAX_COLOURS,
     histogram::Area,
-    nearest::{Palette, Sample},
-    tone::{LANES, run_at, tone},
+    nearest::Palette,
+    tone::{LANES, run_at, worst_case_error},
 };
 use crate::frame::Pixel;
 
 /// A coarse grid has 16³ cells.
 pub const COARSE_CELLS: usize = 1 << 12;
-/// A prominent pixel's squared error counts this many times.
-const PROMINENCE: i32 = 4;
+/// More rare colours than this in one palette cost more bytes than they are worth.
+const MOST: usize = 64;
+/// A prominent pixel's error counts this many times.
+const PROMINENCE: i32 = 2;
 
-/// A grid of the ordinary pixels, one of the prominent ones, and room for those that do not count.
-type Grids = [Pixel; 4 * COARSE_CELLS];
+/// A grid for the pixels that do not count, one for ordinary pixels, and one for prominent ones. The
+/// fourth only makes the length a power of two. A cell holds what its place does not say of a pixel:
+/// the low four bits of each channel, below a bit that shows the cell to be in use.
+type Grids = [u16; 4 * COARSE_CELLS];
+const IN_USE: u16 = 1 << 12;
 
-/// The colours to add to `palette`, worst served first, until it is full or no pixel's squared error
-/// is over `enough`. A pixel is prominent if its byte of `area.counted` has a bit of `prominent`.
-pub fn rare_colours(
-    level: Level,
-    area: Area<'_>,
-    prominent: u8,
-    palette: &Palette,
-    enough: i32,
-) -> Vec<Sample> {
-    let mut grids = Box::new([[0; 4]; 4 * COARSE_CELLS]);
-    let mut served = Vec::new();
+/// Which colours to add to a palette.
+#[derive(Clone, Copy)]
+pub struct Rarity {
+    /// A pixel is prominent if its byte of [`Area::counted`] has one of these bits.
+    pub prominent: u8,
+    /// A colour is added only if a pixel's [`worst_case_error`] is over this.
+    pub tolerable: i32,
+}
+
+/// The colours to add to `palette`, the worst served first.
+pub fn rare_colours(level: Level, area: Area<'_>, palette: &Palette, rarity: Rarity) -> Vec<Pixel> {
+    let mut grids = [0; 4 * COARSE_CELLS];
+    // The kept pixels that are served badly, how many times each one's error counts, and that product.
+    let [mut reds, mut greens, mut blues] = [(); 3].map(|()| Vec::new());
+    let (mut factors, mut errors) = (Vec::new(), Vec::new());
+    let mut rare = Vec::new();
     dispatch!(level, simd => {
-        enter(simd, area, prominent, &mut grids);
-        for (cell, &pixel) in grids[COARSE_CELLS..3 * COARSE_CELLS].iter().enumerate().filter(|(_, pixel)| pixel[3] != 0) {
-            let sample = Sample { tone: tone(pixel), pixel, weight: 0.0 };
-            let factor = if cell < COARSE_CELLS { 1 } else { PROMINENCE };
-            let error = palette.worst_case(simd, &sample).saturating_mul(factor);
-            if error > enough {
-                served.push((sample, factor, error));
+        enter(simd, area, rarity.prominent, &mut grids);
+        for place in (COARSE_CELLS..3 * COARSE_CELLS).filter(|&place| grids[place] != 0) {
+            let channel = |shift: usize| ((place >> shift << 4) as u8) | (grids[place] >> shift & 0xF) as u8;
+            let pixel = [channel(0), channel(4), channel(8), 255];
+            let factor = if place < 2 * COARSE_CELLS { 1 } else { PROMINENCE };
+            let error = palette.worst_case_error(pixel) * factor;
+            if error > rarity.tolerable {
+                reds.push(pixel[0]);
+                greens.push(pixel[1]);
+                blues.push(pixel[2]);
+                factors.push(factor);
+                errors.push(error);
             }
         }
+        while rare.len() < MOST.min(MAX_COLOURS - palette.colours().len()) {
+            // The error above the position, so that the greatest names the worst pixel.
+            let worst = errors.iter().zip(0..).fold(0, |worst, (error, at)| worst.max(error << 16 | at));
+            if worst >> 16 <= rarity.tolerable {
+                break;
+            }
+            let added @ [r, g, b] = [&reds, &greens, &blues].map(|channel| channel[worst as usize & 0xFFFF]);
+            let pixels = reds.iter().zip(&greens).zip(&blues);
+            for ((error, factor), ((&red, &green), &blue)) in errors.iter_mut().zip(&factors).zip(pixels) {
+                *error = (i32::from(worst_case_error([red, green, blue], added)) * factor).min(*error);
+            }
+            rare.push([r, g, b, 255]);
+        }
     });
-    let mut rare = Vec::new();
-    while palette.colours().len() + rare.len() < MAX_COLOURS
-        && let Some(&(worst, ..)) = served.iter().max_by_key(|(.., error)| *error)
-    {
-        rare.push(worst);
-        served.retain_mut(|(sample, factor, error)| {
-            *error = (sample.error(&worst) * *factor).min(*error);
-            *error > enough
-        });
-    }
     rare
 }
 
@@ -69,19 +87,22 @@ fn enter<S: Simd>(simd: S, area: Area<'_>, prominent: u8, grids: &mut Grids) {
         let counted = u8x16::load_array(simd, counted);
         let (low, high) = (counted.min(1) + (counted & prominent).min(1)).widen();
         let (low, high) = low.combine(high).widen();
-        let pixels = run_at(area.pixels, at);
-        let words: i32x16<S> = u8x64::from_slice(simd, pixels.as_flattened()).bitcast();
-        let cells = ((words >> 4) & 0xF) | ((words >> 8) & 0xF0) | ((words >> 12) & 0xF00);
-        let places = (cells | low.combine(high).cast_signed() << 12).to_array();
-        for (place, pixel) in places.into_iter().zip(pixels) {
-            grids[place as usize % grids.len()] = pixel;
+        let words: i32x16<S> =
+            u8x64::from_slice(simd, run_at(area.pixels, at).as_flattened()).bitcast();
+        let places = nibbles(words >> 4) | low.combine(high).cast_signed() << 12;
+        for entry in (places << 16 | nibbles(words) | i32::from(IN_USE)).to_array() {
+            grids[(entry >> 16) as usize % grids.len()] = entry as u16;
         }
     }
 }
 
-/// A pixel's cell in a coarse grid.
+/// The low four bits of each word's first three bytes, side by side.
 #[inline(always)]
-pub fn coarse_cell(pixel: Pixel) -> usize {
-    let word = u32::from_le_bytes(pixel);
-    ((word >> 4) & 0xF | (word >> 8) & 0xF0 | (word >> 12) & 0xF00) as usize
+fn nibbles<S: Simd>(words: i32x16<S>) -> i32x16<S> {
+    (words & 0xF) | ((words >> 4) & 0xF0) | ((words >> 8) & 0xF00)
+}
+
+/// A pixel's cell in a coarse grid.
+pub fn coarse_cell([r, g, b, _]: Pixel) -> usize {
+    usize::from(r >> 4) | usize::from(g >> 4) << 4 | usize::from(b >> 4) << 8
 }

@@ -149,7 +149,7 @@ fn median_cut_finds_clusters_however_rare() {
     };
     let pixels: Vec<Pixel> = pixels(5000).into_iter().enumerate().map(near).collect();
     let mut samples = sample(Level::new(), &pixels, &[1; 5000], 100, 8);
-    let palette = refine(Level::new(), &MedianCut::new(&mut samples).cut_to(8), 0, &samples);
+    let palette = refine(Level::new(), &MedianCut::new(&mut samples, 0.0).cut_to(8), 0, &samples);
     for centre in centres {
         let is_near = |colour: &[u8; 3]| (0..3).all(|n| colour[n].abs_diff(centre[n] + 1) <= 1);
         assert!(palette.colours().iter().any(is_near), "{centre:?} in {:?}", palette.colours());
@@ -163,9 +163,8 @@ fn one_pixel_far_from_the_palette_is_found_wherever_it_is() {
         let (mut pixels, mut counted) = (vec![[90, 90, 90, 255]; 70], [1; 70]);
         pixels[at] = [255, 0, 255, 255];
         let found = |counted: &[u8]| {
-            let rare =
-                rare_colours(level, Area { pixels: &pixels, counted, width: 35 }, 0, &greys, 1600);
-            rare.iter().map(|sample| sample.pixel).collect::<Vec<_>>()
+            let rarity = Rarity { prominent: 0, tolerable: 14 };
+            rare_colours(level, Area { pixels: &pixels, counted, width: 35 }, &greys, rarity)
         };
         assert_eq!(found(&counted), [pixels[at]]);
         counted[at] = 0;

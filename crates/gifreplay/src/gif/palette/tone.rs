@@ -157,6 +157,15 @@ pub fn largest_difference(a: Pixel, b: Pixel) -> u8 {
     r.abs().max(g.abs()).max(b.abs()) as u8
 }
 
+/// How wrong one colour looks in place of another, in levels. Tones play down a weak channel of a vivid
+/// colour, which is right on average. For a worst case each channel counts in full, and green, which
+/// carries most of the lightness, for half as much again.
+#[inline(always)]
+pub fn worst_case_error(a: [u8; 3], b: [u8; 3]) -> u8 {
+    let green = a[1].abs_diff(b[1]);
+    a[0].abs_diff(b[0]).max(green.saturating_add(green >> 1)).max(a[2].abs_diff(b[2]))
+}
+
 /// It works on whole words, which a compiler can vectorise.
 #[inline(always)]
 fn channel_differences(a: Pixel, b: Pixel) -> [i32; 3] {
