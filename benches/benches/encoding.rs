@@ -5,7 +5,7 @@ use std::{io::sink, time::Duration};
 use criterion::Criterion;
 use gifreplay::{
     Encoder, Frame, GifOptions, Image, Preset, Recorder, WhenBusy,
-    internals::{Inspector, Capacity, Tries, compress},
+    internals::{Capacity, Inspector, Tries, compress},
 };
 use gifreplay_benches::{images, scenes::SIZE};
 

@@ -124,7 +124,7 @@ def bytes_at_score(curve: list[Row], score: float) -> float:
 def show(clip: str, rows: dict[str, Row]) -> None:
     for name, row in rows.items():
         print(f"{clip:16}{name:10}{row['bytes'] / 1e6:8.3f}{row['size']:7.2f}{row['ssim2']:7.1f}"
-              f"{row['ssim2_worst']:7.1f}{row['block_error']:7.1f}{row['flicker_percent']:8.2f}"
+              f"{row['ssim2_worst']:7.1f}{row['block_error']:7.1f}{row['stuck_error']:6}{row['flicker_percent']:8.2f}"
               f"{row['wall']:7.2f}{'  exact' if row['exact'] else ''}", flush=True)
 
 
@@ -152,7 +152,7 @@ def main() -> None:
     run(["cargo", "build", "--release", "--manifest-path", ROOT / "Cargo.toml", "--target-dir", BUILT.parent,
          "-p", "gifreplay-cli", "-p", "gifreplay-benches", "--features", "score", "--bins"])
 
-    print(f"{'clip':16}{'encoder':10}{'MB':>8}{'size':>7}{'ssim2':>7}{'worst':>7}{'block':>7}{'flicker':>8}{'wall':>7}")
+    print(f"{'clip':16}{'encoder':10}{'MB':>8}{'size':>7}{'ssim2':>7}{'worst':>7}{'block':>7}{'stuck':>6}{'flicker':>8}{'wall':>7}")
     kinds: dict[str, list[dict[str, Row]]] = {}
     for clip in args.clips:
         bench = Bench(clip, args.cache)

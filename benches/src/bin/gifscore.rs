@@ -15,6 +15,8 @@ const BLOCK: usize = 8;
 /// A channel change above this, on a pixel that the source holds still, is flicker
 /// unless it brings the pixel closer to its source.
 const FLICKER_STEP: u8 = 4;
+/// A pixel that the source has held for this many frames has had time to come right.
+const SETTLED_FRAMES: usize = 6;
 
 type Result<T> = std::result::Result<T, Box<dyn Error + Send + Sync>>;
 
@@ -101,6 +103,23 @@ fn still_and_flickering(source: &[Vec<u8>], shown: &[&[u8]]) -> (u64, u64) {
     (still, flickering)
 }
 
+/// The largest error in any channel of a pixel that the source has held for a while.
+fn stuck_error(source: &[Vec<u8>], shown: &[&[u8]]) -> u8 {
+    let mut held = vec![0; source[0].len() / 3];
+    let mut worst = 0;
+    for (pair, shown) in source.windows(2).zip(&shown[1..]) {
+        let pixels =
+            pair[0].chunks_exact(3).zip(pair[1].chunks_exact(3)).zip(shown.chunks_exact(3));
+        for (held, ((before, now), shown)) in held.iter_mut().zip(pixels) {
+            *held = if before == now { *held + 1 } else { 0 };
+            if *held >= SETTLED_FRAMES {
+                worst = now.iter().zip(shown).map(|(a, b)| a.abs_diff(*b)).fold(worst, u8::max);
+            }
+        }
+    }
+    worst
+}
+
 fn main() -> Result<()> {
     let args: Vec<String> = env::args().skip(1).collect();
     let [source_path, fps, gif_path] = args.as_slice() else {
@@ -144,7 +163,7 @@ fn main() -> Result<()> {
         .reduce(|| (0, 0), |a, b| (a.0 + b.0, a.1 + b.1));
 
     println!(
-        r#"{{"bytes":{},"frames":{},"seconds":{:.2},"palettised":{},"exact":{},"ssim2":{:.2},"ssim2_worst":{:.2},"psnr":{:.2},"block_error":{:.1},"flicker_percent":{:.2}}}"#,
+        r#"{{"bytes":{},"frames":{},"seconds":{:.2},"palettised":{},"exact":{},"ssim2":{:.2},"ssim2_worst":{:.2},"psnr":{:.2},"block_error":{:.1},"flicker_percent":{:.2},"stuck_error":{}}}"#,
         fs::metadata(gif_path)?.len(),
         playback.pictures.len(),
         seconds,
@@ -155,6 +174,7 @@ fn main() -> Result<()> {
         (10.0 * (255.0f64.powi(2) / mean_error).log10()).min(99.0),
         blocks / source.len() as f64,
         100.0 * flickering as f64 / still.max(1) as f64,
+        stuck_error(&source, &shown),
     );
     Ok(())
 }

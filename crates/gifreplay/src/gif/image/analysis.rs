@@ -28,7 +28,7 @@ pub const SHARE: u8 = 0x0F;
 pub const FULL_SHARE: u8 = 8;
 /// The share of a pixel that stays for as far ahead as is known.
 const LASTING_SHARE: u8 = 1;
-/// Marks a changed pixel whose neighbours on both sides, or above and below, have its very colour.
+/// Marks a changed pixel whose very colour is that of two or more of its four neighbours.
 /// It is part of a drawn line or shape, which hides no error, however busy its surroundings are.
 pub const FLAT: u8 = 0x10;
 /// Marks a pixel that has not changed, but is wrong on screen.
@@ -150,12 +150,12 @@ impl<'a> Analysis<'a> {
         let row_step = if marked >= tuning.busy { effort.row_step } else { 1 };
         let spacing = marked / Sampling::pixels_per_look(row_step) * effort.spacing / 200_000;
         let sampling = Sampling { row_step, spacing: spacing.next_power_of_two() };
-        let mut samples = histogram.sample(level, area, sampling, |at| self.weight(at, tuning));
+        let mut samples = histogram.sample(level, area, sampling, |at| self.weight(at));
 
         let reserved = if flawed * 4 > marked { RARE_COLOURS_IN_A_REPAIR } else { RARE_COLOURS };
         let common = MAX_COLOURS - reserved;
         let rarity =
-            Rarity { prominent: FLAT | URGENT | LASTING_SHARE, tolerable: tuning.rare_error };
+            Rarity { ranks: [FLAT | LASTING_SHARE | URGENT, URGENT], tolerable: tuning.rare_error };
         let rare_for = |common: &Palette| rare_colours(level, area, common, rarity);
         let palette = match tuning.quantizer {
             #[cfg(feature = "neuquant")]
@@ -182,10 +182,10 @@ impl<'a> Analysis<'a> {
     }
 
     /// How much a pixel matters to the palette: the less error it can bear, the more.
-    fn weight(&self, at: usize, tuning: &Tuning) -> f32 {
+    fn weight(&self, at: usize) -> f32 {
         // A flawed pixel needs a closer colour than it has, and so bears less error than any other.
         let share = f32::from(self.marks[at] & SHARE).max(0.25) / f32::from(FULL_SHARE);
-        1.0 / (self.tolerance(at) * share * tuning.tolerance).sqrt()
+        1.0 / (self.tolerance(at) * share.sqrt())
     }
 }
 
@@ -228,17 +228,16 @@ fn share(life: usize, known: usize) -> u8 {
 /// A bit for each of the sixteen pixels from `at` that is [`FLAT`].
 #[inline(always)]
 fn flat<S: Simd>(simd: S, pixels: &[Pixel], at: usize, width: usize) -> u32 {
-    let mut bits = 0;
-    for step in [1, width] {
-        // The picture's first and last pixels have no such neighbours.
-        if let Some(span) = pixels.get(at.wrapping_sub(step)..at + step + 16) {
-            let middle = load(simd, &span[step..]);
-            let same =
-                load(simd, span).simd_eq(middle) & load(simd, &span[2 * step..]).simd_eq(middle);
-            bits |= same.to_bitmask() as u32;
-        }
-    }
-    bits
+    // The picture's first and last rows lack neighbours.
+    let Some(span) = pixels.get(at.wrapping_sub(width)..at + width + 16) else { return 0 };
+    let middle = load(simd, &span[width..]);
+    let (left, right) = (
+        load(simd, &span[width - 1..]).simd_eq(middle),
+        load(simd, &span[width + 1..]).simd_eq(middle),
+    );
+    let (above, below) =
+        (load(simd, span).simd_eq(middle), load(simd, &span[2 * width..]).simd_eq(middle));
+    ((left | right) & (above | below) | left & right | above & below).to_bitmask() as u32
 }
 
 #[inline(always)]

@@ -10,11 +10,11 @@ use crate::{frame::Image, gif::palette::round};
 
 pub const BLOCK: usize = 4;
 /// The variance of grey levels at which an area hides √2 times the squared error of a flat one.
-const FLAT_VARIANCE: f32 = 20.0;
+const FLAT_VARIANCE: f32 = 8.0;
 /// How much a block's own pixels count, against the blocks around it.
 const OWN_SHARE: f32 = 0.75;
 /// No block hides more than this many times as much as a flat one.
-const MOST_HIDDEN: f32 = 12.0;
+const MOST_HIDDEN: f32 = 16.0;
 
 /// The squared error that each block may have.
 pub struct Tolerances {

@@ -7,7 +7,7 @@
 //!
 //! Errors here are the largest difference in red, green or blue, in levels of 255. A *glaring* one
 //! is repaired wherever it is, and a *faint* one only where it shows and will stay. One that is
-//! half as large again as a glaring one is *urgent*.
+//! well past glaring is *urgent*.
 
 use std::collections::BinaryHeap;
 
@@ -80,9 +80,11 @@ impl Flaws {
         tuning: &Tuning,
     ) -> Option<Self> {
         let (errors, glaring) = (audit.errors.recv().ok()?, tuning.glaring_error);
-        let urgent = glaring.saturating_add(glaring / 2);
+        let urgent = glaring.saturating_add(glaring / 4);
         // A frame that is only held needs another image for a repair, so it takes more to be worth it.
-        if window.is_repeat() && errors.iter().all(|&error| error < urgent) {
+        if window.is_repeat()
+            && errors.iter().all(|&error| error < glaring.saturating_add(glaring / 2))
+        {
             return Some(Self::default());
         }
         let (mut is_any_marked, mut faint_cells) = (false, vec![0.0f32; COARSE_CELLS]);
@@ -99,7 +101,14 @@ impl Flaws {
                     frame.marks[at] = if error >= urgent { FLAWED | URGENT } else { FLAWED };
                     is_any_marked = true;
                 } else {
-                    let share = f32::from(error) * f32::from(error) / frame.tolerance(at);
+                    // A ghost in a flat panel shows more than an error among other colours does.
+                    let is_flat = frame
+                        .image
+                        .pixels
+                        .get(at.wrapping_sub(1)..at + 2)
+                        .is_some_and(|row| row[0] == row[1] && row[1] == row[2]);
+                    let tolerance = if is_flat { tuning.tolerance } else { frame.tolerance(at) };
+                    let share = f32::from(error) * f32::from(error) / tolerance;
                     if share > SHOWING_SHARE {
                         faint_cells[coarse_cell(frame.image.pixels[at])] += share;
                         shows |= 1 << lane;

@@ -27,7 +27,7 @@ const MUST_PAINT: i32 = 1 << 20;
 const MOST_DIFFUSED: i16 = 96;
 
 /// The most that a [`FLAT`] pixel gets of a flat block's tolerance.
-const FLAT_SHARE: f32 = 0.7;
+const FLAT_SHARE: f32 = 0.9;
 
 /// All that the row coders need to know of their frame.
 #[derive(Clone, Copy)]

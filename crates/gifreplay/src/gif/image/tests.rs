@@ -55,14 +55,13 @@ fn vector_marks_match_plain_ones() {
     let frames = sources(&images[..5]);
     let window = Window::new(&frames[1], false, 5, &frames[2..]);
     let is_new = |n: usize, at: usize| images[n].pixels[at] != images[n - 1].pixels[at];
-    let is_line = |at: usize, step: usize| {
-        [at - step, at + step].map(|at| images[1].pixels[at]) == [images[1].pixels[at]; 2]
+    let is_flat = |at: usize| {
+        let neighbours = [at - 131, at - 1, at + 1, at + 131].map(|at| images[1].pixels[at]);
+        neighbours.iter().filter(|&&pixel| pixel == images[1].pixels[at]).count() >= 2
     };
     let plain = |at| match (2..4).take_while(|&n| !is_new(n, at)).count() {
         _ if !is_new(1, at) => 0,
-        later_frames => {
-            [8, 4, 1][later_frames] | if is_line(at, 1) || is_line(at, 131) { FLAT } else { 0 }
-        }
+        later_frames => [8, 4, 1][later_frames] | if is_flat(at) { FLAT } else { 0 },
     };
     for level in levels() {
         assert_eq!(differences(level, &images[0].pixels, &images[1].pixels), *frames[1].changed);

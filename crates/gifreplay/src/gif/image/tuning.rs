@@ -140,15 +140,15 @@ impl Tuning {
         let (effort, beam, tolerance_scale) = match preset {
             // Without a search, fewer colours save more bytes than they cost in quality.
             Preset::Fast => {
-                (Effort { row_step: 4, spacing: 128, thrift: 0.003, rounds: 0 }, None, 1.1)
+                (Effort { row_step: 4, spacing: 128, thrift: 0.002, rounds: 0 }, None, 0.85)
             }
             Preset::Balanced => (
                 Effort { row_step: 2, spacing: 64, rounds: 1, ..Effort::LASTING },
                 Some(Beam::Narrow),
-                1.2,
+                0.96,
             ),
             Preset::Best => {
-                (Effort { spacing: 8, rounds: 10, ..Effort::LASTING }, Some(Beam::Wide), 1.16)
+                (Effort { spacing: 8, rounds: 10, ..Effort::LASTING }, Some(Beam::Wide), 0.92)
             }
         };
         let mut tuning = Self {

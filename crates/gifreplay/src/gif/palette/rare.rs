@@ -19,20 +19,18 @@ use crate::frame::Pixel;
 pub const COARSE_CELLS: usize = 1 << 12;
 /// More rare colours than this in one palette cost more bytes than they are worth.
 const MOST: usize = 64;
-/// A prominent pixel's error counts this many times.
-const PROMINENCE: i32 = 2;
 
-/// A grid for the pixels that do not count, one for ordinary pixels, and one for prominent ones. The
-/// fourth only makes the length a power of two. A cell holds what its place does not say of a pixel:
-/// the low four bits of each channel, below a bit that shows the cell to be in use.
+/// A grid for the pixels that do not count, and one for each rank. A cell holds what its place does not
+/// say of a pixel: the low four bits of each channel, below a bit that shows the cell to be in use.
 type Grids = [u16; 4 * COARSE_CELLS];
 const IN_USE: u16 = 1 << 12;
 
 /// Which colours to add to a palette.
 #[derive(Clone, Copy)]
 pub struct Rarity {
-    /// A pixel is prominent if its byte of [`Area::counted`] has one of these bits.
-    pub prominent: u8,
+    /// A pixel goes up a rank for each of these sets of bits that its byte of [`Area::counted`] has any
+    /// of. Each rank doubles its error.
+    pub ranks: [u8; 2],
     /// A colour is added only if a pixel's [`worst_case_error`] is over this.
     pub tolerable: i32,
 }
@@ -45,11 +43,11 @@ pub fn rare_colours(level: Level, area: Area<'_>, palette: &Palette, rarity: Rar
     let (mut factors, mut errors) = (Vec::new(), Vec::new());
     let mut rare = Vec::new();
     dispatch!(level, simd => {
-        enter(simd, area, rarity.prominent, &mut grids);
-        for place in (COARSE_CELLS..3 * COARSE_CELLS).filter(|&place| grids[place] != 0) {
+        enter(simd, area, rarity.ranks, &mut grids);
+        for place in (COARSE_CELLS..grids.len()).filter(|&place| grids[place] != 0) {
             let channel = |shift: usize| ((place >> shift << 4) as u8) | (grids[place] >> shift & 0xF) as u8;
             let pixel = [channel(0), channel(4), channel(8), 255];
-            let factor = if place < 2 * COARSE_CELLS { 1 } else { PROMINENCE };
+            let factor = 1 << (place / COARSE_CELLS - 1);
             let error = palette.worst_case_error(pixel) * factor;
             if error > rarity.tolerable {
                 reds.push(pixel[0]);
@@ -78,14 +76,15 @@ pub fn rare_colours(level: Level, area: Area<'_>, palette: &Palette, rarity: Rar
 
 /// Stores each pixel in its cell. It only writes, so no pixel waits for another.
 #[inline(always)]
-fn enter<S: Simd>(simd: S, area: Area<'_>, prominent: u8, grids: &mut Grids) {
+fn enter<S: Simd>(simd: S, area: Area<'_>, ranks: [u8; 2], grids: &mut Grids) {
     for at in (0..area.pixels.len()).step_by(LANES) {
         let counted = run_at(area.counted, at);
         if counted == [0; LANES] {
             continue;
         }
         let counted = u8x16::load_array(simd, counted);
-        let (low, high) = (counted.min(1) + (counted & prominent).min(1)).widen();
+        let (low, high) =
+            (counted.min(1) + (counted & ranks[0]).min(1) + (counted & ranks[1]).min(1)).widen();
         let (low, high) = low.combine(high).widen();
         let words: i32x16<S> =
             u8x64::from_slice(simd, run_at(area.pixels, at).as_flattened()).bitcast();

@@ -163,7 +163,7 @@ fn one_pixel_far_from_the_palette_is_found_wherever_it_is() {
         let (mut pixels, mut counted) = (vec![[90, 90, 90, 255]; 70], [1; 70]);
         pixels[at] = [255, 0, 255, 255];
         let found = |counted: &[u8]| {
-            let rarity = Rarity { prominent: 0, tolerable: 14 };
+            let rarity = Rarity { ranks: [0; 2], tolerable: 14 };
             rare_colours(level, Area { pixels: &pixels, counted, width: 35 }, &greys, rarity)
         };
         assert_eq!(found(&counted), [pixels[at]]);
