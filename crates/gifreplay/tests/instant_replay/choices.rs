@@ -17,7 +17,7 @@ fn save(replay: &mut InstantReplay) -> SavedReplay {
 }
 
 #[test]
-fn shape_speed_and_scale_reach_the_file_and_are_kept_for_the_next_opening() {
+fn shape_speed_loop_and_scale_reach_the_file_and_are_kept_for_the_next_opening() {
     let home = tempdir().unwrap();
     let mut replay = InstantReplay::new(options(home.path())).unwrap();
     replay.set_window_size(100, 900);
@@ -25,15 +25,47 @@ fn shape_speed_and_scale_reach_the_file_and_are_kept_for_the_next_opening() {
     replay.open();
     pick(&mut replay, Choice::Shape, ChoiceValue::Shape(Some((1, 1))));
     pick(&mut replay, Choice::Speed, ChoiceValue::Speed(0.5));
-    pick(&mut replay, Choice::Loop, ChoiceValue::Loop(LoopStyle::AsItIs));
+    pick(&mut replay, Choice::Loop, ChoiceValue::Loop(LoopStyle::PingPong));
     replay.close();
     replay.open();
     let gif = fs::read(save(&mut replay).path()).unwrap();
     let decoder = gif::Decoder::new(&gif[..]).unwrap();
     assert_eq!((decoder.width(), decoder.height()), (54, 54));
-    assert_eq!(decode(&gif), ((0..20).collect(), 200));
+    assert_eq!(decode(&gif), ((0..20).chain((1..19).rev()).collect(), 380));
     let detail = format!("{} KB · 54×54 · 10 fps", gif.len().div_ceil(1000));
     assert_eq!(replay.status().unwrap().detail(), detail);
+}
+
+#[test]
+fn a_ping_pongs_preview_shows_the_right_pictures_on_its_way_back() {
+    let home = tempdir().unwrap();
+    let mut replay = InstantReplay::new(options(home.path())).unwrap();
+    play(&mut replay, 0..4);
+    replay.open();
+    pick(&mut replay, Choice::Loop, ChoiceValue::Loop(LoopStyle::PingPong));
+    let reds = [(); 8].map(|()| (replay.update(FRAME), replay.preview().unwrap().1.rgba()[0]).1);
+    assert_eq!(reds, [1, 2, 3, 3, 2, 1, 0, 0]);
+}
+
+#[test]
+fn a_found_loop_is_what_is_saved() {
+    let home = tempdir().unwrap();
+    let mut replay = InstantReplay::new(options(home.path()).quick_save(FRAME * 45)).unwrap();
+    for n in 0..60 {
+        // A bar that crosses the picture in 25 frames, and counts them in its red.
+        let bar =
+            |x: u32| if x.abs_diff(n % 25 * 2) < 6 { [255; 3] } else { [(n % 25) as u8, 0, 0] };
+        let pixels: Vec<_> = (0..64 * 36).flat_map(|at| bar(63 - at % 64)).collect();
+        replay.recorder_mut().push(Frame::rgb(&pixels, 64, 36).unwrap(), FRAME * n).unwrap();
+    }
+    replay.open();
+    pick(&mut replay, Choice::Loop, ChoiceValue::Loop(LoopStyle::Find));
+    assert_eq!(replay.status().unwrap().text(), "Finding a loop…");
+    run_until(&mut replay, |replay| replay.status().unwrap().text().starts_with("About"));
+    let (mut reds, centiseconds) = decode(&fs::read(save(&mut replay).path()).unwrap());
+    let first = reds.iter().position(|&red| red == 0).unwrap();
+    reds.rotate_left(first);
+    assert_eq!((reds, centiseconds), ((0..25).collect(), 125));
 }
 
 #[test]

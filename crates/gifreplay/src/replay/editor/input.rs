@@ -270,7 +270,8 @@ impl Editor {
     #[doc(hidden)]
     pub fn drag_crop(&mut self, x: f64, y: f64) {
         if let (Some(offset), Some(track)) = (self.crop_grip, self.crop_track(x, y)) {
-            self.slide_crop((track.pointer + offset) / track.room);
+            // A crop rounds its place down, so the half makes that the nearest pixel.
+            self.slide_crop((track.pointer + offset + 0.5) / track.room);
         }
     }
 

@@ -3,7 +3,7 @@
 use std::{ops::Range, time::Duration};
 
 use super::choices::ChoiceValue;
-use crate::{Clip, Filter, GifOptions, error::Result, frame::scaled_side};
+use crate::{Clip, Filter, GifOptions, Shape, error::Result};
 
 /// The part of a clip to save, and how. The edits apply in the order of the fields.
 #[derive(Clone, Debug, PartialEq)]
@@ -45,6 +45,9 @@ impl Selection {
         if let Some(fps) = self.fps {
             clip = clip.with_fps(fps)?;
         }
+        if self.ping_pong {
+            clip = clip.ping_pong();
+        }
         let options = match self.cap {
             Some(ChoiceValue::Cap(Some(site))) => options.size_cap(site),
             Some(ChoiceValue::GameCap { bytes, .. }) => options.max_bytes(bytes),
@@ -76,11 +79,10 @@ pub struct Crop {
 impl Crop {
     /// The largest rectangle of this shape in a picture. It has room to slide along one axis only,
     /// and `slide` says how far along it is, from 0 to 1.
-    pub(super) fn largest(shape: (u32, u32), picture: (u32, u32), slide: f64) -> Self {
-        let width = scaled_side(picture.1, shape.0, shape.1).min(picture.0);
-        let height = scaled_side(picture.0, shape.1, shape.0).min(picture.1);
-        let offset = |room: u32| (f64::from(room) * slide + 0.5) as u32;
-        Self { x: offset(picture.0 - width), y: offset(picture.1 - height), width, height }
+    pub(super) fn largest(shape: (u32, u32), picture: (u32, u32), slide: f64) -> Option<Self> {
+        let shape = Shape::new(shape.0, shape.1).and_then(|shape| shape.at(slide as f32)).ok()?;
+        let (x, y, width, height) = shape.within(picture.0, picture.1);
+        Some(Self { x, y, width, height })
     }
 }
 

@@ -166,6 +166,12 @@ impl Editor {
         self.trim.playing
     }
 
+    /// Whether the preview is on a ping-pong's way back.
+    #[cfg(feature = "instant-replay")]
+    pub(crate) fn is_returning(&self) -> bool {
+        self.trim.is_returning
+    }
+
     /// Whether the clip is offered as pixel art, so that its preview should have sharp pixels.
     #[doc(hidden)]
     pub fn is_pixel_art(&self) -> bool {
@@ -217,7 +223,7 @@ impl Editor {
     pub fn crop(&self) -> Option<Crop> {
         let ChoiceValue::Shape(shape) = self.rows.value(Choice::Shape) else { return None };
         let picture = self.trim.outline.size;
-        let crop = Crop::largest(shape?, picture, self.rows.kept.slide);
+        let crop = Crop::largest(shape?, picture, self.rows.kept.slide)?;
         ((crop.width, crop.height) != picture).then_some(crop)
     }
 

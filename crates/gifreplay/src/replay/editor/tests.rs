@@ -205,7 +205,7 @@ fn a_shape_crops_the_middle_and_the_crop_slides_within_the_picture() {
     editor.drag_crop(0.0, 0.0);
     assert_eq!(left(&editor), 280);
     editor.input(Input::Left);
-    assert_eq!(left(&editor), 266);
+    assert!(left(&editor).abs_diff(280 - 14) <= 1);
     pick(&mut editor, Choice::Shape, ChoiceValue::Shape(Some((9, 16))));
     assert_eq!(editor.output_size(), (203, 360));
 }

@@ -35,7 +35,7 @@ pub(super) struct Trim {
     frames: Range<usize>,
     grips: Vec<Grip>,
     /// Whether a ping-pong is on its way back.
-    is_returning: bool,
+    pub is_returning: bool,
     /// What is left of [`REST_AFTER_MOVE`].
     rest: Duration,
 }

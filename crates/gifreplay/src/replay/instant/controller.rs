@@ -202,6 +202,7 @@ impl InstantReplay {
     /// Saves a clip under the configured folder, name and options. Saves run in turn, and each ends
     /// in one [`ReplayEvent::Saved`] or [`ReplayEvent::SaveFailed`].
     pub fn save(&mut self, clip: &Clip) {
+        self.check_for_slow_build(clip);
         self.saves.push(self.order(Asker::Game, clip));
     }
 

@@ -103,9 +103,7 @@ impl InstantReplay {
 
     /// The picture at the playhead, and its index: upload it again when that changes.
     pub fn preview(&mut self) -> Option<(usize, &Image)> {
-        let session = self.session.as_mut()?;
-        let index = session.editor.preview_frame();
-        Some((index, session.preview.frame(index).ok()?))
+        self.session.as_mut()?.preview()
     }
 
     /// The filmstrip's pictures, from the left. Each update adds one, up to

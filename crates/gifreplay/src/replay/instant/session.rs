@@ -1,23 +1,27 @@
 //! One opening of the overlay: its snapshot, its editor, its pictures and the answers it waits for.
 
+use std::time::Duration;
+
 use super::{
     platform::{Answer, Platform, Query, Task},
     reports::SavedReplay,
 };
 use crate::{
-    Clip, ClipReader, Editor, Filter, GifOptions, Image, SaveForecast, error::Result,
-    frame::scaled_side,
+    Clip, ClipReader, Editor, Filter, FoundLoop, GifOptions, Image, SaveForecast, Selection,
+    error::Result, frame::scaled_side,
 };
 
 pub(super) const THUMBNAILS: usize = 10;
 const THUMBNAIL_WIDTH: u32 = 192;
+const SHORTEST_LOOP: Duration = Duration::from_secs(1);
 
 pub(super) struct Session {
     pub editor: Editor,
-    pub preview: ClipReader,
     pub thumbnails: Vec<Image>,
     pub saved: Option<SavedReplay>,
-    /// Apart from the preview's reader, which is fast only while it reads in order.
+    /// A reader is fast only while it reads in order, so each order has its own.
+    forwards: ClipReader,
+    backwards: Option<ClipReader>,
     filmstrip: ClipReader,
     /// An estimate or a loop search, with the editor's revision that it is for.
     asking: Option<(u32, Task<Answer>)>,
@@ -25,12 +29,20 @@ pub(super) struct Session {
 
 impl Session {
     pub fn new(clip: &Clip, editor: Editor) -> Self {
-        let (preview, filmstrip) = (clip.reader(), clip.reader());
-        Self { editor, preview, thumbnails: Vec::new(), saved: None, filmstrip, asking: None }
+        let (forwards, filmstrip) = (clip.reader(), clip.reader());
+        Self {
+            editor,
+            forwards,
+            backwards: None,
+            thumbnails: Vec::new(),
+            saved: None,
+            filmstrip,
+            asking: None,
+        }
     }
 
     pub fn clip(&self) -> &Clip {
-        self.preview.clip()
+        self.forwards.clip()
     }
 
     pub fn estimate(&mut self, platform: &dyn Platform, options: GifOptions) -> Result<()> {
@@ -42,14 +54,46 @@ impl Session {
                 Some(estimate) => estimate,
                 None => started.insert(clip.estimate(&options)?),
             };
-            let forecast = |bytes| SaveForecast { bytes, ..SaveForecast::default() };
-            Ok(estimate.step()?.map(forecast).map(Answer::Forecast))
+            estimate.step()?;
+            Ok(estimate.forecast().map(|forecast| {
+                Answer::Forecast(SaveForecast {
+                    bytes: forecast.bytes(),
+                    lowered_size: forecast.lowered_size(),
+                    lowered_fps: forecast.lowered_fps(),
+                    lowers_quality: forecast.lowered_quality().is_some(),
+                })
+            }))
         };
         self.ask(platform, Box::new(step))
     }
 
     pub fn find_loop(&mut self, platform: &dyn Platform) -> Result<()> {
-        self.ask(platform, Box::new(|| Ok(Some(Answer::Loop(None)))))
+        let (selection, start) = (self.editor.selection(), self.editor.range().start);
+        // Only what the crop keeps has to match. The search needs the recorded times and frames.
+        let searched = Selection { speed: 1.0, fps: None, width: None, enlarge: 1, ..selection };
+        let finder = searched.apply(self.clip(), GifOptions::default());
+        let mut finder = finder.and_then(|(clip, _)| clip.loop_finder(SHORTEST_LOOP)).ok();
+        let step = move || {
+            let Some(finder) = &mut finder else { return Ok(Some(Answer::Loop(None))) };
+            let in_clip = |it: FoundLoop| (start + it.start()..start + it.end(), it.similarity());
+            Ok(finder.step()?.map(|found| Answer::Loop(Some(in_clip(found)))))
+        };
+        self.ask(platform, Box::new(step))
+    }
+
+    /// The picture at the playhead, and its index.
+    pub fn preview(&mut self) -> Option<(usize, &Image)> {
+        let index = self.editor.preview_frame();
+        let image = if self.editor.is_returning() {
+            let from_end = self.clip().frame_count().checked_sub(index + 1)?;
+            self.backwards
+                .get_or_insert_with(|| self.forwards.clip().reverse().reader())
+                .frame(from_end)
+        } else {
+            self.backwards = None;
+            self.forwards.frame(index)
+        };
+        Some((index, image.ok()?))
     }
 
     /// Passes on an answer if one is in, and adds a thumbnail if one is missing.

@@ -75,7 +75,7 @@ labels! {
     LoopFound = "Loop found: {}% match",
     NoLoop = "No loop was found, so it stays as it is",
     Frames = "{} frames",
-    CapLowers = "The limit will lower this to {}",
+    CapLowers = "The limit will lower this to about {}",
     CapLowersQuality = "The limit will lower the quality",
     OverCap = "This is too long for the limit",
     FewFrames = "Only {} could be recorded",
@@ -165,7 +165,7 @@ impl Strings {
         match caveat {
             Caveat::CapLowers { size: None, fps: None } => self.get(Label::CapLowersQuality).into(),
             Caveat::CapLowers { size, fps } => {
-                self.fill(Label::CapLowers, self.size_and_rate(size, fps))
+                self.fill(Label::CapLowers, self.size_and_rate(size, fps.map(f64::ceil)))
             }
             Caveat::OverCap => self.get(Label::OverCap).into(),
             Caveat::FewFrames { fps } => {

@@ -49,7 +49,7 @@ impl InstantReplay {
             None => system()?.config_dir().join(&name).join("gifreplay.toml"),
         };
         let on_panic = options.save_on_panic.then_some(options.quick_save);
-        let desktop = Desktop { folder: folder.clone(), settings_file, clipboard: None };
+        let desktop = Desktop { folder: folder.clone(), settings_file, ..Desktop::default() };
         let replay = Self::on_platform(options, Box::new(desktop))?;
         if let Some(last) = on_panic {
             let (buffer, recipe) =
@@ -74,10 +74,12 @@ fn timestamp() -> String {
     jiff::ZonedDateTime::now().strftime("%Y-%m-%d_%H-%M-%S").to_string()
 }
 
+#[derive(Default)]
 struct Desktop {
     folder: PathBuf,
     settings_file: PathBuf,
     /// Kept after a copy, since on Linux it is the program that copied which answers each paste.
+    #[cfg(not(any(target_os = "android", target_os = "ios")))]
     clipboard: Option<arboard::Clipboard>,
 }
 
@@ -139,10 +141,12 @@ impl Platform for Desktop {
         })
     }
 
+    #[cfg(not(any(target_os = "android", target_os = "ios")))]
     fn can_copy(&self) -> bool {
         true
     }
 
+    #[cfg(not(any(target_os = "android", target_os = "ios")))]
     fn copy(&mut self, saved: &SavedReplay) -> Result<(), String> {
         if !saved.path.exists() {
             return Err("the file has been moved or deleted".into());
