@@ -1,12 +1,12 @@
 //! A small game with instant replay: `cargo run --release -p bevy_gifreplay --example game`.
 //!
 //! The arrow keys steer a rocket into stars, and it flies itself when they are left alone. F11 (F9
-//! in a browser) opens the overlay, and F10 saves the last seconds.
+//! on macOS and in a browser) opens the overlay, and F10 saves the last seconds.
 
 use std::f32::consts::TAU;
 
 use bevy::{camera::ScalingMode, prelude::*};
-use bevy_gifreplay::{GifReplay, GifReplayPlugin, OverlayToggled, gifreplay::ReplayOptions};
+use bevy_gifreplay::{GifReplay, GifReplayPlugin, gifreplay::ReplayOptions};
 
 const WORLD: Vec2 = Vec2::new(1280.0, 720.0);
 const SPEED: f32 = 420.0;
@@ -15,22 +15,14 @@ const TRAIL_SECONDS: f32 = 0.8;
 
 fn main() -> AppExit {
     let window = Window { title: "Star Catcher".into(), fit_canvas_to_parent: true, ..default() };
+    let options = ReplayOptions::default().project_name("Star Catcher");
     App::new()
         .add_plugins(DefaultPlugins.set(WindowPlugin { primary_window: Some(window), ..default() }))
-        .add_plugins(GifReplayPlugin::new(ReplayOptions::default().project_name("Star Catcher")))
+        .add_plugins(GifReplayPlugin::new(options).pause_game(true))
         .insert_resource(ClearColor(Color::srgb_u8(24, 28, 74)))
         .add_systems(Startup, set_up)
-        .add_systems(Update, (pause_under_overlay, fly, catch, leave_trail).chain())
+        .add_systems(Update, (fly, catch, leave_trail).chain())
         .run()
-}
-
-fn pause_under_overlay(
-    mut toggles: MessageReader<OverlayToggled>,
-    mut time: ResMut<Time<Virtual>>,
-) {
-    for toggle in toggles.read() {
-        if toggle.is_open() { time.pause() } else { time.unpause() }
-    }
 }
 
 #[derive(Component)]

@@ -4,12 +4,12 @@
 //! use bevy::prelude::*;
 //! use bevy_gifreplay::GifReplayPlugin;
 //!
-//! App::new().add_plugins(DefaultPlugins).add_plugins(GifReplayPlugin::default()).run();
+//! App::new().add_plugins(DefaultPlugins).add_plugins(GifReplayPlugin::default().pause_game(true)).run();
 //! ```
 //!
-//! F11 (F9 in a browser) opens the overlay, and F10 saves the last seconds without it.
+//! F11 (F9 on macOS and in a browser) opens the overlay, and F10 saves the last seconds without it.
 //! [`GifReplayPlugin`] has the options, [`SaveReplay`] starts a save from code, and
-//! [`OverlayToggled`] tells the game when to pause.
+//! [`OverlayToggled`] tells the game when the overlay opens and closes.
 
 #![allow(clippy::type_complexity, clippy::too_many_arguments, reason = "as Bevy's systems are")]
 
@@ -24,7 +24,7 @@ mod replay;
 mod web;
 
 pub use gifreplay;
-pub use messages::{OverlayToggled, ReplayFailed, ReplaySaved, SaveReplay};
+pub use messages::{OverlayToggled, ReplayButtonPressed, ReplayFailed, ReplaySaved, SaveReplay};
 pub use overlay::OverlayFont;
 pub use plugin::{GifReplayPlugin, GifReplaySystems};
 pub use recording::ReplayCamera;

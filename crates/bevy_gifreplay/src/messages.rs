@@ -51,6 +51,17 @@ impl ReplaySaved {
     }
 }
 
+/// The player has pressed [the game's own button](gifreplay::ReplayOptions::button) for a saved GIF.
+#[derive(Message, Clone, Debug)]
+pub struct ReplayButtonPressed(pub(crate) SavedReplay);
+
+impl ReplayButtonPressed {
+    /// That GIF.
+    pub fn gif(&self) -> &SavedReplay {
+        &self.0
+    }
+}
+
 /// A save has failed. The player has been shown why.
 #[derive(Message, Clone, Debug)]
 pub struct ReplayFailed(pub(crate) String);

@@ -4,8 +4,8 @@ use bevy::{input::InputSystems, prelude::*, render::RenderApp, ui::UiSystems};
 use gifreplay::{InstantReplay, ReplayOptions};
 
 use crate::{
-    GifReplay, OverlayToggled, ReplayFailed, ReplaySaved, SaveReplay,
-    overlay::{self, Bindings},
+    GifReplay, OverlayToggled, ReplayButtonPressed, ReplayFailed, ReplaySaved, SaveReplay,
+    overlay::{self, Controls},
     recording, replay,
 };
 
@@ -28,7 +28,8 @@ pub struct GifReplayPlugin {
     options: ReplayOptions,
     enabled: bool,
     record_ui: bool,
-    bindings: Bindings,
+    pause_game: bool,
+    controls: Controls,
 }
 
 /// The systems in [`PreUpdate`] that read the player's input and send this crate's messages.
@@ -44,7 +45,13 @@ impl Default for GifReplayPlugin {
 impl GifReplayPlugin {
     /// A plugin with the game's own rates, sizes, folder, file name, watermark or words.
     pub fn new(options: ReplayOptions) -> Self {
-        Self { options, enabled: true, record_ui: true, bindings: Bindings::default() }
+        Self {
+            options,
+            enabled: true,
+            record_ui: true,
+            pause_game: false,
+            controls: Controls::default(),
+        }
     }
 
     /// With `false` the plugin runs no system and touches no file, but its messages and resources
@@ -58,31 +65,39 @@ impl GifReplayPlugin {
         Self { record_ui, ..self }
     }
 
+    /// Whether `Time<Virtual>` is paused while the overlay is open, which stops a game that moves by
+    /// `Time` or in `FixedUpdate`. It is off by default.
+    pub fn pause_game(self, pause_game: bool) -> Self {
+        Self { pause_game, ..self }
+    }
+
     /// Sets the key that opens and closes the overlay, or with `None` removes it. The default is
-    /// F11, or F9 in a browser.
+    /// F11, or F9 on macOS and in a browser.
     pub fn open_key(mut self, key: impl Into<Option<KeyCode>>) -> Self {
-        self.bindings.open_key = key.into();
+        self.controls.ui =
+            self.controls.ui.open_key(key.into().map(|key| format!("{key:?}")).as_deref());
         self
     }
 
     /// Sets the key that saves the last seconds with no overlay, or with `None` removes it. The
     /// default is F10.
     pub fn quick_save_key(mut self, key: impl Into<Option<KeyCode>>) -> Self {
-        self.bindings.quick_save_key = key.into();
+        self.controls.ui =
+            self.controls.ui.quick_save_key(key.into().map(|key| format!("{key:?}")).as_deref());
         self
     }
 
     /// Sets the gamepad buttons that, held together, open and close the overlay. The default is
     /// both sticks pressed in, and an empty list removes it.
     pub fn open_buttons(mut self, buttons: impl IntoIterator<Item = GamepadButton>) -> Self {
-        self.bindings.open_buttons = buttons.into_iter().collect();
+        self.controls.open_buttons = buttons.into_iter().collect();
         self
     }
 
     /// Sets the gamepad buttons that, held together, save the last seconds. There are none by
     /// default.
     pub fn quick_save_buttons(mut self, buttons: impl IntoIterator<Item = GamepadButton>) -> Self {
-        self.bindings.quick_save_buttons = buttons.into_iter().collect();
+        self.controls.quick_save_buttons = buttons.into_iter().collect();
         self
     }
 
@@ -100,6 +115,7 @@ impl Plugin for GifReplayPlugin {
             .add_message::<SaveReplay>()
             .add_message::<ReplaySaved>()
             .add_message::<ReplayFailed>()
+            .add_message::<ReplayButtonPressed>()
             .add_message::<OverlayToggled>();
         #[cfg(all(feature = "capture", not(target_family = "wasm")))]
         crate::capture::declare(app);
@@ -116,7 +132,7 @@ impl Plugin for GifReplayPlugin {
         };
         app.insert_resource(GifReplay::on(replay.clone()))
             .insert_resource(replay.clone())
-            .insert_resource(self.bindings.clone())
+            .insert_resource(self.controls.clone())
             .configure_sets(
                 PreUpdate,
                 GifReplaySystems.after(InputSystems).before(UiSystems::Focus),
@@ -128,6 +144,12 @@ impl Plugin for GifReplayPlugin {
                     .in_set(GifReplaySystems),
             )
             .add_systems(Last, replay::start_saves);
+        if self.pause_game {
+            app.add_systems(
+                PreUpdate,
+                replay::pause_game.after(replay::update).in_set(GifReplaySystems),
+            );
+        }
         overlay::set_up(app);
         recording::set_up(app, replay, self.record_ui);
         #[cfg(all(feature = "capture", not(target_family = "wasm")))]

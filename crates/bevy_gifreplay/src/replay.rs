@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use bevy::{platform::time::Instant, prelude::*, window::RequestRedraw};
 use gifreplay::{InstantReplay, ReplayEvent};
 
-use crate::{OverlayToggled, ReplayFailed, ReplaySaved, SaveReplay};
+use crate::messages::{OverlayToggled, ReplayButtonPressed, ReplayFailed, ReplaySaved, SaveReplay};
 
 /// What a frame gives to encoding where there are no threads, beyond the first step.
 const ENCODING_MILLISECONDS: u128 = 6;
@@ -99,6 +99,7 @@ pub(crate) fn update(
     mut toggled: MessageWriter<OverlayToggled>,
     mut saved: MessageWriter<ReplaySaved>,
     mut failed: MessageWriter<ReplayFailed>,
+    mut pressed: MessageWriter<ReplayButtonPressed>,
     mut redraws: MessageWriter<RequestRedraw>,
 ) {
     let (mut replay, started) = (replay.lock(), Instant::now());
@@ -109,6 +110,7 @@ pub(crate) fn update(
             ReplayEvent::Closed => _ = toggled.write(OverlayToggled(false)),
             ReplayEvent::Saved(gif) => _ = saved.write(ReplaySaved(gif)),
             ReplayEvent::SaveFailed(cause) => _ = failed.write(ReplayFailed(cause)),
+            ReplayEvent::ButtonPressed(gif) => _ = pressed.write(ReplayButtonPressed(gif)),
             _ => {}
         }
     }
@@ -116,6 +118,22 @@ pub(crate) fn update(
     // An app that updates only on input would freeze the preview and the progress.
     if replay.is_open() || replay.is_saving() || replay.notice().is_some() {
         redraws.write(RequestRedraw);
+    }
+}
+
+/// Stops the game's clock under the overlay. A pause that the game began is left for it to end.
+pub(crate) fn pause_game(
+    mut toggles: MessageReader<OverlayToggled>,
+    mut time: ResMut<Time<Virtual>>,
+    mut holds_pause: Local<bool>,
+) {
+    for toggle in toggles.read() {
+        if toggle.is_open() {
+            *holds_pause = !time.is_paused();
+            time.pause();
+        } else if std::mem::take(&mut *holds_pause) {
+            time.unpause();
+        }
     }
 }
 

@@ -17,10 +17,7 @@
 
 #![cfg(feature = "egui-0_35")]
 
-mod input;
 mod overlay;
-mod pictures;
-mod view;
+mod painter;
 
-pub use input::GamepadButton;
-pub use overlay::Overlay;
+pub use overlay::{GamepadButton, Overlay};

@@ -2,12 +2,14 @@
 
 #![cfg(target_os = "linux")]
 
-use std::{ops::Range, process::Command, time::Duration};
+use std::{process::Command, time::Duration};
 
-use window_test::{App, Gif, Picture, Screen, TEST_CARD, assert_test_card, is_near, is_test_card};
+use window_test::{App, Gif, Screen, TEST_CARD, assert_test_card, is_near, is_test_card};
 
 /// The colour of the trim handles and the Save button.
-const ACCENT: [u8; 3] = [255, 184, 56];
+const ACCENT: [u8; 3] = [255, 197, 61];
+/// Save, and then Copy: a point beside its text.
+const MAIN_BUTTON: (u32, u32) = (1068, 643);
 
 #[test]
 fn wgpu_with_egui() {
@@ -26,12 +28,12 @@ fn opengl_with_egui() {
 
 #[test]
 fn macroquad() {
-    quick_save(&mut Command::new(env!("CARGO_BIN_EXE_macroquad-game")));
+    trim_and_save(&mut Command::new(env!("CARGO_BIN_EXE_macroquad-game")));
 }
 
 #[test]
 fn software_framebuffer() {
-    quick_save(&mut Command::new(env!("CARGO_BIN_EXE_framebuffer")));
+    trim_and_save(&mut Command::new(env!("CARGO_BIN_EXE_framebuffer")));
 }
 
 fn quick_save(example: &mut Command) {
@@ -59,10 +61,19 @@ fn trim_and_save(example: &mut Command) {
     let before = saved(&app);
     play(&app, 19);
 
-    let Layout { strip, middle, save } = open_overlay(&app);
-    app.drag((strip.start + 6, middle), (strip.start + strip.len() as u32 / 4, middle));
-    app.click(save);
-    let gif = saved(&app);
+    open_overlay(&app);
+    // A game that polls the mouse sees only where it is in each frame.
+    app.press(strip(0.0));
+    play(&app, 0);
+    app.move_to(strip(0.25));
+    app.release();
+    play(&app, 0);
+    app.click(MAIN_BUTTON);
+    let path = app.wait_for_line("saved");
+    wait_for_main_button(&app);
+    app.key("Return");
+    assert_eq!(screen.paste_files(), format!("file://{}", path.replace(' ', "%20")));
+    let gif = Gif::open(path);
     assert_holds(&before, (0..20).chain([24]));
     assert_holds(&gif, (10..20).chain(24..44));
 
@@ -108,33 +119,23 @@ fn assert_holds(gif: &Gif, frames: impl IntoIterator<Item = u8>) {
     assert_eq!(gif.duration, Duration::from_millis(50) * wanted.len() as u32);
 }
 
-/// Where the overlay's parts are in the window.
-struct Layout {
-    /// From the left handle's outer edge to the right one's.
-    strip: Range<u32>,
-    /// Halfway down the filmstrip.
-    middle: u32,
-    save: (u32, u32),
+/// A point on the filmstrip, from 0 at its left to 1 at its right.
+fn strip(position: f64) -> (u32, u32) {
+    (271 + (794.0 * position) as u32, 550)
 }
 
-fn open_overlay(app: &App) -> Layout {
+fn open_overlay(app: &App) {
     app.key("F11");
     app.wait_for_line("paused");
-    // Between the filmstrip and the buttons.
-    let split = 790;
-    let shown = app.wait_for_picture("the overlay", |shown| accent(shown, split..1280).is_some());
-    let [strip, rows] = accent(&shown, 0..split).expect("the handles are showing");
-    let [save_x, save_y] = accent(&shown, split..1280).unwrap();
-    let centre = |range: Range<u32>| range.start.midpoint(range.end);
-    Layout { strip, middle: centre(rows), save: (centre(save_x), centre(save_y)) }
+    wait_for_main_button(app);
 }
 
-/// The columns and rows that the accent colour spans, within `columns`.
-fn accent(picture: &Picture, columns: Range<u32>) -> Option<[Range<u32>; 2]> {
-    let points =
-        columns.step_by(2).flat_map(|x| (0..picture.height).step_by(2).map(move |y| (x, y)));
-    let (xs, ys): (Vec<_>, Vec<_>) =
-        points.filter(|&(x, y)| is_near(picture.pixel(x, y), ACCENT)).unzip();
-    let span = |values: Vec<u32>| Some(*values.iter().min()?..*values.iter().max()?);
-    Some([span(xs)?, span(ys)?])
+/// The button is dim for as long as it ignores a press.
+fn wait_for_main_button(app: &App) {
+    // The mouse would light it up.
+    app.move_to((5, 5));
+    play(app, 0);
+    app.wait_for_picture("the main button", |shown| {
+        is_near(shown.pixel(MAIN_BUTTON.0, MAIN_BUTTON.1), ACCENT)
+    });
 }

@@ -10,11 +10,14 @@ use std::{
 use tempfile::TempDir;
 use x11rb::{
     connection::Connection,
-    protocol::xproto::{ConnectionExt, ImageFormat, MapState, Window},
+    protocol::{
+        Event,
+        xproto::{AtomEnum, ConnectionExt, ImageFormat, MapState, Window},
+    },
     rust_connection::RustConnection,
 };
 
-use crate::{App, Picture};
+use crate::{App, Picture, wait_for};
 
 /// An Xvfb server on a free display. Dropping it ends the server.
 pub struct Screen {
@@ -76,6 +79,28 @@ impl Screen {
             .env("LIBGL_ALWAYS_SOFTWARE", "1")
             .env("WINIT_X11_SCALE_FACTOR", "1");
         App::start(self, command)
+    }
+
+    /// Waits for a program to copy files, and gives their URIs as a chat would get them on a paste.
+    pub fn paste_files(&self) -> String {
+        let x = &self.connection;
+        let atom =
+            |name: &str| x.intern_atom(false, name.as_bytes()).unwrap().reply().unwrap().atom;
+        let (clipboard, uris) = (atom("CLIPBOARD"), atom("text/uri-list"));
+        let owner = || x.get_selection_owner(clipboard).unwrap().reply().unwrap().owner;
+        wait_for("a copy", || (owner() != x11rb::NONE).then_some(()));
+        // The answer goes to whoever made the window that asks.
+        let (window, root) = (x.generate_id().unwrap(), x.setup().roots[0].root);
+        x.create_window(0, window, root, 0, 0, 1, 1, 0, Default::default(), 0, &Default::default())
+            .unwrap();
+        x.convert_selection(window, clipboard, uris, uris, x11rb::CURRENT_TIME).unwrap();
+        x.flush().unwrap();
+        wait_for("the paste", || {
+            x.poll_for_event().unwrap().filter(|it| matches!(it, Event::SelectionNotify(_)))
+        });
+        let list =
+            x.get_property(true, window, uris, AtomEnum::ANY, 0, 1 << 16).unwrap().reply().unwrap();
+        String::from_utf8(list.value).unwrap().trim().into()
     }
 
     pub(crate) fn xdotool(&self, arguments: &str) {

@@ -7,7 +7,12 @@ use bevy::{
     window::PrimaryWindow,
 };
 
-use super::OverlayEntities;
+/// What the render world keeps out of the recording. They exist only while something is showing.
+#[derive(Resource, Clone, Copy, Default)]
+pub(crate) struct OverlayEntities {
+    pub root: Option<Entity>,
+    pub camera: Option<Entity>,
+}
 
 /// Uses the window's last camera if that fills it. A split screen, a minimap or a game with no
 /// camera gets one for the overlay alone.

@@ -1,128 +1,149 @@
-//! The keyboard and gamepads. A press that the overlay takes is hidden from the game, so that the
-//! Escape that closes it does not also open the game's menu.
+//! The keyboard, the mouse, touches and gamepads. A press that the overlay takes is hidden from the
+//! game, so that the Escape that closes it does not also open the game's menu.
 
 use bevy::{
-    input::keyboard::{Key, KeyboardInput},
+    input::{
+        keyboard::{Key, KeyboardFocusLost, KeyboardInput},
+        touch::TouchPhase,
+    },
     prelude::*,
+    window::{CursorGrabMode, CursorOptions, PrimaryWindow, WindowEvent},
 };
 use gifreplay::EditorInput;
+use gifreplay_ui::{MOUSE, Modifiers, Ui};
 
-use super::UsesGamepad;
 use crate::replay::Shared;
 
+/// The `Ui`, which knows the keys, and the gamepad's chords.
 #[derive(Resource, Clone, Debug)]
-pub(crate) struct Bindings {
-    pub open_key: Option<KeyCode>,
-    pub quick_save_key: Option<KeyCode>,
+pub(crate) struct Controls {
+    pub ui: Ui,
     pub open_buttons: Vec<GamepadButton>,
     pub quick_save_buttons: Vec<GamepadButton>,
 }
 
-impl Default for Bindings {
+impl Default for Controls {
     fn default() -> Self {
-        Self {
-            // A browser keeps F11 for itself.
-            open_key: Some(if cfg!(target_family = "wasm") { KeyCode::F9 } else { KeyCode::F11 }),
-            quick_save_key: Some(KeyCode::F10),
-            open_buttons: vec![GamepadButton::LeftThumb, GamepadButton::RightThumb],
-            quick_save_buttons: Vec::new(),
-        }
+        let open_buttons = vec![GamepadButton::LeftThumb, GamepadButton::RightThumb];
+        Self { ui: Ui::new(), open_buttons, quick_save_buttons: Vec::new() }
     }
 }
 
+/// `held` follows the events, since `ButtonInput` has only the state at the frame's end.
 pub(super) fn read_keyboard(
     mut events: MessageReader<KeyboardInput>,
+    mut focus_losses: MessageReader<KeyboardFocusLost>,
     mut codes: ResMut<ButtonInput<KeyCode>>,
     mut keys: ResMut<ButtonInput<Key>>,
-    mut is_shifted: Local<bool>,
-    mut uses_gamepad: ResMut<UsesGamepad>,
-    bindings: Res<Bindings>,
+    mut held: Local<Vec<KeyCode>>,
+    mut controls: ResMut<Controls>,
     replay: Res<Shared>,
 ) {
+    use KeyCode::{
+        AltLeft, AltRight, ControlLeft, ControlRight, ShiftLeft, ShiftRight, SuperLeft, SuperRight,
+    };
     for event in events.read() {
-        if event.logical_key == Key::Shift {
-            *is_shifted = event.state.is_pressed();
-        }
-        if !event.state.is_pressed() {
-            continue;
-        }
-        uses_gamepad.0 = false;
+        let (code, is_down) = (event.key_code, event.state.is_pressed());
+        held.retain(|&other| other != code);
+        held.extend(is_down.then_some(code));
+        let any = |codes: &[KeyCode]| codes.iter().any(|code| held.contains(code));
+        let other = any(&[ControlLeft, ControlRight, AltLeft, AltRight, SuperLeft, SuperRight]);
+        let modifiers = Modifiers { shift: any(&[ShiftLeft, ShiftRight]), other };
         let mut replay = replay.lock();
-        if replay.is_open() {
-            codes.reset(event.key_code);
+        let was_open = replay.is_open();
+        if controls.ui.key(&mut replay, &format!("{code:?}"), is_down, modifiers) && was_open {
+            codes.reset(code);
             keys.reset(event.logical_key.clone());
         }
-        let input = key_input(event.key_code, *is_shifted);
-        if event.repeat && matches!(input, None | Some(EditorInput::Confirm | EditorInput::Back)) {
-            continue;
-        }
-        if Some(event.key_code) == bindings.open_key {
-            replay.toggle();
-        } else if Some(event.key_code) == bindings.quick_save_key {
-            replay.quick_save();
-        } else if let Some(input) = input {
-            replay.input(input);
+    }
+    if focus_losses.read().count() > 0 {
+        held.clear();
+    }
+}
+
+/// Reads the window's events in their order, since a whole drag can fall within one slow frame.
+pub(super) fn read_pointers(
+    mut events: MessageReader<WindowEvent>,
+    mut buttons: ResMut<ButtonInput<MouseButton>>,
+    mut controls: ResMut<Controls>,
+    window: Single<(Entity, &Window), With<PrimaryWindow>>,
+    replay: Res<Shared>,
+) {
+    let (ui, window, scale) = (&mut controls.ui, window.0, window.1.scale_factor());
+    for event in events.read() {
+        let replay = &mut *replay.lock();
+        match event {
+            WindowEvent::CursorMoved(cursor) if cursor.window == window => {
+                ui.pointer_moved(
+                    replay,
+                    MOUSE,
+                    cursor.position.x * scale,
+                    cursor.position.y * scale,
+                );
+            }
+            WindowEvent::MouseButtonInput(mouse) if mouse.window == window => {
+                if mouse.state.is_pressed() && replay.is_open() {
+                    buttons.reset(mouse.button);
+                }
+                if mouse.button == MouseButton::Left {
+                    ui.pointer_button(replay, MOUSE, mouse.state.is_pressed());
+                }
+            }
+            WindowEvent::TouchInput(touch) if touch.window == window => {
+                let (id, is_down) = (
+                    touch.id as u32,
+                    matches!(touch.phase, TouchPhase::Started | TouchPhase::Moved),
+                );
+                ui.pointer_moved(replay, id, touch.position.x * scale, touch.position.y * scale);
+                ui.pointer_button(replay, id, is_down);
+            }
+            WindowEvent::KeyboardFocusLost(_) => ui.lose_focus(replay),
+            _ => {}
         }
     }
 }
 
+/// `down` is what was pressed under the overlay, whose release the overlay must hear.
 pub(super) fn read_gamepads(
     mut gamepads: Query<&mut Gamepad>,
-    mut stick: Local<Option<EditorInput>>,
-    mut uses_gamepad: ResMut<UsesGamepad>,
-    bindings: Res<Bindings>,
+    mut down: Local<Vec<GamepadButton>>,
+    mut controls: ResMut<Controls>,
     replay: Res<Shared>,
 ) {
-    let mut replay = replay.lock();
+    let (Controls { ui, open_buttons, quick_save_buttons }, replay) =
+        (&mut *controls, &mut *replay.lock());
     for mut gamepad in &mut gamepads {
         let pressed: Vec<_> = gamepad.get_just_pressed().copied().collect();
         let completes = |chord: &[GamepadButton]| {
             chord.iter().any(|button| pressed.contains(button))
                 && chord.iter().all(|&button| gamepad.pressed(button) || pressed.contains(&button))
         };
-        let was_open = replay.is_open();
-        uses_gamepad.0 |= !pressed.is_empty();
-        if completes(&bindings.open_buttons) {
+        let (was_open, opens, saves) =
+            (replay.is_open(), completes(open_buttons), completes(quick_save_buttons));
+        if opens {
             replay.toggle();
-        } else if completes(&bindings.quick_save_buttons) {
-            replay.quick_save();
-        } else {
-            pressed.iter().copied().filter_map(button_input).for_each(|input| replay.input(input));
+        } else if saves {
+            ui.quick_save(replay);
         }
-        for &button in pressed.iter().filter(|_| was_open) {
-            gamepad.digital_mut().clear_just_pressed(button);
+        for &button in &pressed {
+            ui.gamepad_button(replay, meaning(button).filter(|_| !opens && !saves), true);
+            if was_open {
+                gamepad.digital_mut().clear_just_pressed(button);
+                down.push(button);
+            }
         }
     }
-
-    let before = *stick;
-    let mut tilts = gamepads.iter().map(Gamepad::left_stick);
-    *stick = tilts.find_map(|tilt| EditorInput::from_stick(tilt.x, tilt.y, before));
-    if let Some(input) = stick.filter(|_| *stick != before) {
-        uses_gamepad.0 = true;
-        replay.input(input);
+    // This also lets go of what a gamepad held when it was unplugged.
+    for button in down.extract_if(.., |&mut button| !gamepads.iter().any(|pad| pad.pressed(button)))
+    {
+        ui.gamepad_button(replay, meaning(button), false);
     }
-    if let Some(editor) = replay.editor_mut() {
-        let buttons = gamepads.iter().flat_map(Gamepad::get_pressed);
-        editor.hold(buttons.filter_map(|&button| button_input(button)).next().or(*stick));
-    }
+    let tilts = gamepads.iter().map(Gamepad::left_stick);
+    let tilt = tilts.max_by(|a, b| a.length().total_cmp(&b.length())).unwrap_or_default();
+    ui.gamepad_stick(replay, tilt.x, tilt.y);
 }
 
-fn key_input(key: KeyCode, is_shifted: bool) -> Option<EditorInput> {
-    Some(match key {
-        KeyCode::Tab if is_shifted => EditorInput::Previous,
-        KeyCode::ArrowUp => EditorInput::Previous,
-        KeyCode::ArrowDown | KeyCode::Tab => EditorInput::Next,
-        KeyCode::ArrowLeft => EditorInput::Left,
-        KeyCode::ArrowRight => EditorInput::Right,
-        KeyCode::PageUp => EditorInput::PreviousMarker,
-        KeyCode::PageDown => EditorInput::NextMarker,
-        KeyCode::Enter | KeyCode::NumpadEnter | KeyCode::Space => EditorInput::Confirm,
-        KeyCode::Escape => EditorInput::Back,
-        _ => return None,
-    })
-}
-
-fn button_input(button: GamepadButton) -> Option<EditorInput> {
+fn meaning(button: GamepadButton) -> Option<EditorInput> {
     Some(match button {
         GamepadButton::DPadUp => EditorInput::Previous,
         GamepadButton::DPadDown => EditorInput::Next,
@@ -134,4 +155,21 @@ fn button_input(button: GamepadButton) -> Option<EditorInput> {
         GamepadButton::East => EditorInput::Back,
         _ => return None,
     })
+}
+
+/// Shows and frees the cursor under the overlay, and afterwards hides or locks it as the game had.
+pub(super) fn free_cursor(
+    mut cursor: Single<&mut CursorOptions, With<PrimaryWindow>>,
+    mut games: Local<Option<(bool, CursorGrabMode)>>,
+    replay: Res<Shared>,
+) {
+    const FREE: (bool, CursorGrabMode) = (true, CursorGrabMode::None);
+    if !replay.lock().is_open() {
+        if let Some(restored) = games.take() {
+            (cursor.visible, cursor.grab_mode) = restored;
+        }
+    } else if (cursor.visible, cursor.grab_mode) != FREE {
+        *games = Some((cursor.visible, cursor.grab_mode));
+        (cursor.visible, cursor.grab_mode) = FREE;
+    }
 }

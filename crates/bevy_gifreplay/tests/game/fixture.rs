@@ -55,8 +55,8 @@ fn run() {
         .save_on_panic(true);
     let plugin = GifReplayPlugin::new(options)
         .enabled(!flags.contains("off"))
+        .pause_game(true)
         .record_ui(!flags.contains("no-ui"));
-    // At the first size, the overlay's design units are pixels.
     let resolution = if flags.contains("small") { (320, 200) } else { (960, 640) }.into();
     let window = Window { resolution, ..default() };
     let bevy = DefaultPlugins
@@ -168,6 +168,8 @@ fn obey(world: &mut World, script: &mut Script, words: &[&str]) -> Option<(u32, 
             let left = frames.parse::<u32>().unwrap() - 1;
             return Some((2, if left == 0 { "stop".into() } else { format!("flicker {left}") }));
         }
+        ["wait"] => return Some((10, "waited".into())),
+        ["waited"] => println!("waited"),
         ["clear"] => replay(world, |replay| replay.recorder_mut().clear()),
         ["mark"] => world.resource_mut::<GifReplay>().mark("Boss"),
         ["save"] => _ = world.write_message(save),

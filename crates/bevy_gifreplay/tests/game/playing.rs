@@ -4,25 +4,31 @@ use std::{fs, os::unix::fs::PermissionsExt};
 
 use super::*;
 
-const ACCENT: [u8; 3] = [255, 184, 56];
-const SAVE_BUTTON: (u32, u32) = (650, 432);
-const SIZE_OF_PREVIEW: (u32, u32) = (472, 315);
+const ACCENT: [u8; 3] = [255, 197, 61];
+const SAVE_BUTTON: (u32, u32) = (908, 569);
+const SIZE_OF_PREVIEW: (u32, u32) = (524, 350);
 
 /// A point on the filmstrip, from 0 at its left to 1 at its right.
 fn strip(position: f64) -> (u32, u32) {
-    (114 + (478.0 * position) as u32, 452)
+    (111 + (794.0 * position) as u32, 476)
 }
 
 fn wait_for_overlay(game: &Game) {
     game.wait_for_line("opened");
     game.wait_for_picture("the overlay", |window| {
-        is_near(window.pixel(strip(0.0).0 - 3, 432), ACCENT)
+        is_near(window.pixel(SAVE_BUTTON.0, SAVE_BUTTON.1), ACCENT)
     });
+}
+
+/// A button ignores a press just after it has appeared, or after another press.
+fn wait_for_buttons(game: &Game) {
+    game.tell("wait");
+    game.wait_for_line("waited");
 }
 
 fn preview(window: &Picture) -> Picture {
     let (width, height) = SIZE_OF_PREVIEW;
-    let row = |y| (0..width).map(move |x| window.pixel(88 + x, 82 + y));
+    let row = |y| (0..width).map(move |x| window.pixel(218 + x, 71 + y));
     let pixels = (0..height).flat_map(row).flat_map(|[r, g, b]| [r, g, b, 255]);
     Picture::new(width, height, pixels.collect())
 }
@@ -44,10 +50,11 @@ fn a_player_opens_the_overlay_drags_a_handle_and_saves() {
     game.key("F11");
     wait_for_overlay(&game);
     assert_eq!((&*game.ask("cursor"), &*game.ask("cameras")), ("true", "1"));
+    assert_eq!(game.ask("dt"), "0ns");
 
     game.drag(strip(0.0), strip(0.625));
     game.wait_for_picture("the handle and the preview to move", |window| {
-        [0.5, 0.7].map(|position| is_near(window.pixel(strip(position).0, 424), ACCENT))
+        [0.5, 0.7].map(|position| is_near(window.pixel(strip(position).0, 448), ACCENT))
             == [false, true]
             && looks_like(&preview(window), &window_test::test_card(64, 64))
     });
@@ -59,27 +66,39 @@ fn a_player_opens_the_overlay_drags_a_handle_and_saves() {
     game.click(SAVE_BUTTON);
     assert!(game.wait_for_line("failed").contains(folder.to_str().unwrap()));
     fs::remove_file(&folder).unwrap();
+    wait_for_buttons(&game);
     game.key("Return");
     let path = game.saved_path();
     assert_eq!(path.parent(), Some(&*folder));
-    let gif = Gif::open(path);
-    assert_eq!((gif.frames[0].width, gif.frames[0].height), (240, 160));
+    let gif = Gif::open(&path);
+    // The card is small and has few colours, so it is saved at the size at which it was played.
+    assert_eq!((gif.frames[0].width, gif.frames[0].height), (960, 640));
     assert_shows_only_the_card(&gif);
     assert_lasts(&gif, 750);
+
+    wait_for_buttons(&game);
+    game.key("Return");
+    assert_eq!(screen.paste_files(), format!("file://{}", path.display()));
 
     let file_manager = screen.home().join("xdg-open");
     fs::write(&file_manager, "#!/bin/sh\necho \"$1\" > shown\n").unwrap();
     fs::set_permissions(file_manager, fs::Permissions::from_mode(0o755)).unwrap();
+    wait_for_buttons(&game);
+    game.key("Left");
     game.key("Return");
     window_test::wait_for("the folder to open", || {
         let shown = fs::read_to_string(screen.home().join("shown")).ok()?;
         (shown.trim() == folder.to_str().unwrap()).then_some(())
     });
 
+    game.key("ctrl+F11");
     game.key("Escape");
     game.wait_for_line("closed");
     game.wait_for_picture("the game", is_test_card);
-    assert_eq!((&*game.ask("cursor"), &*game.ask("keys")), ("false", "[F11]"));
+    // The game heard the key that opened the overlay, and the one with Control, in either order.
+    let keys = game.ask("keys").replace("ControlLeft, ", "").replace(", ControlLeft", "");
+    assert_eq!((&*game.ask("cursor"), &*keys), ("false", "[F11, F11]"));
+    assert_eq!(game.ask("dt"), "50ms");
 }
 
 #[test]
@@ -114,15 +133,17 @@ fn a_gamepad_trims_saves_and_changes_a_setting_that_outlasts_a_crash() {
     game.tell("press LeftThumb+RightThumb");
     game.wait_for_line("opened");
     // Up from Save to the end handle, back to the marker, five frames more, and down again.
-    game.tell("press DPadUp, press DPadUp, tilt 1, tilt 1, press LeftTrigger");
+    game.tell("press DPadUp, tilt 1, press LeftTrigger");
     (0..5).for_each(|_| game.tell("press DPadLeft"));
-    game.tell("tilt -1, tilt -1, press DPadDown, press DPadDown, press South");
+    game.tell("tilt -1, press DPadDown, press South");
     let gif = game.saved_gif();
     assert!(gif.frames.iter().all(|frame| is_near(frame.pixel(10, 10), WHITE)));
     assert_lasts(&gif, 700);
 
-    // On to the capture rate, and down a step.
-    game.tell("press DPadDown, press DPadDown, press DPadDown, press DPadLeft, press East");
+    // Into the settings, on to the capture rate, down a step, and out of the page and the overlay.
+    game.tell(
+        "press DPadDown, press South, press DPadDown, press DPadLeft, press East, press East",
+    );
     game.wait_for_line("closed");
     drop(game);
     let settings = fs::read_to_string(screen.home().join(".config/Card/gifreplay.toml")).unwrap();

@@ -14,9 +14,9 @@ const PAGE = `<body style="margin: 0; height: 100vh; overflow: hidden">
 </script>`;
 const SKY: Rgb = [24, 28, 74];
 const GROUND: Rgb = [34, 130, 128];
-const ACCENT: Rgb = [255, 184, 56];
-const PANEL: Rgb = [19, 21, 29];
-const DISABLED_BUTTON: Rgb = [32, 35, 47];
+const ACCENT: Rgb = [255, 197, 61];
+const PANEL: Rgb = [20, 22, 29];
+const WELL: Rgb = [10, 11, 15];
 
 /** Waits for the page to show a colour at a point. */
 async function shows(page: Page, x: number, y: number, color: Rgb): Promise<void> {
@@ -55,16 +55,16 @@ test("F9 opens the overlay, the GIF downloads, and the settings are kept", async
   await passFrames(page, 30);
 
   await page.keyboard.press("F9");
-  await shows(page, 650, 432, ACCENT);
+  await shows(page, 908, 569, ACCENT);
   await page.screenshot({ path: test.info().outputPath("overlay.png") });
   // A press left of the start handle, or on it, and a drag: only the last fifth is left.
-  await page.mouse.move(110, 452);
+  await page.mouse.move(107, 476);
   await page.mouse.down();
-  await page.mouse.move(114 + 478 * 0.8, 452);
+  await page.mouse.move(111 + 794 * 0.8, 476);
   await page.mouse.up();
-  await shows(page, 114 + 478 * 0.75, 424, PANEL);
+  await shows(page, 111 + 794 * 0.75, 448, PANEL);
   const download = page.waitForEvent("download", { timeout: 0 });
-  await page.mouse.click(650, 432);
+  await page.mouse.click(908, 569);
   expect((await download).suggestedFilename()).toMatch(/^Star Catcher-\d{4}-[\d_-]+\.gif$/);
   const gif = await Decoded.downloaded(await download);
   expect([gif.width, gif.height]).toEqual([640, 427]);
@@ -75,8 +75,8 @@ test("F9 opens the overlay, the GIF downloads, and the settings are kept", async
     gif.expectColor(frame, 0.3, 0.99, GROUND, 8);
   });
 
-  // The left arrow of the first setting turns recording off, so nothing is there after a reload.
-  await page.mouse.click(267, 550);
+  // The settings page opens on Recording. With that off, nothing is there after a reload.
+  for (const key of ["ArrowDown", "Enter", "ArrowLeft"]) await page.keyboard.press(key);
   const stored = () => page.evaluate(() => localStorage.getItem("gifreplay.toml /index.html"));
   await expect.poll(stored).toContain("enabled = false");
   await page.reload({ timeout: 0 });
@@ -84,7 +84,7 @@ test("F9 opens the overlay, the GIF downloads, and the settings are kept", async
   await page.mouse.click(5, 5);
   await passFrames(page, 5);
   await page.keyboard.press("F9");
-  await shows(page, 650, 432, DISABLED_BUTTON);
+  await shows(page, 270, 200, WELL);
 
   expect(faults).toEqual([]);
   site.close();

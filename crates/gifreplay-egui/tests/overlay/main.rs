@@ -1,13 +1,9 @@
-//! The overlay, used as a player uses it.
+//! egui's input reaching the overlay, and its shapes reaching egui. `gifreplay-ui` tests the rest.
 
 mod rig;
 
-use std::fs;
-
-use egui::{Key, Pos2, Rect, pos2, vec2};
-use gifreplay::{
-    Choice, EditorControl, EditorPhase, Label, ReplayEvent, Strings, TrimHandle::Start,
-};
+use egui::{FontDefinitions, FontFamily, Key, pos2};
+use gifreplay::{Choice, EditorControl, EditorPage, EditorPhase, ReplayEvent, TrimHandle::Start};
 use gifreplay_egui::{GamepadButton, Overlay};
 use rig::{Rig, STEP, key_event, options};
 use tempfile::tempdir;
@@ -24,14 +20,18 @@ fn the_keyboard_trims_chooses_and_saves() {
     for key in [Key::PageDown, Key::ArrowRight, Key::ArrowRight] {
         rig.key(key);
     }
+    rig.focus(EditorControl::Page(EditorPage::Options), |rig| rig.key(Key::Tab));
+    rig.key(Key::Space);
     rig.focus(EditorControl::Choice(Choice::Size), |rig| rig.key(Key::Tab));
-    rig.key(Key::ArrowRight);
+    // The card is pixel art, which starts on three times its size in this window.
+    rig.key(Key::ArrowLeft);
     rig.focus(EditorControl::Save, |rig| rig.key(Key::ArrowDown));
     rig.key(Key::Enter);
     let gif = rig.saved();
-    assert_eq!((gif.duration, gif.frames[0].width), (STEP * 28, 320));
+    assert_eq!((gif.duration, gif.frames[0].width), (STEP * 28, 800));
     assert_test_card(&gif.frames[0]);
     assert!(rig.text("Open folder").is_some());
+    rig.key(Key::Escape);
     rig.key(Key::Escape);
     assert!(matches!(
         rig.events[..],
@@ -55,7 +55,9 @@ fn a_gamepad_trims_and_saves() {
     assert!(held_to > STEP * 10 && rig.editor().range().start == held_to);
 
     rig.button(GamepadButton::LeftShoulder);
-    rig.focus(EditorControl::Save, |rig| rig.button(GamepadButton::Down));
+    for y in [-1.0, 0.0].repeat(3) {
+        rig.overlay.gamepad_stick(0.0, y);
+    }
     rig.button(GamepadButton::South);
     assert_eq!(rig.saved().duration, STEP * 30);
     rig.button(GamepadButton::East);
@@ -63,41 +65,18 @@ fn a_gamepad_trims_and_saves() {
 }
 
 #[test]
-fn a_trembling_stick_presses_once() {
-    let home = tempdir().unwrap();
-    let mut rig = Rig::new(options(&home));
-    rig.button(GamepadButton::Select);
-    for y in [0.1, 0.5, 0.7, 0.55, 0.65, 1.0, 0.0, f32::NAN] {
-        rig.overlay.gamepad_stick(0.2, y);
-        rig.idle(1);
-    }
-    assert_eq!(rig.editor().focus(), EditorControl::Choice(Choice::Cap));
-}
-
-#[test]
 fn the_mouse_changes_a_setting_which_outlasts_a_restart() {
     let home = tempdir().unwrap();
     let mut rig = Rig::new(options(&home));
     rig.key(Key::F11);
-    let (_, value) = rig.wait_for_text("150 MB");
-    rig.click(value.center() - vec2(64.0, 0.0));
+    rig.replay.activate(EditorControl::Page(EditorPage::Settings));
+    rig.click_text("100 MB");
     assert_eq!(rig.replay.recorder().budget_bytes(), 100_000_000);
 
     let mut rig = Rig::empty(options(&home));
     rig.key(Key::F11);
-    rig.wait_for_text("100 MB");
-    assert!(rig.text("Nothing has been recorded").is_some());
-}
-
-#[test]
-fn a_cancelled_save_leaves_no_file() {
-    let home = tempdir().unwrap();
-    let mut rig = Rig::new(options(&home));
-    rig.key(Key::F11);
-    rig.frame([key_event(Key::Enter, true), key_event(Key::Escape, true)]);
-    rig.replay.finish();
-    assert_eq!(rig.editor().phase(), &EditorPhase::Editing);
-    assert_eq!(fs::read_dir(home.path().join("replays")).into_iter().flatten().count(), 0);
+    rig.wait_for_text("Nothing has been recorded");
+    assert_eq!(rig.replay.settings().budget_bytes, 100_000_000);
 }
 
 #[test]
@@ -105,24 +84,11 @@ fn a_held_enter_saves_once() {
     let home = tempdir().unwrap();
     let mut rig = Rig::new(options(&home));
     rig.key(Key::F11);
-    rig.frame([key_event(Key::Enter, true), key_event(Key::Enter, true)]);
-    assert_ne!(rig.editor().phase(), &EditorPhase::Editing);
-    assert_eq!(rig.saved().duration, STEP * 40);
-}
-
-#[test]
-fn a_failed_save_shows_its_cause_and_keeps_the_clip() {
-    let home = tempdir().unwrap();
-    let obstacle = home.path().join("replays");
-    fs::write(&obstacle, "").unwrap();
-    let mut rig = Rig::new(options(&home));
-    rig.key(Key::F11);
-    rig.click_text("Save GIF");
-    let (message, _) = rig.wait_for_text("Could not save");
-    assert!(message.contains(obstacle.to_str().unwrap()), "{message}");
-
-    fs::remove_file(obstacle).unwrap();
-    rig.click_text("Save GIF");
+    rig.idle(10);
+    for _ in 0..20 {
+        rig.frame([key_event(Key::Enter, true)]);
+        assert_ne!(rig.editor().phase(), &EditorPhase::Editing);
+    }
     assert_eq!(rig.saved().duration, STEP * 40);
 }
 
@@ -137,7 +103,7 @@ fn the_keys_can_be_changed_and_a_quick_save_shows_only_a_toast() {
     assert!(rig.texts.is_empty() && !rig.replay.is_saving());
     rig.key(Key::G);
     assert_eq!(rig.saved().duration, STEP * 20);
-    assert_eq!(rig.texts.len(), 1);
+    assert_eq!(rig.texts.len(), 2);
 
     rig.overlay = Overlay::new().open_key(Key::R).toasts(false);
     rig.idle(1);
@@ -160,33 +126,19 @@ fn the_games_widgets_get_no_input_while_it_is_open() {
 }
 
 #[test]
-fn the_recorder_is_paused_in_the_last_frame_that_shows_the_overlay() {
+fn the_games_own_font_replaces_the_built_in_ones_on_any_screen() {
     let home = tempdir().unwrap();
     let mut rig = Rig::new(options(&home));
     rig.key(Key::F11);
-    rig.click_text("Close");
-    assert!(!rig.texts.is_empty() && rig.replay.recorder().is_paused());
-    rig.idle(1);
-    assert!(rig.texts.is_empty() && !rig.replay.recorder().is_paused());
-}
-
-#[test]
-fn long_translations_stay_apart_and_inside_any_window() {
-    let home = tempdir().unwrap();
-    let long = |label| format!("{label:?} {}", "Wiederholungsspeicher ".repeat(9));
-    let strings = Label::ALL.iter().fold(Strings::default(), |all, &one| all.with(one, long(one)));
-    let mut rig = Rig::new(options(&home).strings(strings));
-    rig.key(Key::F11);
-    for window in [vec2(640.0, 360.0), vec2(720.0, 1280.0), vec2(3840.0, 2160.0)] {
-        rig.window = window;
-        rig.idle(2);
-        assert!(rig.text("Title Wieder").is_some() && rig.text("Instant replay").is_none());
-        for (text, area) in &rig.texts {
-            assert!(Rect::from_min_size(Pos2::ZERO, window).contains_rect(*area), "{text}");
-            let overlaps = |(other, at): &&(String, Rect)| other != text && at.intersects(*area);
-            assert_eq!(rig.texts.iter().find(overlaps), None, "{text} in {window}");
-        }
-    }
-    rig.window = vec2(1.0, 1.0);
     rig.idle(2);
+    assert_eq!(rig.font_of("Instant replay"), FontFamily::Name("gifreplay bold".into()));
+
+    let mut fonts = FontDefinitions::default();
+    fonts.families.insert(FontFamily::Proportional, vec!["Hack".into()]);
+    rig.ctx.set_fonts(fonts);
+    rig.ctx.set_zoom_factor(2.0);
+    rig.idle(10);
+    assert_eq!(rig.font_of("Instant replay"), FontFamily::Proportional);
+    rig.click_text("Save GIF");
+    assert_eq!(rig.saved().duration, STEP * 40);
 }

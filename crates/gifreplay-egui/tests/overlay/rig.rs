@@ -2,7 +2,9 @@
 
 use std::{path::Path, time::Duration};
 
-use egui::{Event, Key, Modifiers, PointerButton, Pos2, RawInput, Rect, Shape, Vec2, vec2};
+use egui::{
+    Event, FontFamily, Key, Modifiers, PointerButton, Pos2, RawInput, Rect, Shape, Vec2, vec2,
+};
 use gifreplay::{
     Editor, EditorControl, Frame, InstantReplay, Recorder, ReplayEvent, ReplayOptions, WhenBusy,
 };
@@ -21,7 +23,9 @@ pub struct Rig {
     pub texts: Vec<(String, Rect)>,
     /// The keys and clicks that have reached the game's own widgets.
     pub game_inputs: usize,
-    ctx: egui::Context,
+    pub ctx: egui::Context,
+    /// The font of each of `texts`.
+    fonts: Vec<FontFamily>,
     time: Duration,
 }
 
@@ -41,6 +45,7 @@ impl Rig {
             window: vec2(1280.0, 720.0),
             events: Vec::new(),
             texts: Vec::new(),
+            fonts: Vec::new(),
             game_inputs: 0,
             ctx: egui::Context::default(),
             time: Duration::ZERO,
@@ -57,6 +62,7 @@ impl Rig {
                 recorder.mark("Boss");
             }
         }
+        rig.idle(1);
         rig
     }
 
@@ -77,10 +83,13 @@ impl Rig {
             self.game_inputs += usize::from(button.clicked());
         });
         let texts = output.shapes.into_iter().filter_map(|clipped| match clipped.shape {
-            Shape::Text(text) => Some((text.galley.text().into(), text.visual_bounding_rect())),
+            Shape::Text(text) => {
+                let font = text.galley.job.sections[0].format.font_id.family.clone();
+                Some(((text.galley.text().into(), text.visual_bounding_rect()), font))
+            }
             _ => None,
         });
-        self.texts = texts.collect();
+        (self.texts, self.fonts) = texts.unzip();
     }
 
     /// Lets frames pass.
@@ -129,6 +138,10 @@ impl Rig {
         self.texts.iter().find(|(text, _)| text.starts_with(start)).cloned()
     }
 
+    pub fn font_of(&self, wanted: &str) -> FontFamily {
+        self.fonts[self.texts.iter().position(|(text, _)| text == wanted).unwrap()].clone()
+    }
+
     #[track_caller]
     pub fn wait_for_text(&mut self, start: &str) -> (String, Rect) {
         wait_for(start, || {
@@ -137,10 +150,15 @@ impl Rig {
         })
     }
 
-    /// The GIF whose path the player is shown.
+    /// Waits for the player to be told of a save, and opens its GIF.
     #[track_caller]
     pub fn saved(&mut self) -> Gif {
-        Gif::open(&self.wait_for_text("Saved ").0["Saved ".len()..])
+        self.wait_for_text("Saved ");
+        let path = |event: &ReplayEvent| match event {
+            ReplayEvent::Saved(gif) => Some(gif.path().to_owned()),
+            _ => None,
+        };
+        Gif::open(self.events.iter().find_map(path).unwrap())
     }
 }
 

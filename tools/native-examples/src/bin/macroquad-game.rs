@@ -1,7 +1,8 @@
-//! macroquad, which needs no adapter crate. F10 saves the last seconds.
+//! macroquad, which draws the overlay as one texture. F11 opens it, and F10 saves the last seconds.
 
 use anyhow::Result;
 use gifreplay::{Frame, InstantReplay};
+use gifreplay_ui::{MOUSE, Modifiers, PixelPainter, Ui, Window};
 use macroquad::prelude::*;
 use native_examples::{Keys, SIZE, Scene, TITLE};
 
@@ -14,6 +15,7 @@ fn main() {
 
 async fn play() -> Result<()> {
     let mut replay = InstantReplay::new(native_examples::options())?;
+    let (mut ui, mut painter) = (Ui::new(), PixelPainter::new());
     let mut scene = Scene::default();
     let (width, height) = SIZE;
     let picture = Texture2D::from_rgba8(width as u16, height as u16, scene.draw(width, height));
@@ -36,24 +38,39 @@ async fn play() -> Result<()> {
                 replay.report(&error);
             }
         }
-        if is_key_pressed(KeyCode::F10) {
-            replay.quick_save();
-        }
+        pass_on_input(&mut ui, &mut replay);
         native_examples::log(replay.update(elapsed));
         // After the capture, so that the GIF has no toast in it.
-        if let Some(notice) = replay.notice() {
-            draw_rectangle(
-                0.0,
-                screen_height() - 40.0,
-                screen_width(),
-                40.0,
-                BLACK.with_alpha(0.7),
-            );
-            draw_text(notice.text().replace('…', "..."), 16.0, screen_height() - 14.0, 22.0, WHITE);
+        let window = Window::new(screen_width() as u32, screen_height() as u32);
+        if let Some(layer) = painter.paint(&mut ui, &mut replay, window) {
+            let ((x, y), (width, height)) = (layer.position(), layer.size());
+            let texture = Texture2D::from_rgba8(width as u16, height as u16, layer.rgba());
+            draw_texture(&texture, x as f32, y as f32, WHITE);
         }
         next_frame().await;
     }
     Ok(())
+}
+
+fn pass_on_input(ui: &mut Ui, replay: &mut InstantReplay) {
+    use KeyCode::*;
+    let other =
+        [LeftControl, RightControl, LeftAlt, RightAlt, LeftSuper, RightSuper].map(is_key_down);
+    let modifiers = Modifiers {
+        shift: is_key_down(LeftShift) || is_key_down(RightShift),
+        other: other.contains(&true),
+    };
+    for (keys, is_down) in [(get_keys_pressed(), true), (get_keys_released(), false)] {
+        keys.iter().for_each(|key| _ = ui.key(replay, &format!("{key:?}"), is_down, modifiers));
+    }
+    ui.pointer_moved(replay, MOUSE, mouse_position().0, mouse_position().1);
+    // A tap can go down and up within one frame.
+    let button = MouseButton::Left;
+    ui.pointer_button(
+        replay,
+        MOUSE,
+        is_mouse_button_pressed(button) || is_mouse_button_down(button),
+    );
 }
 
 fn keys() -> Keys {
