@@ -37,6 +37,11 @@ enum Edit {
     Speed(u8),
     Crop(u8, u8, u8, u8),
     Size(u8, u8),
+    Blend(f64),
+    Reverse,
+    PingPong,
+    Crossfade(u16),
+    Seamless(u16, u16),
 }
 
 fuzz_target!(|case: Case| {
@@ -128,6 +133,12 @@ fn edited(clip: Clip, edit: &Edit) -> Clip {
             clip.crop(x.into(), y.into(), width.into(), height.into())
         }
         Edit::Size(width, height) => clip.with_size((width / 4).into(), (height / 4).into()),
+        Edit::Blend(fps) => clip.with_blended_fps(fps),
+        Edit::Reverse => Ok(clip.reverse()),
+        Edit::PingPong => Ok(clip.ping_pong()),
+        Edit::Crossfade(fade) => clip.crossfade(millis(fade % 2000)),
+        Edit::Seamless(shortest, fade) => (clip.find_loop(millis(shortest)))
+            .and_then(|found| clip.cut_loop(&found, millis(fade % 2000))),
     };
     edited.unwrap_or(clip)
 }

@@ -111,6 +111,31 @@ fn blending_keeps_what_blinks() {
 }
 
 #[test]
+fn a_kept_sprite_leaves_no_trail_through_any_edit() {
+    let folder = Folder::new();
+    let frame = |n| (0..8).map(move |x| if x / 2 == n { [200, 0, 0, 255] } else { [0, 0, 255, 0] });
+    folder.write("in.raw", &(0..4).flat_map(frame).flatten().collect::<Vec<_>>());
+    for command in COMMANDS {
+        for (flags, order) in [
+            ("", &[0, 1, 2, 3][..]),
+            ("--max-size 1KB", &[0, 1, 2, 3]),
+            ("--ping-pong", &[0, 1, 2, 3, 2, 1]),
+        ] {
+            let gif =
+                folder.gif(&format!("{command} in.raw --size 8x1 --width 4 --alpha keep {flags}"));
+            // A clear pixel reads as black.
+            let expected = |n| Vec::from_iter((0..4).map(|x| [if x == n { 200 } else { 0 }, 0, 0]));
+            let shown: Vec<_> = gif.frames.into_iter().map(|(pixels, _)| pixels).collect();
+            assert_eq!(
+                shown,
+                Vec::from_iter(order.iter().copied().map(expected)),
+                "{command} {flags}"
+            );
+        }
+    }
+}
+
+#[test]
 fn alpha_is_ignored_with_a_warning_or_laid_on_a_colour() {
     let folder = Folder::new();
     let pixels = [[0, 0, 255, 0], [255, 0, 0, 128], [0, 255, 0, 255]];

@@ -179,6 +179,10 @@ impl Gif {
                 }
             }
             frames.push((screen.clone(), frame.delay));
+            if frame.dispose == gif::DisposalMethod::Background {
+                let rows = screen.chunks_mut(size.0).skip(top).take(frame.height.into());
+                rows.for_each(|row| row[left..][..width].fill([0; 3]));
+            }
         }
         let repeat = decoder.repeat();
         Self { bytes, report, size, repeat, frames }

@@ -1,4 +1,5 @@
 import type { SaveOptions } from "gifreplay";
+import { GifReader } from "omggif";
 import { picture, pushFrames, scene } from "../pages/scene.js";
 import { expect, test } from "../support/fixtures.js";
 import { Decoded, range } from "../support/gif.js";
@@ -70,6 +71,10 @@ test("alpha is kept, or laid on a colour", async ({ createRecorder }) => {
   expect([...(await (await recorder.clip()).frameAt(0)).data]).toEqual([
     0, 0, 0, 0, 200, 0, 0, 255,
   ]);
+  const sticker = new GifReader(Buffer.from(await (await recorder.save()).arrayBuffer()));
+  const shown = new Uint8Array(8);
+  sticker.decodeAndBlitFrameRGBA(0, shown);
+  expect([...shown]).toEqual([0, 0, 0, 0, 200, 0, 0, 255]);
   const { frames } = await Decoded.of(await recorder.save({ alpha: "#0f0" }));
   expect([...(frames[0] ?? [])]).toEqual([0, 255, 0, 255, 200, 0, 0, 255]);
 

@@ -16,7 +16,7 @@ use fearless_simd::Level;
 use super::{
     Clip, ClipReader,
     likeness::{self, Thumbnail},
-    timing::SLIVER,
+    timing::{SLIVER, millis},
 };
 use crate::{
     error::{Error, Result},
@@ -125,7 +125,7 @@ impl Clip {
         let small = self.with_size(likeness::WIDTH, likeness::HEIGHT)?.with_filter(Filter::Smooth);
         let shortest = shortest.saturating_sub(SLIVER);
         if shortest > self.duration {
-            let reason = format_args!("the clip lasts only {} ms", self.duration.as_millis());
+            let reason = format_args!("the clip lasts only {} ms", millis(self.duration));
             return Err(Error::invalid("shortest loop", reason));
         }
         let frames_in = |seconds: f64| (seconds * self.fps).round() as usize;

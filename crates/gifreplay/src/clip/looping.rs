@@ -4,7 +4,10 @@
 
 use std::time::Duration;
 
-use super::{Clip, FoundLoop, Marker, Picture, TimedFrame};
+use super::{
+    Clip, FoundLoop, Marker, Picture, TimedFrame,
+    timing::{SLIVER, millis},
+};
 use crate::error::{Error, Result};
 
 /// Bounds the frames that a crossfade makes, however long and fast the clip is.
@@ -43,11 +46,11 @@ impl Clip {
         if self.is_empty() {
             return Err(Error::EmptyClip);
         }
-        if fade.saturating_sub(super::timing::SLIVER) > self.duration / 2 {
+        if fade.saturating_sub(SLIVER) > self.duration / 2 {
             let reason = format_args!(
                 "{} ms is more than half of the clip's {} ms",
-                fade.as_millis(),
-                self.duration.as_millis()
+                millis(fade),
+                millis(self.duration)
             );
             return Err(Error::invalid("crossfade", reason));
         }
@@ -77,9 +80,8 @@ impl Clip {
     /// shorter fade, and a poor one gets shorter itself.
     pub fn cut_loop(&self, found: &FoundLoop, fade: Duration) -> Result<Self> {
         let (start, end) = (found.start().min(self.duration), found.end().min(self.duration));
-        if fade.saturating_sub(super::timing::SLIVER) > end - start {
-            let reason =
-                format_args!("it is longer than the loop's {} ms", (end - start).as_millis());
+        if fade.saturating_sub(SLIVER) > end - start {
+            let reason = format_args!("it is longer than the loop's {} ms", millis(end - start));
             return Err(Error::invalid("crossfade", reason));
         }
         let around = self.duration - (end - start);

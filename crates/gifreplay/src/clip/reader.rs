@@ -1,6 +1,6 @@
 //! Reading a clip's pictures back.
 
-use std::{collections::VecDeque, fmt, time::Duration};
+use std::{fmt, time::Duration, vec};
 
 use super::{Clip, Geometry, Picture, TimedFrame, unpacking::Unpacking};
 use crate::{
@@ -86,7 +86,7 @@ impl ClipReader {
 /// Reads a clip's frames once, in order. Each frame that it has passed goes back to the recorder's
 /// budget, unless the buffer or another clip still holds it.
 pub struct ClipFrames {
-    frames: VecDeque<TimedFrame>,
+    frames: vec::IntoIter<TimedFrame>,
     end: Duration,
     renderer: Renderer,
 }
@@ -94,23 +94,23 @@ pub struct ClipFrames {
 impl ClipFrames {
     pub(super) fn new(clip: Clip) -> Self {
         let Clip { frames, duration: end, geometry, .. } = clip;
-        Self { frames: frames.into(), end, renderer: Renderer::new(geometry) }
+        Self { frames: frames.into_iter(), end, renderer: Renderer::new(geometry) }
     }
 
     /// Goes on with another clip's frames, at the same crop and size.
     pub(crate) fn replace_rest(&mut self, rest: Clip) {
-        (self.frames, self.end) = (rest.frames.into(), rest.duration);
+        (self.frames, self.end) = (rest.frames.into_iter(), rest.duration);
     }
 
     /// The next picture and how long it shows, or `None` after the last.
     pub fn next_frame(&mut self) -> Result<Option<(&Image, Duration)>> {
-        let Some(frame) = self.frames.pop_front() else {
+        let Some(frame) = self.frames.next() else {
             // It may hold the last frames.
             self.renderer.unpacking = Unpacking::default();
             return Ok(None);
         };
-        let end = self.frames.front().map_or(self.end, |next| next.start);
-        let image = self.renderer.render(&frame.picture, self.frames.make_contiguous())?;
+        let end = self.frames.as_slice().first().map_or(self.end, |next| next.start);
+        let image = self.renderer.render(&frame.picture, self.frames.as_slice())?;
         Ok(Some((image, end.saturating_sub(frame.start))))
     }
 }

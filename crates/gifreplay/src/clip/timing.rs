@@ -144,3 +144,8 @@ pub(super) fn check_fps(fps: f64) -> Result<()> {
     }
     Ok(())
 }
+
+/// For a message. Printing a `u128` or a float would add kilobytes to the wasm.
+pub(super) fn millis(time: Duration) -> u64 {
+    time.as_millis() as u64
+}

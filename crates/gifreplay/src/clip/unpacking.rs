@@ -25,6 +25,8 @@ pub(super) struct Unpacking {
     /// The second allocates nothing until it is needed.
     cursors: [Unpacker; 2],
     kept: Vec<(PackedFrame, Image)>,
+    #[cfg(test)]
+    frames_unpacked: usize,
 }
 
 impl Unpacking {
@@ -51,11 +53,50 @@ impl Unpacking {
         let cursor = &mut self.cursors[chosen.unwrap_or(0)];
 
         let passed: Vec<_> = frame.lineage().take_while(|earlier| !cursor.holds(earlier)).collect();
+        #[cfg(test)]
+        {
+            self.frames_unpacked += passed.len();
+        }
         for &earlier in passed.iter().skip(1).rev() {
             if is_coming(earlier) && !self.kept.iter().any(|(kept, _)| kept.is(earlier)) {
                 self.kept.push((earlier.clone(), cursor.unpack(earlier)?.clone()));
             }
         }
         cursor.unpack(frame)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{buffer::Packer, frame::Frame};
+
+    /// The unpackings that it takes to read 60 frames of a size in `order`.
+    fn cost(width: u32, order: impl Iterator<Item = usize>) -> usize {
+        let (mut packer, mut pixels) = (Packer::new(false), vec![0; width as usize * 1000 * 3]);
+        let pack = |number: u8| {
+            pixels[0] = number;
+            packer.pack(&Frame::rgb(&pixels, width, 1000).unwrap().to_image())
+        };
+        let packed: Vec<_> = (0..60).map(pack).collect();
+        assert!(packed.iter().filter(|frame| frame.is_key()).count() <= 4);
+        let (order, mut unpacking) = (Vec::from_iter(order), Unpacking::default());
+        for (at, &number) in order.iter().enumerate() {
+            let mut coming = order[at + 1..].iter().map(|&number| &packed[number]);
+            let image = unpacking.unpack(&packed[number], &mut coming).unwrap();
+            assert_eq!(usize::from(image.rgba()[0]), number);
+        }
+        unpacking.frames_unpacked
+    }
+
+    #[test]
+    fn backwards_and_in_turns_cost_little_more_than_forwards() {
+        let in_turns = || (0..20).flat_map(|number| [40 + number, number]);
+        assert_eq!(cost(8, 0..60), 60);
+        assert_eq!(cost(8, (0..60).rev()), 60);
+        assert_eq!(cost(8, in_turns()), 40);
+        assert!(cost(8, in_turns().rev()) <= 60);
+        // Too large for a whole chain to be kept.
+        assert!(cost(1100, (0..60).rev()) <= 3 * 60);
     }
 }

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use gifreplay::{Clip, ClipBuilder, Error, GifOptions, Image};
+use proptest::{prelude::*, test_runner::RngSeed};
 
 use crate::{millis, numbered, numbered_clip, picture, pixel, play, record, recorder};
 
@@ -116,5 +117,39 @@ fn edited_clips_are_estimated_and_capped() {
         let capped = edited.write_gif(Vec::new(), options.max_bytes(bytes / 2)).unwrap();
         assert!(capped.bytes() <= bytes / 2);
         assert!(capped.duration().abs_diff(edited.duration()) <= millis(10));
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() })]
+
+    #[test]
+    fn any_loop_edits_leave_frames_that_fill_the_duration(
+        lengths in prop::collection::vec(prop_oneof![Just(0_u64), 1..80_u64, 500..900_u64], 1..12),
+        edits in prop::collection::vec((0..7, 0.0..1.1_f64, 0.0..0.6_f64), 0..6),
+    ) {
+        let mut builder = ClipBuilder::default();
+        for (number, &length) in (0..).zip(&lengths) {
+            builder.push(numbered(number % 4 * 60).as_frame(), millis(length)).unwrap();
+        }
+        let mut clip = builder.finish(30.0).unwrap();
+        for (kind, a, b) in edits {
+            let (long, short) = (clip.duration().mul_f64(a), clip.duration().mul_f64(b));
+            let edited = match kind {
+                0 => Ok(clip.range(short..long)),
+                1 => Ok(clip.reverse()),
+                2 => Ok(clip.ping_pong()),
+                3 => clip.crossfade(short),
+                4 => clip.with_speed(0.1 + a * 4.0),
+                5 => clip.with_blended_fps(0.1 + a * 30.0),
+                _ => clip.find_loop(long).and_then(|found| clip.cut_loop(&found, short)),
+            };
+            clip = edited.unwrap_or(clip);
+        }
+        let (mut frames, mut total) = (clip.clone().into_frames(), Duration::ZERO);
+        while let Some((_, duration)) = frames.next_frame().unwrap() {
+            total += duration;
+        }
+        prop_assert_eq!(total, clip.duration());
     }
 }

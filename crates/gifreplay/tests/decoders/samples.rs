@@ -2,9 +2,10 @@
 
 use std::{sync::LazyLock, time::Duration};
 
-use gifreplay::{Encoder, Frame, GifOptions, Loop, Preset};
+use gifreplay::{Alpha, Encoder, Frame, GifOptions, Loop, Preset};
 
 type Rgb = [u8; 3];
+type Rgba = [u8; 4];
 
 pub struct Sample {
     pub name: String,
@@ -24,6 +25,7 @@ pub fn samples(max_width: u32) -> impl Iterator<Item = &'static Sample> {
     static SAMPLES: LazyLock<Vec<Sample>> = LazyLock::new(|| {
         let mut samples = exact_samples();
         samples.extend(lossy_samples());
+        samples.extend(transparent_samples());
         samples
     });
     SAMPLES.iter().filter(move |sample| sample.width <= max_width)
@@ -79,6 +81,34 @@ fn lossy_samples() -> Vec<Sample> {
     samples
 }
 
+/// Shapes that move, vanish and come back, on a clear ground that hides a colour.
+fn transparent_samples() -> Vec<Sample> {
+    let is_shown = |x: u32, y: u32, n: u32| {
+        let is_ball = (x as i32 - 20 - 9 * n as i32).pow(2) + (y as i32 - 30).pow(2) < 400;
+        let is_post = x > 120 && y > 10;
+        n == 9 || n != 5 && (is_ball || is_post && n % 4 != 3)
+    };
+    let flat: fn(u32, u32, u32) -> Rgb = |x, y, _| color(x / 8 + y / 8);
+    let shaded: fn(u32, u32, u32) -> Rgb =
+        |x, y, n| [(x * 2) as u8, (y * 3) as u8, (x + y * n) as u8];
+    let keep = || GifOptions::default().alpha(Alpha::Keep);
+    let mut cases = vec![("sticker".into(), keep(), flat)];
+    cases.push(("capped-sticker".into(), keep().max_bytes(1_000_000), shaded));
+    cases.extend(
+        Preset::ALL.iter().map(|&it| (format!("{it:?}-sticker"), keep().preset(it), shaded)),
+    );
+    let sample = |(name, options, color_at): (String, _, fn(u32, u32, u32) -> Rgb)| {
+        let (sample, input) = encode_rgba(&name, (128, 64), &[50; 12], options, |x, y, n| {
+            let [r, g, b] = color_at(x, y, n);
+            [r, g, b, if is_shown(x, y, n) { 255 } else { 0 }]
+        });
+        let alphas = |rgba: &[u8]| Vec::from_iter(rgba.iter().copied().skip(3).step_by(4));
+        assert!(alphas(&sample.expected.rgba) == alphas(&input), "{name} has a trail or a hole");
+        sample
+    };
+    cases.into_iter().map(sample).collect()
+}
+
 /// One of 256 colours.
 fn color(index: u32) -> Rgb {
     [index as u8, (index * 37) as u8, (index * 101) as u8]
@@ -96,21 +126,34 @@ fn exact(
     sample
 }
 
-/// Also returns the pictures that went in.
 fn encode(
+    name: &str,
+    size: (u32, u32),
+    millis: &[u64],
+    options: GifOptions,
+    color_at: impl Fn(u32, u32, u32) -> Rgb,
+) -> (Sample, Vec<u8>) {
+    encode_rgba(name, size, millis, options, |x, y, n| {
+        let [r, g, b] = color_at(x, y, n);
+        [r, g, b, 255]
+    })
+}
+
+/// Also returns the pictures that went in.
+fn encode_rgba(
     name: &str,
     (width, height): (u32, u32),
     millis: &[u64],
     options: GifOptions,
-    color_at: impl Fn(u32, u32, u32) -> Rgb,
+    color_at: impl Fn(u32, u32, u32) -> Rgba,
 ) -> (Sample, Vec<u8>) {
     let (mut encoder, mut input) = (Encoder::new(Vec::new(), options).unwrap(), Vec::new());
     for (&millis, number) in millis.iter().zip(0..) {
         let pixels = (0..width * height).flat_map(|i| color_at(i % width, i / width, number));
         let pixels: Vec<_> = pixels.collect();
-        let frame = Frame::rgb(&pixels, width, height).unwrap();
+        let frame = Frame::rgba(&pixels, width, height).unwrap();
         encoder.push(frame, Duration::from_millis(millis)).unwrap();
-        input.extend(frame.to_image().into_rgba());
+        input.extend(pixels);
     }
     let gif = encoder.finish().unwrap().0;
     let expected = decode(&gif);
@@ -129,13 +172,17 @@ fn decode(gif: &[u8]) -> Played {
     let mut screen = vec![[0; 4]; width * usize::from(decoder.height())];
     let mut played = Played { rgba: Vec::new(), delays: Vec::new() };
     while let Some(frame) = decoder.read_next_frame().unwrap() {
-        let rows = frame.buffer.as_chunks::<4>().0.chunks(frame.width.into());
-        for (row, y) in rows.zip(usize::from(frame.top)..) {
-            let beneath = &mut screen[y * width + usize::from(frame.left)..];
-            beneath.iter_mut().zip(row).filter(|(_, new)| new[3] > 0).for_each(|(a, b)| *a = *b);
+        let [left, top, across] = [frame.left, frame.top, frame.width].map(usize::from);
+        let pixels = frame.buffer.as_chunks::<4>().0;
+        let places = (0..pixels.len()).map(|at| (top + at / across) * width + left + at % across);
+        for (place, &pixel) in places.clone().zip(pixels).filter(|(_, pixel)| pixel[3] > 0) {
+            screen[place] = pixel;
         }
         played.rgba.extend(screen.as_flattened());
         played.delays.push(frame.delay);
+        if frame.dispose == gif::DisposalMethod::Background {
+            places.for_each(|place| screen[place] = [0; 4]);
+        }
     }
     played
 }
@@ -145,7 +192,9 @@ impl Sample {
         let Self { name, expected, .. } = self;
         assert_eq!(played.delays, expected.delays, "the delays of {name}");
         assert_eq!(played.rgba.len(), expected.rgba.len(), "the size of {name}");
-        let wrong = played.rgba.iter().zip(&expected.rgba).position(|(a, b)| a != b);
-        assert_eq!(wrong.map(|byte| byte / 4), None, "the first wrong pixel of {name}");
+        // Decoders leave any colour under a clear pixel.
+        let differ = |(a, b): (&[u8], &[u8])| a != b && (a[3], b[3]) != (0, 0);
+        let wrong = played.rgba.chunks(4).zip(expected.rgba.chunks(4)).position(differ);
+        assert_eq!(wrong, None, "the first wrong pixel of {name}");
     }
 }

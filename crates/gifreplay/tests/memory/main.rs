@@ -9,7 +9,7 @@ use std::{io, time::Duration};
 use counting::{Meter, alone, calls, calls_on_this_thread};
 use footage::{noise, offline, painted, take, tick};
 use gifreplay::{
-    Capture, Clip, Error, Frame, FrameLayout, GifOptions, Image, PixelFormat, Recorder,
+    Alpha, Capture, Clip, Error, Frame, FrameLayout, GifOptions, Image, PixelFormat, Recorder,
 };
 
 /// What the test runner may allocate meanwhile, for the threads of other tests.
@@ -204,4 +204,41 @@ fn an_hour_of_saves_resizes_and_pauses_grows_neither_memory_nor_work() {
     let (first, last) = (tenths[0], tenths[5]);
     assert!(last.0 <= first.0 + RUNNER_BYTES && last.1 <= first.1 + first.1 / 50, "{tenths:?}");
     assert_eq!(recorder.stats().dropped_frames(), 0);
+}
+
+#[test]
+fn playing_backwards_holds_a_few_frames_however_long_the_clip_is() {
+    let _alone = alone();
+    // Little changes, so there are many frames between two key frames.
+    let mut recorder = offline().fps(60).max_width(1280).build().unwrap();
+    for index in 0..90 {
+        let picture = painted(1280, 720, |x, y| [u8::from(x == index) * 255, (y / 90) as u8, 0]);
+        take(&mut recorder, &picture, Duration::from_secs(index.into()) / 60);
+    }
+    let peak_of = |clip: Clip| {
+        let (meter, mut frames) = (Meter::start(), clip.into_frames());
+        while frames.next_frame().unwrap().is_some() {}
+        meter.take_peak()
+    };
+    let (forwards, backwards) = (peak_of(recorder.clip()), peak_of(recorder.clip().reverse()));
+    assert!(backwards <= forwards + (24 << 20), "{backwards} against {forwards}");
+}
+
+#[test]
+fn the_budget_holds_for_frames_with_alpha() {
+    let _alone = alone();
+    const BUDGET: u64 = 7_000_000;
+    let windows = [(320, 180), (1280, 720)].map(|(width, height)| hard_pictures(width, height));
+    let meter = Meter::start();
+    let mut recorder = offline().max_width(320).budget_bytes(BUDGET).build().unwrap();
+    for index in 0..60 {
+        // Shifted by a byte, the colours are the alpha.
+        let picture = &windows[index / 30][index % 5];
+        let frame = Frame::rgba(&picture.rgba()[1..], picture.width(), picture.height() - 1);
+        let alpha = if index % 10 == 9 { Alpha::Ignore } else { Alpha::Keep };
+        let capture = recorder.push(frame.unwrap().with_alpha(alpha), tick(index as u64));
+        assert_eq!(capture.unwrap(), Capture::Taken);
+        let accounted = accounted(&recorder);
+        assert!(meter.live() <= accounted + RUNNER_BYTES && meter.take_peak() <= BUDGET, "{index}");
+    }
 }

@@ -25,9 +25,17 @@ class Player {
                     var metadata = reader.getImageMetadata(index);
                     int left = number(metadata, "ImageDescriptor", "imageLeftPosition");
                     int top = number(metadata, "ImageDescriptor", "imageTopPosition");
-                    draw(reader.read(index), screen, top * width + left, width);
+                    var image = reader.read(index);
+                    draw(image, screen, top * width + left, width);
                     rgba.write(screen.array());
                     delays.println(number(metadata, "GraphicControlExtension", "delayTime"));
+                    var disposal = text(metadata, "GraphicControlExtension", "disposalMethod");
+                    if (disposal.equals("restoreToBackgroundColor")) {
+                        for (int y = 0; y < image.getHeight(); y++) {
+                            int start = ((top + y) * width + left) * 4;
+                            screen.put(start, new byte[image.getWidth() * 4]);
+                        }
+                    }
                 }
             }
         }
@@ -45,8 +53,12 @@ class Player {
     }
 
     static int number(IIOMetadata metadata, String block, String field) {
+        return Integer.parseInt(text(metadata, block, field));
+    }
+
+    static String text(IIOMetadata metadata, String block, String field) {
         var tree = (Element) metadata.getAsTree(metadata.getNativeMetadataFormatName());
         var element = (Element) tree.getElementsByTagName(block).item(0);
-        return Integer.parseInt(element.getAttribute(field));
+        return element.getAttribute(field);
     }
 }

@@ -3,6 +3,7 @@
 #include <gif_lib.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 typedef struct {
     GifColorType color;
@@ -46,6 +47,10 @@ static void play(const char *path) {
         }
         fwrite(screen, sizeof(Pixel), area, rgba);
         fprintf(delays, "%d\n", control.DelayTime);
+        for (int y = 0; control.DisposalMode == DISPOSE_BACKGROUND && y < image.Height; y++) {
+            Pixel *row = &screen[(image.Top + y) * gif->SWidth + image.Left];
+            memset(row, 0, image.Width * sizeof(Pixel));
+        }
     }
     fclose(rgba);
     fclose(delays);
