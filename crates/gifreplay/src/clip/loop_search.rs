@@ -9,7 +9,7 @@
 //! Frames are read once, in order. Each gets a *row* of its distances to the frames before it,
 //! indexed by *lag*: how many frames earlier the other one is, which is also a loop's length.
 
-use std::{collections::VecDeque, fmt, time::Duration};
+use std::{fmt, time::Duration};
 
 use fearless_simd::Level;
 
@@ -32,6 +32,10 @@ const MAX_MOTION_FRAMES: usize = 6;
 /// A distance too small to see. Every seam counts this much more, so that of two perfect loops the
 /// one with more movement wins.
 const INVISIBLE: f32 = 16.0;
+/// One round of a motion is taken in place of several if its cost is only this much higher. The
+/// slack grows with their cost, which says how noisy the footage is.
+const MIN_SLACK: f32 = 0.02;
+const MAX_SLACK: f32 = 0.07;
 /// A step of up to this many times the mean is an ordinary one. A swing peaks at 1.6.
 const MAX_STEP: f32 = 1.75;
 /// From this match on, a seam is hard to notice.
@@ -94,8 +98,8 @@ pub struct LoopFinder {
     reach: usize,
     frames_read: usize,
     /// The latest frames and their rows, newest first.
-    thumbnails: VecDeque<Thumbnail>,
-    rows: VecDeque<Vec<u32>>,
+    thumbnails: Vec<Thumbnail>,
+    rows: Vec<Vec<u32>>,
     /// The next frame to try as a successor. It trails the reading by `reach`.
     successor: usize,
     /// The sum of the distances from each frame to the next, and how many of them were not zero.
@@ -136,8 +140,8 @@ impl Clip {
             max_lag: frames_in(shortest.as_secs_f64()).saturating_add(MAX_EXTRA_FRAMES),
             reach: frames_in(MOTION_SECONDS).clamp(1, MAX_MOTION_FRAMES),
             frames_read: 0,
-            thumbnails: VecDeque::new(),
-            rows: VecDeque::new(),
+            thumbnails: Vec::new(),
+            rows: Vec::new(),
             successor: 0,
             steps: (0.0, 0.0),
             best: None,
@@ -184,9 +188,9 @@ impl LoopFinder {
         if let [_, step @ 1..=u32::MAX, ..] = row[..] {
             self.steps = (self.steps.0 + step as f32, self.steps.1 + 1.0);
         }
-        self.thumbnails.push_front(newest);
+        self.thumbnails.insert(0, newest);
         self.thumbnails.truncate(self.max_lag);
-        self.rows.push_front(row);
+        self.rows.insert(0, row);
         self.rows.truncate(2 * self.reach + 1);
         self.frames_read += 1;
         Ok(())
@@ -202,26 +206,26 @@ impl LoopFinder {
     fn try_successor(&mut self) {
         let (clip, successor) = (self.reader.clip(), self.successor);
         let (mut candidates, mut distances) = (Vec::new(), 0.0);
+        let to_beat = self.best.map_or(f32::INFINITY, |(cost, _)| cost);
         for lag in 1.. {
             let Some(picture) = self.distance(successor, lag) else { break };
-            if clip.frame_start(successor) - clip.frame_start(successor - lag) >= self.shortest {
-                let seam = (picture + self.motion_mismatch(lag).unwrap_or(picture)) / 2.0;
-                candidates.push(Candidate {
-                    successor,
-                    lag,
-                    seam,
-                    movement: distances / lag as f32,
-                });
+            let hoped =
+                Candidate { successor, lag, seam: picture / 2.0, movement: distances / lag as f32 };
+            let length = clip.frame_start(successor) - clip.frame_start(successor - lag);
+            // Most are too poor even if their motion matches perfectly, which saves comparing it.
+            if length >= self.shortest && hoped.cost() <= to_beat + MAX_SLACK {
+                let seam = hoped.seam + self.motion_mismatch(lag).unwrap_or(picture) / 2.0;
+                candidates.push(Candidate { seam, ..hoped });
             }
             distances += picture;
         }
         let Some(best) = candidates.iter().min_by(|a, b| a.cost().total_cmp(&b.cost())) else {
             return;
         };
-        if self.best.is_none_or(|(cost, _)| best.cost() < cost) {
+        if best.cost() < to_beat {
             // Several rounds of a motion match as well as one, and chance decides between them.
             let is_one_round = |shorter: &&Candidate| {
-                let slack = 0.02 + best.cost().min(0.05);
+                let slack = (MIN_SLACK + best.cost()).min(MAX_SLACK);
                 best.lag % shorter.lag == 0 && shorter.cost() <= best.cost() + slack
             };
             self.best = candidates.iter().find(is_one_round).map(|round| (best.cost(), *round));
@@ -248,7 +252,7 @@ impl LoopFinder {
     /// with, but then going from its last frames to its first is like any other step.
     fn whole_clip(&self, count: usize) -> Candidate {
         let last = count - 1;
-        let row = self.rows.front().map_or(&[][..], Vec::as_slice);
+        let row = self.rows.first().map_or(&[][..], Vec::as_slice);
         let movement = row.iter().map(|&distance| distance as f32).sum::<f32>() / row.len() as f32;
         let jump = self.distance(last, last).unwrap_or(f32::MAX);
         let is_next_step = jump <= MAX_STEP * self.steps.0 / self.steps.1.max(1.0);

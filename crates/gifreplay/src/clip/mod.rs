@@ -100,7 +100,7 @@ impl Clip {
             .map(|(start, packed)| TimedFrame {
                 start: start.saturating_sub(origin),
                 fps,
-                picture: Picture::Recorded(packed),
+                picture: Picture::recorded(packed),
             })
             .collect();
         let markers = markers

@@ -9,14 +9,19 @@ type Part = (PackedFrame, f32);
 
 #[derive(Clone)]
 pub(super) enum Picture {
-    Recorded(PackedFrame),
+    /// An array, so that it can be read as parts too.
+    Recorded([Part; 1]),
     /// Two or more different frames, whose weights add up to 1.
     Mixed(Arc<[Part]>),
 }
 
 impl Picture {
+    pub(super) fn recorded(frame: PackedFrame) -> Self {
+        Self::Recorded([(frame, 1.0)])
+    }
+
     /// The average of `pictures`, whose weights may be in any unit. `None` if none has any weight.
-    pub(super) fn mix<'a>(pictures: impl Iterator<Item = (&'a Self, f32)>) -> Option<Self> {
+    pub(super) fn mix(pictures: &mut dyn Iterator<Item = (&Self, f32)>) -> Option<Self> {
         let mut parts: Vec<Part> = Vec::new();
         for (picture, weight) in pictures.filter(|&(_, weight)| weight > 0.0) {
             for (frame, share) in picture.parts() {
@@ -28,7 +33,7 @@ impl Picture {
             }
         }
         if parts.len() < 2 {
-            return parts.pop().map(|(frame, _)| Self::Recorded(frame));
+            return parts.pop().map(|(frame, _)| Self::recorded(frame));
         }
         let total: f32 = parts.iter().map(|(_, weight)| weight).sum();
         parts.iter_mut().for_each(|(_, weight)| *weight /= total);
@@ -36,28 +41,23 @@ impl Picture {
     }
 
     /// The frames that it is made of, and their weights.
-    pub(super) fn parts(&self) -> impl Iterator<Item = (&PackedFrame, f32)> {
-        let (alone, mixed) = match self {
-            Self::Recorded(frame) => (Some((frame, 1.0)), &[][..]),
-            Self::Mixed(parts) => (None, &parts[..]),
-        };
-        alone.into_iter().chain(mixed.iter().map(|(frame, weight)| (frame, *weight)))
+    pub(super) fn parts(&self) -> &[Part] {
+        match self {
+            Self::Recorded(parts) => parts,
+            Self::Mixed(parts) => parts,
+        }
     }
 
     /// The frame that stands for it where any one will do.
     pub(super) fn first(&self) -> &PackedFrame {
-        match self {
-            Self::Recorded(frame) => frame,
-            Self::Mixed(parts) => &parts[0].0,
-        }
+        &self.parts()[0].0
     }
 
     /// Whether the two are clones of one picture.
     pub(super) fn is(&self, other: &Self) -> bool {
-        match (self, other) {
-            (Self::Recorded(frame), Self::Recorded(other)) => frame.is(other),
-            (Self::Mixed(parts), Self::Mixed(other)) => Arc::ptr_eq(parts, other),
-            _ => false,
+        match (self.parts(), other.parts()) {
+            ([(frame, _)], [(other, _)]) => frame.is(other),
+            (parts, other) => std::ptr::eq(parts, other),
         }
     }
 

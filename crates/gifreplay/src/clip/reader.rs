@@ -25,19 +25,20 @@ impl Renderer {
 
     /// `coming` are the frames that follow `picture` in the clip.
     fn render(&mut self, picture: &Picture, coming: &[TimedFrame]) -> Result<&Image> {
+        let parts = picture.parts();
         let after = |part: usize| {
             let later = coming.iter().flat_map(|frame| frame.picture.parts());
-            picture.parts().skip(part + 1).chain(later).map(|(frame, _)| frame)
+            parts[part + 1..].iter().chain(later).map(|(frame, _)| frame)
         };
-        if let Picture::Recorded(frame) = picture {
+        if let [(frame, _)] = parts {
             let recorded = self.unpacking.unpack(frame, &mut after(0))?;
             self.edited = self.geometry.render(recorded)?;
             return Ok(self.edited.as_ref().unwrap_or(recorded));
         }
-        for (part, (frame, weight)) in picture.parts().enumerate() {
+        for (part, (frame, weight)) in parts.iter().enumerate() {
             let recorded = self.unpacking.unpack(frame, &mut after(part))?;
             let edited = self.geometry.render(recorded)?;
-            self.blender.add(edited.as_ref().unwrap_or(recorded).as_frame(), weight)?;
+            self.blender.add(edited.as_ref().unwrap_or(recorded).as_frame(), *weight)?;
         }
         self.edited = self.blender.take();
         self.edited.as_ref().ok_or(Error::EmptyClip)

@@ -108,7 +108,7 @@ impl Clip {
     fn mean(&self, start: Duration, end: Duration) -> Option<Picture> {
         // What rounding leaves of a neighbour is not worth unpacking.
         let least = SLIVER.min(end.saturating_sub(start) / 100) / 10;
-        Picture::mix((self.frame_index(start)..=self.frame_index(end)).map(|index| {
+        Picture::mix(&mut (self.frame_index(start)..=self.frame_index(end)).map(|index| {
             let (from, to) = (self.frame_start(index), self.frame_start(index + 1));
             let shown = to.min(end).saturating_sub(from.max(start));
             (&self.frames[index].picture, if shown > least { shown.as_secs_f32() } else { 0.0 })
