@@ -6,6 +6,8 @@ use gifreplay::{Alpha, Encoder, Frame, GifOptions, Loop, Preset};
 
 type Rgb = [u8; 3];
 type Rgba = [u8; 4];
+/// The colour at an x and a y in a frame.
+type Painter = fn(u32, u32, u32) -> Rgb;
 
 pub struct Sample {
     pub name: String,
@@ -88,16 +90,15 @@ fn transparent_samples() -> Vec<Sample> {
         let is_post = x > 120 && y > 10;
         n == 9 || n != 5 && (is_ball || is_post && n % 4 != 3)
     };
-    let flat: fn(u32, u32, u32) -> Rgb = |x, y, _| color(x / 8 + y / 8);
-    let shaded: fn(u32, u32, u32) -> Rgb =
-        |x, y, n| [(x * 2) as u8, (y * 3) as u8, (x + y * n) as u8];
+    let flat: Painter = |x, y, _| color(x / 8 + y / 8);
+    let shaded: Painter = |x, y, n| [(x * 2) as u8, (y * 3) as u8, (x + y * n) as u8];
     let keep = || GifOptions::default().alpha(Alpha::Keep);
     let mut cases = vec![("sticker".into(), keep(), flat)];
     cases.push(("capped-sticker".into(), keep().max_bytes(1_000_000), shaded));
     cases.extend(
         Preset::ALL.iter().map(|&it| (format!("{it:?}-sticker"), keep().preset(it), shaded)),
     );
-    let sample = |(name, options, color_at): (String, _, fn(u32, u32, u32) -> Rgb)| {
+    let sample = |(name, options, color_at): (String, _, Painter)| {
         let (sample, input) = encode_rgba(&name, (128, 64), &[50; 12], options, |x, y, n| {
             let [r, g, b] = color_at(x, y, n);
             [r, g, b, if is_shown(x, y, n) { 255 } else { 0 }]
