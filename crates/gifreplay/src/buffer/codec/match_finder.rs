@@ -8,7 +8,7 @@ use fearless_simd::{Level, dispatch, prelude::*, u32x8};
 
 use super::{
     colour::hash,
-    sequences::{MIN_MATCH, Sequence, Sequences},
+    sequences::{LzSequence, MIN_MATCH, Sequences},
     window::{LANES, PixelWindow, load},
 };
 
@@ -85,7 +85,7 @@ impl MatchFinder {
         simd: S,
         window: &PixelWindow,
         is_key: bool,
-        sequences: &mut Vec<Sequence>,
+        sequences: &mut Vec<LzSequence>,
     ) {
         let (words, up, start, end) =
             (&window.words[..], window.up(), window.start(), window.end());
@@ -111,7 +111,7 @@ impl MatchFinder {
             }
 
             let literals = (from - literals_from) as u32;
-            sequences.push(Sequence {
+            sequences.push(LzSequence {
                 literals,
                 len: (to - from) as u32,
                 distance: distance as u32,
@@ -129,7 +129,7 @@ impl MatchFinder {
             }
             (at, literals_from) = (to, to);
         }
-        sequences.push(Sequence { literals: (end - literals_from) as u32, len: 0, distance: 1 });
+        sequences.push(LzSequence { literals: (end - literals_from) as u32, len: 0, distance: 1 });
         self.is_sparse = moved_pixels < window.len() / DENSE_SHARE;
     }
 

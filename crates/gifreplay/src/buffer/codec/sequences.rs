@@ -20,7 +20,7 @@ const NEW_DISTANCE: u8 = 128;
 
 /// Some literal pixels, then `len` pixels copied from `distance` words back.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Sequence {
+pub(super) struct LzSequence {
     pub(super) literals: u32,
     pub(super) len: u32,
     pub(super) distance: u32,
@@ -29,7 +29,7 @@ pub(super) struct Sequence {
 /// The sequences of one frame. The last one's match is empty.
 #[derive(Default)]
 pub(super) struct Sequences {
-    pub(super) list: Vec<Sequence>,
+    pub(super) list: Vec<LzSequence>,
 }
 
 impl Sequences {
@@ -43,7 +43,7 @@ impl Sequences {
 
     /// Each sequence, with the place of its literals in a window whose frame starts at `start`.
     #[inline(always)]
-    pub(super) fn runs(&self, start: usize) -> impl Iterator<Item = (Range<usize>, Sequence)> {
+    pub(super) fn runs(&self, start: usize) -> impl Iterator<Item = (Range<usize>, LzSequence)> {
         self.list.iter().scan(start, |at, &sequence| {
             let run = *at..*at + sequence.literals as usize;
             *at = run.end + sequence.len as usize;
@@ -53,7 +53,7 @@ impl Sequences {
 
     pub(super) fn write(&self, scratch: &mut [u8], writer: &mut ByteWriter) {
         writer.varint(self.list.len());
-        let fields: [fn(&Sequence) -> u32; 2] =
+        let fields: [fn(&LzSequence) -> u32; 2] =
             [|sequence| sequence.literals, |sequence| sequence.len];
         for field in fields {
             let mut len = 0;
@@ -91,8 +91,8 @@ impl Sequences {
         scratch: &mut [u8],
     ) -> Option<()> {
         let count = reader.varint().filter(|&count| count <= window.len() / MIN_MATCH + 1)?;
-        self.list.resize(count, Sequence::default());
-        let fields: [fn(&mut Sequence) -> &mut u32; 2] =
+        self.list.resize(count, LzSequence::default());
+        let fields: [fn(&mut LzSequence) -> &mut u32; 2] =
             [|sequence| &mut sequence.literals, |sequence| &mut sequence.len];
         for field in fields {
             let bytes = scratch.get_mut(..reader.varint()?)?;
@@ -130,7 +130,7 @@ fn recent_slot(distance: u32) -> usize {
     hash(distance, NEW_DISTANCE.ilog2())
 }
 
-impl Sequence {
+impl LzSequence {
     /// Copies the match's pixels to `at`. It may write a few words too many, which later sequences overwrite.
     #[inline(always)]
     pub(super) fn copy_match(self, words: &mut [u32], at: usize) {

@@ -164,7 +164,7 @@ fn vector_residuals_match_the_textbook_median_predictor() {
     let mut random = Random(1);
     window.pixels_mut().fill_with(|| u32::from_le_bytes(random.pixel()));
     let sequences =
-        Sequences { list: vec![sequences::Sequence { literals: 37 * 11, len: 0, distance: 1 }] };
+        Sequences { list: vec![sequences::LzSequence { literals: 37 * 11, len: 0, distance: 1 }] };
     let mut residuals = vec![0; window.len() + PADDING];
     fearless_simd::dispatch!(Level::new(), simd => predictive::subtract(simd, &window, &sequences, &mut residuals));
     for (at, residual) in (window.start()..window.end()).zip(residuals) {
