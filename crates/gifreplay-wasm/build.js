@@ -3,8 +3,8 @@
 
 import { copyFile, mkdir, readFile, rm, writeFile } from "node:fs/promises";
 import path from "node:path";
-import zopfli from "@gfx/zopfli";
 import { build } from "esbuild";
+import { compress } from "lzma1";
 import ts from "typescript";
 
 const [folder = "", version = ""] = process.argv.slice(2);
@@ -15,6 +15,9 @@ const dist = path.join(folder, "dist");
 /** The modules whose declarations the two entry points reach. */
 const PUBLIC_MODULES = "index types errors download recorder overlay/index overlay/types";
 
+/** Higher modes only have a larger window, and this one's already holds a whole module. */
+const LZMA_MODE = 7;
+
 /** @type {import("esbuild").BuildOptions} */
 const common = { absWorkingDir: here, bundle: true, minify: true, target: "es2022" };
 
@@ -24,8 +27,7 @@ const common = { absWorkingDir: here, bundle: true, minify: true, target: "es202
  */
 async function embedded(name) {
   const wasm = await readFile(path.join(root, `target/web/bindings/${name}_bg.wasm`));
-  const gzipped = await zopfli.gzipAsync(wasm, { numiterations: 15 });
-  return JSON.stringify(Buffer.from(gzipped).toString("base64"));
+  return JSON.stringify(Buffer.from(compress(wasm, LZMA_MODE)).toString("base64"));
 }
 
 async function bundle() {

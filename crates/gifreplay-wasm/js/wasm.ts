@@ -1,9 +1,10 @@
 /**
  * The wasm travels inside the JavaScript, so there is no URL for a bundler, a CDN or a server to
- * get wrong. It is gzipped first: base64 of raw wasm would compress a third worse.
+ * get wrong. It is packed first, since base64 of raw wasm compresses badly.
  */
 
 import { GifReplayError, toFailure } from "./errors.js";
+import { unpack } from "./lzma.js";
 
 type Instantiate = (options: { module_or_path: WebAssembly.Module }) => Promise<unknown>;
 
@@ -11,18 +12,18 @@ type Instantiate = (options: { module_or_path: WebAssembly.Module }) => Promise<
 const SIMD_PROBE = [0, 0x61, 0x73, 0x6d, 1, 0, 0, 0, 1, 5, 1, 0x60, 0, 1, 0x7b];
 
 /** Returns a function that compiles the module, and starts this thread's instance of it, once. */
-export function wasmLoader(gzippedBase64: string, instantiate: Instantiate) {
+export function wasmLoader(packedBase64: string, instantiate: Instantiate) {
   let loading: Promise<WebAssembly.Module> | undefined;
-  return () => (loading ??= load(gzippedBase64, instantiate));
+  return () => (loading ??= load(packedBase64, instantiate));
 }
 
-async function load(gzippedBase64: string, instantiate: Instantiate): Promise<WebAssembly.Module> {
+async function load(packedBase64: string, instantiate: Instantiate): Promise<WebAssembly.Module> {
   const needs = "gifreplay needs Chrome 96, Firefox 114, Safari 16.4, Node 20 or later";
   if (typeof WebAssembly !== "object" || !WebAssembly.validate(new Uint8Array(SIMD_PROBE))) {
     throw new GifReplayError("unsupported", `this browser has no WebAssembly SIMD: ${needs}`);
   }
   try {
-    const module = await WebAssembly.compile(await inflate(gzippedBase64));
+    const module = await WebAssembly.compile(await unpack(bytesOf(packedBase64)));
     await instantiate({ module_or_path: module });
     return module;
   } catch (error) {
@@ -32,10 +33,9 @@ async function load(gzippedBase64: string, instantiate: Instantiate): Promise<We
   }
 }
 
-function inflate(base64: string): Promise<ArrayBuffer> {
+function bytesOf(base64: string): Uint8Array {
   const text = atob(base64);
   const bytes = new Uint8Array(text.length);
   for (let index = 0; index < text.length; index++) bytes[index] = text.charCodeAt(index);
-  const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
-  return new Response(stream).arrayBuffer();
+  return bytes;
 }

@@ -3,7 +3,8 @@ import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { homedir } from "node:os";
 import path from "node:path";
-import { gunzipSync } from "node:zlib";
+import { compress, decompress } from "lzma1";
+import { unpack } from "../../js/lzma.js";
 import { busy, picture, pushFrames, scene } from "../pages/scene.js";
 import { fromXtask } from "../support/environment.js";
 import { expect, test } from "../support/fixtures.js";
@@ -42,10 +43,18 @@ test("the wasm holds no path from the machine that built it", async ({ project }
   const folders = [homedir(), checkout, process.env.CARGO_HOME ?? homedir()];
   for (const entry of ["index.js", "overlay.js"]) {
     const script = await readFile(path.join(project, "node_modules/gifreplay/dist", entry), "utf8");
-    const [base64 = ""] = /H4sI[\w+/=]+/.exec(script) ?? [];
-    const wasm = gunzipSync(Buffer.from(base64, "base64")).toString("latin1");
+    const [base64 = ""] = /XQAA[\w+/=]+/.exec(script) ?? [];
+    const wasm = Buffer.from(decompress(Buffer.from(base64, "base64"))).toString("latin1");
     const leaked = folders.filter((folder) => wasm.includes(folder + path.sep));
     expect([wasm.slice(1, 4), leaked]).toEqual(["asm", []]);
+  }
+});
+
+test("what a library packs with LZMA, the package unpacks", async () => {
+  const pictures = [busy(0), scene(0, 640, 360), tiles(0, 203, 117)].map(({ data }) => data);
+  for (const data of [Buffer.from("a"), await readFile(import.meta.filename), ...pictures]) {
+    const bytes = Buffer.from(new Uint8Array(data));
+    expect(bytes.equals(await unpack(compress(bytes)))).toBe(true);
   }
 });
 
