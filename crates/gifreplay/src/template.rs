@@ -5,11 +5,11 @@ use crate::error::{Error, Result};
 /// A template whose variables are all known, so expanding it cannot fail.
 #[derive(Clone, Debug, Default)]
 pub struct Template {
-    parts: Vec<Part>,
+    parts: Vec<Token>,
 }
 
 #[derive(Clone, Debug)]
-enum Part {
+enum Token {
     Text(String),
     Variable(String),
 }
@@ -33,18 +33,19 @@ impl Template {
                     let known = known.iter().map(|&name| name.into()).collect();
                     return Err(Error::UnknownVariable { name: name.into(), known });
                 }
-                parts.extend([Part::Text(std::mem::take(&mut text)), Part::Variable(name.into())]);
+                parts
+                    .extend([Token::Text(std::mem::take(&mut text)), Token::Variable(name.into())]);
                 chars = after.chars();
             } else {
                 text.push(next);
             }
         }
-        parts.push(Part::Text(text));
+        parts.push(Token::Text(text));
         Ok(Self { parts })
     }
 
     pub(crate) fn uses(&self, name: &str) -> bool {
-        self.parts.iter().any(|part| matches!(part, Part::Variable(used) if used == name))
+        self.parts.iter().any(|part| matches!(part, Token::Variable(used) if used == name))
     }
 
     /// A value is text: braces in it are never expanded.
@@ -52,8 +53,8 @@ impl Template {
         let mut expanded = String::new();
         for part in &self.parts {
             match part {
-                Part::Text(text) => expanded.push_str(text),
-                Part::Variable(name) => expanded.push_str(&value_of(name)),
+                Token::Text(text) => expanded.push_str(text),
+                Token::Variable(name) => expanded.push_str(&value_of(name)),
             }
         }
         expanded

@@ -12,7 +12,7 @@ pub(super) struct Geometry {
     /// Every recorded picture is first letterboxed into this size.
     canvas: Size,
     /// Never two scalings in a row: the second replaces the first, which would only blur.
-    steps: Vec<Step>,
+    transforms: Vec<Transform>,
     /// Whether an edit named a place or a height, and so depends on the canvas as it is.
     pinned: bool,
     pub(super) filter: Filter,
@@ -21,19 +21,19 @@ pub(super) struct Geometry {
 }
 
 #[derive(Clone, Copy)]
-enum Step {
+enum Transform {
     Crop { x: u32, y: u32, size: Size },
     Scale(Size),
 }
 
 impl Geometry {
     pub(super) fn new(canvas: Size, has_alpha: bool) -> Self {
-        Self { canvas, steps: Vec::new(), pinned: false, filter: Filter::default(), has_alpha }
+        Self { canvas, transforms: Vec::new(), pinned: false, filter: Filter::default(), has_alpha }
     }
 
     pub(super) fn size(&self) -> Size {
-        match self.steps.last() {
-            Some(&(Step::Crop { size, .. } | Step::Scale(size))) => size,
+        match self.transforms.last() {
+            Some(&(Transform::Crop { size, .. } | Transform::Scale(size))) => size,
             None => self.canvas,
         }
     }
@@ -47,7 +47,7 @@ impl Geometry {
             );
             return Err(Error::invalid("crop", reason));
         }
-        self.steps.push(Step::Crop { x, y, size: (width, height) });
+        self.transforms.push(Transform::Crop { x, y, size: (width, height) });
         self.pinned = true;
         Ok(())
     }
@@ -64,8 +64,8 @@ impl Geometry {
 
     fn scale(&mut self, size: Size) -> Result<()> {
         check_size(size.0, size.1)?;
-        self.steps.pop_if(|step| matches!(step, Step::Scale(_)));
-        self.steps.push(Step::Scale(size));
+        self.transforms.pop_if(|transform| matches!(transform, Transform::Scale(_)));
+        self.transforms.push(Transform::Scale(size));
         Ok(())
     }
 
@@ -75,7 +75,7 @@ impl Geometry {
             return;
         }
         let mut followed = Self { filter: self.filter, ..Self::new(canvas, self.has_alpha) };
-        if self.steps.is_empty() || followed.scale_to_width(self.size().0).is_ok() {
+        if self.transforms.is_empty() || followed.scale_to_width(self.size().0).is_ok() {
             *self = followed;
         }
     }
@@ -93,12 +93,12 @@ impl Geometry {
                 self.filter,
             )?);
         }
-        for &step in &self.steps {
+        for &transform in &self.transforms {
             let frame = edited.as_ref().unwrap_or(recorded).as_frame();
-            edited = Some(match step {
-                Step::Scale(size) if size == (frame.width(), frame.height()) => continue,
-                Step::Scale((width, height)) => frame.resized(width, height, self.filter)?,
-                Step::Crop { x, y, size } => frame.cropped(x, y, size.0, size.1)?.to_image(),
+            edited = Some(match transform {
+                Transform::Scale(size) if size == (frame.width(), frame.height()) => continue,
+                Transform::Scale((width, height)) => frame.resized(width, height, self.filter)?,
+                Transform::Crop { x, y, size } => frame.cropped(x, y, size.0, size.1)?.to_image(),
             });
         }
         Ok(edited)

@@ -5,7 +5,7 @@
 use std::time::Duration;
 
 use super::{
-    Clip, FoundLoop, Marker, Picture, TimedFrame,
+    Clip, Composite, FoundLoop, Marker, TimedFrame,
     timing::{SLIVER, millis},
 };
 use crate::error::{Error, Result};
@@ -65,7 +65,7 @@ impl Clip {
                 [tail + middle, middle].map(|time| &self.frames[self.frame_index(time)]);
             let weights =
                 [(&out.picture, (count - step) as f32), (&into.picture, (step + 1) as f32)];
-            let picture = Picture::mix(&mut weights.into_iter()).ok_or(Error::EmptyClip)?;
+            let picture = Composite::mix(&mut weights.into_iter()).ok_or(Error::EmptyClip)?;
             clip.frames.push(TimedFrame { start: clip.duration + start, fps: self.fps, picture });
         }
         let markers = self.range(fade..).markers;

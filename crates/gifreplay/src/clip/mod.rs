@@ -1,11 +1,11 @@
 //! A snapshot of the buffer, and edits to it.
 
 mod builder;
+mod composite;
 mod geometry;
 mod likeness;
 mod loop_search;
 mod looping;
-mod picture;
 mod reader;
 mod resampler;
 mod timing;
@@ -19,7 +19,7 @@ pub use self::{
     reader::{ClipFrames, ClipReader},
     resampler::Resampler,
 };
-use self::{geometry::Geometry, picture::Picture};
+use self::{composite::Composite, geometry::Geometry};
 use crate::{
     buffer::{Loan, PackedFrame, Ring},
     error::{Error, Result},
@@ -52,7 +52,7 @@ struct TimedFrame {
     start: Duration,
     /// The rate that it was recorded at, or that an edit has given it.
     fps: f64,
-    picture: Picture,
+    picture: Composite,
 }
 
 /// A moment that the game named, such as a boss's defeat.
@@ -100,7 +100,7 @@ impl Clip {
             .map(|(start, packed)| TimedFrame {
                 start: start.saturating_sub(origin),
                 fps,
-                picture: Picture::recorded(packed),
+                picture: Composite::recorded(packed),
             })
             .collect();
         let markers = markers

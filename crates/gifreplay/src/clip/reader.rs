@@ -2,7 +2,7 @@
 
 use std::{fmt, time::Duration, vec};
 
-use super::{Clip, Geometry, Picture, TimedFrame, unpacking::Unpacking};
+use super::{Clip, Composite, Geometry, TimedFrame, unpacking::Unpacking};
 use crate::{
     error::{Error, Result},
     frame::{Blender, Image},
@@ -24,7 +24,7 @@ impl Renderer {
     }
 
     /// `coming` are the frames that follow `picture` in the clip.
-    fn render(&mut self, picture: &Picture, coming: &[TimedFrame]) -> Result<&Image> {
+    fn render(&mut self, picture: &Composite, coming: &[TimedFrame]) -> Result<&Image> {
         let parts = picture.parts();
         let after = |part: usize| {
             let later = coming.iter().flat_map(|frame| frame.picture.parts());

@@ -5,7 +5,7 @@ use std::{
     time::Duration,
 };
 
-use super::{Clip, Marker, Picture, Resampler, TimedFrame, highest_rate, usual_size};
+use super::{Clip, Composite, Marker, Resampler, TimedFrame, highest_rate, usual_size};
 use crate::error::{Error, Result};
 
 /// A cut this near a frame's edge is on it, so rounded timestamps leave no sliver of a frame.
@@ -105,10 +105,10 @@ impl Clip {
     }
 
     /// The average of the pictures from `start` to `end`, each weighted by how long it shows.
-    fn mean(&self, start: Duration, end: Duration) -> Option<Picture> {
+    fn mean(&self, start: Duration, end: Duration) -> Option<Composite> {
         // What rounding leaves of a neighbour is not worth unpacking.
         let least = SLIVER.min(end.saturating_sub(start) / 100) / 10;
-        Picture::mix(&mut (self.frame_index(start)..=self.frame_index(end)).map(|index| {
+        Composite::mix(&mut (self.frame_index(start)..=self.frame_index(end)).map(|index| {
             let (from, to) = (self.frame_start(index), self.frame_start(index + 1));
             let shown = to.min(end).saturating_sub(from.max(start));
             (&self.frames[index].picture, if shown > least { shown.as_secs_f32() } else { 0.0 })

@@ -15,9 +15,9 @@ use crate::{
 const LARGE_FRAME: usize = 1_000_000;
 
 /// A job, and where its picture goes. If the job dies, the receiver sees the channel close.
-pub struct Task(Job, Sender<Picture>);
+pub struct QueuedJob(Job, Sender<Picture>);
 
-impl Task {
+impl QueuedJob {
     fn run(self, scratch: &mut Scratch) {
         if let Some(picture) = self.0.run(scratch) {
             // Nobody listens after a cancel.
@@ -41,13 +41,13 @@ pub struct Workers {
     /// For work on the caller's thread.
     pub scratch: Scratch,
     #[cfg(feature = "native")]
-    pool: Option<pool::Pool<Task>>,
+    pool: Option<pool::Pool<QueuedJob>>,
 }
 
 impl Workers {
     #[cfg(feature = "native")]
     pub fn new(threads: usize) -> Result<Self> {
-        Ok(Self { pool: pool::Pool::start(threads, Task::run)?, ..Self::default() })
+        Ok(Self { pool: pool::Pool::start(threads, QueuedJob::run)?, ..Self::default() })
     }
 
     #[cfg(not(feature = "native"))]
@@ -69,10 +69,10 @@ impl Workers {
         let (sender, receiver) = channel();
         #[cfg(feature = "native")]
         if let Some(pool) = &self.pool {
-            pool.send(Task(job, sender));
+            pool.send(QueuedJob(job, sender));
             return Coded(receiver);
         }
-        Task(job, sender).run(&mut self.scratch);
+        QueuedJob(job, sender).run(&mut self.scratch);
         Coded(receiver)
     }
 }
@@ -162,7 +162,7 @@ mod tests {
 
     const POISON: [u8; 3] = [0xDE, 0xAD, 0x01];
 
-    fn run_unless_poisoned(task: Task, scratch: &mut Scratch) {
+    fn run_unless_poisoned(task: QueuedJob, scratch: &mut Scratch) {
         assert!(!task.0.window.frame.image.rgba().starts_with(&POISON), "a poisoned frame");
         task.run(scratch);
     }

@@ -2,11 +2,7 @@
 
 use std::fmt;
 
-use super::{Alpha, Filter, Frame, PixelFormat};
-use crate::error::Result;
-
-/// Red, green, blue and alpha. Alpha is 255 unless it is kept, so that equal colours are equal pixels.
-pub(crate) type Pixel = [u8; 4];
+use super::{Alpha, Frame, Pixel, PixelFormat};
 
 const OPAQUE: u32 = 0xFF00_0000;
 
@@ -94,15 +90,14 @@ impl Image {
             }
         }
     }
+}
 
-    /// Becomes a copy of `frame` and keeps its own size, by letterboxing if it must.
-    pub(crate) fn fit_from(&mut self, frame: Frame<'_>, filter: Filter) -> Result<()> {
-        if (frame.width, frame.height) == (self.width, self.height) {
-            self.copy_from(frame);
-        } else {
-            *self = frame.letterboxed(self.width, self.height, filter)?;
-        }
-        Ok(())
+impl Frame<'_> {
+    /// Copies the pixels, as RGBA.
+    pub fn to_image(&self) -> Image {
+        let mut image = Image::empty();
+        image.copy_from(*self);
+        image
     }
 }
 

@@ -1,20 +1,7 @@
 //! Copies of a frame at another size.
 
-use super::{Frame, Image, Scaler, Shape, check_size};
+use super::{Filter, Frame, Image, Scaler, Shape, check_size};
 use crate::error::Result;
-
-/// How a picture is scaled.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Filter {
-    /// Shrinks by averaging the area that each pixel covers, and enlarges bilinearly. Every source
-    /// pixel counts the same, so moving detail does not shimmer. Pixel art that is shrunk by the
-    /// factor that it was shown at keeps its exact colours.
-    #[default]
-    Smooth,
-    /// Takes the nearest pixel, and so makes no new colours.
-    Nearest,
-}
 
 impl Frame<'_> {
     /// A copy at another size, larger or smaller. The aspect is not kept.
@@ -43,14 +30,14 @@ impl Frame<'_> {
     }
 }
 
-/// The length of one side of a picture that keeps its shape while its other side goes to `to` from
-/// `from`. It is rounded to the nearest pixel, and is at least one.
-///
-/// ```
-/// assert_eq!(gifreplay::scaled_side(1080, 500, 1920), 281);
-/// ```
-pub fn scaled_side(side: u32, to: u32, from: u32) -> u32 {
-    let from = u64::from(from.max(1));
-    let scaled = (u64::from(side) * u64::from(to) + from / 2) / from;
-    scaled.clamp(1, u32::MAX.into()) as u32
+impl Image {
+    /// Becomes a copy of `frame` and keeps its own size, by letterboxing if it must.
+    pub(crate) fn fit_from(&mut self, frame: Frame<'_>, filter: Filter) -> Result<()> {
+        if (frame.width, frame.height) == (self.width, self.height) {
+            self.copy_from(frame);
+        } else {
+            *self = frame.letterboxed(self.width, self.height, filter)?;
+        }
+        Ok(())
+    }
 }

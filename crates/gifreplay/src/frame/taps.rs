@@ -1,6 +1,17 @@
-//! The weights of a filter.
+//! The filters that scale a picture, and their weights.
 
-use super::Filter;
+/// How a picture is scaled.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Filter {
+    /// Shrinks by averaging the area that each pixel covers, and enlarges bilinearly. Every source
+    /// pixel counts the same, so moving detail does not shimmer. Pixel art that is shrunk by the
+    /// factor that it was shown at keeps its exact colours.
+    #[default]
+    Smooth,
+    /// Takes the nearest pixel, and so makes no new colours.
+    Nearest,
+}
 
 /// The source pixels that make up each output pixel along one axis.
 #[derive(Default)]

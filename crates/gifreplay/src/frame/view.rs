@@ -2,40 +2,8 @@
 
 use std::fmt;
 
-use super::{Alpha, Image, Pixel, check_size};
+use super::{Alpha, PixelFormat, check_size};
 use crate::error::{Error, Result};
-
-/// The order of a pixel's bytes in memory. Alpha is ignored unless [`Frame::with_alpha`] says
-/// otherwise, since a framebuffer is opaque.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum PixelFormat {
-    /// Red, green, blue and alpha.
-    Rgba,
-    /// Blue, green, red and alpha.
-    Bgra,
-    /// Red, green and blue.
-    Rgb,
-}
-
-impl PixelFormat {
-    /// The bytes that one pixel takes.
-    pub const fn bytes_per_pixel(self) -> usize {
-        match self {
-            Self::Rgba | Self::Bgra => 4,
-            Self::Rgb => 3,
-        }
-    }
-
-    /// A row's pixels as RGBA, with the alpha that they have.
-    pub(crate) fn pixels(self, row: &[u8]) -> impl Iterator<Item = Pixel> {
-        row.chunks_exact(self.bytes_per_pixel()).map(move |bytes| match self {
-            Self::Rgba => [bytes[0], bytes[1], bytes[2], bytes[3]],
-            Self::Bgra => [bytes[2], bytes[1], bytes[0], bytes[3]],
-            Self::Rgb => [bytes[0], bytes[1], bytes[2], 255],
-        })
-    }
-}
 
 /// One picture of 8-bit sRGB pixels, borrowed from the game.
 ///
@@ -152,13 +120,6 @@ impl<'a> Frame<'a> {
         let first_row = if self.bottom_up { self.height - y - height } else { y };
         let start = first_row as usize * self.stride + x as usize * self.format.bytes_per_pixel();
         Ok(Self { pixels: &self.pixels[start..], width, height, ..*self })
-    }
-
-    /// Copies the pixels, as RGBA.
-    pub fn to_image(&self) -> Image {
-        let mut image = Image::empty();
-        image.copy_from(*self);
-        image
     }
 
     pub(crate) fn row_bytes(&self) -> usize {

@@ -103,16 +103,8 @@ impl<'a> Analysis<'a> {
                 *marks &= pixel[3];
             }
         }
-        Self {
-            image,
-            marks,
-            tolerances: Tolerances::new(
-                level,
-                image,
-                tuning.tolerance,
-                tuning.effort.row_step.min(2),
-            ),
-        }
+        let row_step = tuning.effort.row_step.min(2);
+        Self { image, marks, tolerances: Tolerances::new(level, image, tuning.tolerance, row_step) }
     }
 
     /// About how many pixels are marked, how many of those are flawed, and how many last.

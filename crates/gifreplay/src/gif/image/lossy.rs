@@ -6,7 +6,7 @@ use super::{
     analysis::Analysis,
     job::{Job, Scratch},
     repair::{self, Flaws},
-    rows::{Plan, Rows},
+    rows::{Plan, RowCoder},
 };
 use crate::gif::{
     blocks::{Picture, Rect, index_bits},
@@ -51,7 +51,7 @@ pub fn code(job: &Job, scratch: &mut Scratch) -> Option<Picture> {
             let mut lzw = SearchLzw::new(dictionaries, &search);
             let is_split = beam == Beam::Narrow && frame.counts()[0] >= tuning.busy;
             code_rows(job, plan, is_split, table, &mut |strips| {
-                let chosen = lzw.code_rows(&strips.each_ref().map(Rows::targets));
+                let chosen = lzw.code_rows(&strips.each_ref().map(RowCoder::targets));
                 strips.iter_mut().zip(chosen).for_each(|(rows, chosen)| rows.choose(chosen));
             })?;
             lzw.finish()
@@ -75,10 +75,10 @@ fn code_rows(
     plan: Plan<'_>,
     is_split: bool,
     table: &mut LookupTable,
-    choose: &mut dyn FnMut(&mut [Rows<'_>; 2]),
+    choose: &mut dyn FnMut(&mut [RowCoder<'_>; 2]),
 ) -> Option<()> {
     let Plan { level, frame, rect, .. } = plan;
-    let mut strips = [(); 2].map(|()| Rows::new(plan, &job.tuning));
+    let mut strips = [(); 2].map(|()| RowCoder::new(plan, &job.tuning));
     let width = frame.image.width as usize;
     let mut errors =
         vec![0; if job.audit_out.is_some() { frame.marks.len().next_multiple_of(32) } else { 0 }];

@@ -44,7 +44,7 @@ pub struct Plan<'a> {
 type Plane<T = i32> = Vec<[T; LANES]>;
 
 /// The current row. [`Targets`] explains the planes.
-struct Row {
+struct RowPlanes {
     /// Zero unless the row is waiting for its indices.
     width: usize,
     xy: Plane,
@@ -56,13 +56,13 @@ struct Row {
 }
 
 /// Codes the rows of an image's rectangle, from the top down.
-pub struct Rows<'a> {
+pub struct RowCoder<'a> {
     plan: Plan<'a>,
     diffusion: Diffusion,
     flat_tolerance: i32,
     /// Each index's packed tone and its pixel. The transparent index has a clear pixel.
     paints: [[i32; 2]; 256],
-    row: Row,
+    row: RowPlanes,
     tolerances: Plane,
     /// Where each target is in the lookup table.
     addresses: Plane,
@@ -72,7 +72,7 @@ pub struct Rows<'a> {
     errors: [Vec<i32>; 2],
 }
 
-impl<'a> Rows<'a> {
+impl<'a> RowCoder<'a> {
     pub fn new(plan: Plan<'a>, tuning: &Tuning) -> Self {
         let mut paints = [[0; 2]; 256];
         let colours = plan.palette.tones().iter().zip(plan.palette.pixels());
@@ -87,7 +87,7 @@ impl<'a> Rows<'a> {
             diffusion: tuning.diffusion,
             flat_tolerance: (tuning.tolerance * FLAT_SHARE) as i32,
             paints,
-            row: Row {
+            row: RowPlanes {
                 width: 0,
                 xy: plane(),
                 z: plane(),

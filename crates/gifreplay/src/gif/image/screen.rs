@@ -18,7 +18,7 @@ pub type ScreenIn = [Receiver<Band>; 2];
 pub type ScreenOut = [Sender<Band>; 2];
 
 /// A row's number, and its pixels. Those after it follow, so that its last vector may run past its end.
-pub type Row<'a> = (usize, &'a mut [Pixel]);
+pub type ScreenRow<'a> = (usize, &'a mut [Pixel]);
 
 pub fn screen_channel() -> (ScreenOut, ScreenIn) {
     let ((upper_out, upper_in), (lower_out, lower_in)) = (channel(), channel());
@@ -39,7 +39,7 @@ impl Screen {
         &self,
         frame: &Image,
         is_split: bool,
-        paint: &mut dyn FnMut(&mut [Row<'_>]),
+        paint: &mut dyn FnMut(&mut [ScreenRow<'_>]),
     ) -> Option<()> {
         let (width, height) = (frame.width as usize, frame.height as usize);
         let ends = [0, height.div_ceil(2), height];

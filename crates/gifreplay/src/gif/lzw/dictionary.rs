@@ -16,7 +16,7 @@ pub type Point = [i16; 4];
 pub(super) const SCALE_BITS: u32 = 6;
 /// The second coordinate of a lane with no child. It is over 300 from every point, so it never matches.
 const NOWHERE: i16 = i16::MIN;
-/// How many indices [`Strings::spell`] writes at once.
+/// How many indices [`ColourTrie::spell`] writes at once.
 pub(super) const CHUNK: usize = 8;
 /// Orders in which a node fills its colours' lanes, from the low digit. Starting each node at another
 /// lane spreads the search's candidates over all of them.
@@ -56,7 +56,7 @@ struct Node {
     free_lanes: u32,
 }
 
-/// The memory for [`Strings`].
+/// The memory for [`ColourTrie`].
 #[derive(Default)]
 pub struct Dictionary {
     children: Vec<Children>,
@@ -67,7 +67,7 @@ pub struct Dictionary {
 
 /// A [`Dictionary`] in use. A node keeps seven children with colours. Later ones get their codes, as
 /// a decoder expects, but the search never finds them.
-pub(super) struct Strings<'a> {
+pub(super) struct ColourTrie<'a> {
     children: &'a mut [Children; MAX_CODES],
     nodes: &'a mut [Node; MAX_CODES],
     /// These are apart from the nodes so that they stay in the fastest cache.
@@ -76,8 +76,8 @@ pub(super) struct Strings<'a> {
 }
 
 impl Dictionary {
-    pub(super) fn cleared(&mut self) -> Strings<'_> {
-        let mut strings = Strings {
+    pub(super) fn cleared(&mut self) -> ColourTrie<'_> {
+        let mut strings = ColourTrie {
             children: for_every_code(&mut self.children, Children::NONE),
             nodes: for_every_code(&mut self.nodes, Node::default()),
             lengths: for_every_code(&mut self.lengths, 1),
@@ -98,7 +98,7 @@ pub(super) fn index_bit(index: u8) -> u32 {
     1 << (index % 32)
 }
 
-impl Strings<'_> {
+impl ColourTrie<'_> {
     /// Leaves only the strings of one index.
     pub fn clear(&mut self) {
         self.children[..256].fill(Children::NONE);

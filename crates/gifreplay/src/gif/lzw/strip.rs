@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use super::{
     codes::{MAX_CODES, UNUSED_CODE},
-    dictionary::{CHUNK, Dictionary, Point, Strings},
+    dictionary::{CHUNK, ColourTrie, Dictionary, Point},
     trellis::{SPAN, Targets, Trellis},
 };
 
@@ -20,7 +20,7 @@ const LONG_RUN: usize = 8;
 pub(super) struct Strip<'a> {
     /// Each colour as the dictionary stores it. The transparent index comes after the last.
     points: &'a [Point],
-    pub strings: Strings<'a>,
+    pub strings: ColourTrie<'a>,
     pub trellis: Trellis,
     /// The last one's string is still *open*: the next pixels may make it longer.
     pub codes: Vec<u16>,

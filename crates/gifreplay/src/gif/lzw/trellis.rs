@@ -13,7 +13,7 @@ use fearless_simd::{Simd, i16x16, prelude::*, u32x4, u32x8};
 
 use super::{
     codes::UNUSED_CODE,
-    dictionary::{Children, Point, SCALE_BITS, Strings, index_bit},
+    dictionary::{Children, ColourTrie, Point, SCALE_BITS, index_bit},
 };
 use crate::gif::palette::round;
 
@@ -148,7 +148,7 @@ impl Trellis {
     pub fn step<S: Simd, const PATHS: usize>(
         &mut self,
         simd: S,
-        strings: &Strings<'_>,
+        strings: &ColourTrie<'_>,
         starts: &StartTable,
         at: usize,
     ) {
@@ -187,7 +187,7 @@ impl Trellis {
     fn candidates<S: Simd, const PATHS: usize>(
         &self,
         simd: S,
-        strings: &Strings<'_>,
+        strings: &ColourTrie<'_>,
         starts: &StartTable,
         at: usize,
     ) -> [u32x8<S>; MOST_VECTORS] {

@@ -1,7 +1,36 @@
-//! Crops by shape, such as 9:16.
+//! A picture's size: its limits, the scaling that keeps its shape, and crops to a shape such as 9:16.
 
-use super::scaled_side;
 use crate::error::{Error, Result};
+
+/// The longest side of any frame or GIF, in pixels. GIF stores sizes in 16 bits.
+pub const MAX_SIDE: u32 = 65_535;
+/// The most pixels in any frame or GIF: four times an 8K screen.
+const MAX_PIXELS: u64 = 1 << 27;
+
+/// Checks a size against the limits, so that a caller can refuse it before allocating.
+///
+/// They are [`MAX_SIDE`], and 2²⁷ pixels in all, which a later release may raise.
+pub fn check_size(width: u32, height: u32) -> Result<()> {
+    if width == 0 || height == 0 {
+        return Err(Error::ZeroDimension { width, height });
+    }
+    if width.max(height) > MAX_SIDE || u64::from(width) * u64::from(height) > MAX_PIXELS {
+        return Err(Error::TooLarge { width, height, max_side: MAX_SIDE, max_pixels: MAX_PIXELS });
+    }
+    Ok(())
+}
+
+/// The length of one side of a picture that keeps its shape while its other side goes to `to` from
+/// `from`. It is rounded to the nearest pixel, and is at least one.
+///
+/// ```
+/// assert_eq!(gifreplay::scaled_side(1080, 500, 1920), 281);
+/// ```
+pub fn scaled_side(side: u32, to: u32, from: u32) -> u32 {
+    let from = u64::from(from.max(1));
+    let scaled = (u64::from(side) * u64::from(to) + from / 2) / from;
+    scaled.clamp(1, u32::MAX.into()) as u32
+}
 
 /// A ratio of width to height to crop to, and where in the picture the crop lies.
 ///

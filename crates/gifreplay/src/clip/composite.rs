@@ -5,24 +5,24 @@ use std::{iter, sync::Arc};
 use crate::buffer::PackedFrame;
 
 /// A recorded frame, and its weight in a mix.
-type Part = (PackedFrame, f32);
+type Weighted = (PackedFrame, f32);
 
 #[derive(Clone)]
-pub(super) enum Picture {
+pub(super) enum Composite {
     /// An array, so that it can be read as parts too.
-    Recorded([Part; 1]),
+    Recorded([Weighted; 1]),
     /// Two or more different frames, whose weights add up to 1.
-    Mixed(Arc<[Part]>),
+    Mixed(Arc<[Weighted]>),
 }
 
-impl Picture {
+impl Composite {
     pub(super) fn recorded(frame: PackedFrame) -> Self {
         Self::Recorded([(frame, 1.0)])
     }
 
     /// The average of `pictures`, whose weights may be in any unit. `None` if none has any weight.
     pub(super) fn mix(pictures: &mut dyn Iterator<Item = (&Self, f32)>) -> Option<Self> {
-        let mut parts: Vec<Part> = Vec::new();
+        let mut parts: Vec<Weighted> = Vec::new();
         for (picture, weight) in pictures.filter(|&(_, weight)| weight > 0.0) {
             for (frame, share) in picture.parts() {
                 // Only neighbours share frames, and a search of all would be quadratic in a long mix.
@@ -41,7 +41,7 @@ impl Picture {
     }
 
     /// The frames that it is made of, and their weights.
-    pub(super) fn parts(&self) -> &[Part] {
+    pub(super) fn parts(&self) -> &[Weighted] {
         match self {
             Self::Recorded(parts) => parts,
             Self::Mixed(parts) => parts,
