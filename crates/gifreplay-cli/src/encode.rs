@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use anyhow::Result;
-use gifreplay::{ClipBuilder, Frame, Image};
+use gifreplay::{ClipBuilder, Frame, GifOptions, Image};
 
 use crate::{
     args::CommonArgs,
@@ -39,18 +39,19 @@ fn encode(
     let (timing, picture) = (args.timing, args.picture);
     let input = PacedInput::open(args, f64::INFINITY)?;
     let fps = input.fps() * timing.speed;
+    let gif = options.gif.clone();
     // A cap may lower the rate, and only a clip can blend then.
     if args.looping.is_any() || timing.blend && args.gif.max_size.is_some() {
         let mut builder = ClipBuilder::default();
         progress.wait("Reading");
-        copy(input, args, progress, |frame, duration| Ok(builder.push(frame, duration)?))?;
+        copy(input, args, &gif, progress, |frame, duration| Ok(builder.push(frame, duration)?))?;
         let (clip, found) = finish_edits(builder.finish(fps)?, Duration::ZERO, args, progress)?;
         progress.wait("Encoding");
         writer.clip(clip, options, progress)?;
         return Ok(found);
     }
     let mut stream = writer.stream(options, fps)?;
-    copy(input, args, progress, |frame, duration| {
+    copy(input, args, &gif, progress, |frame, duration| {
         stream.push(picture.enlarged(frame)?.as_ref().map_or(frame, Image::as_frame), duration)
     })?;
     progress.wait("Finishing");
@@ -61,10 +62,17 @@ fn encode(
 fn copy(
     input: PacedInput,
     args: &CommonArgs,
+    gif: &GifOptions,
     progress: &Progress,
     mut take: impl FnMut(Frame<'_>, Duration) -> Result<()>,
 ) -> Result<()> {
+    let mut is_first = true;
     let mut push = |frame: Frame<'_>, duration: Duration| {
+        // The export would check too, but only after this had scaled the frame up.
+        if std::mem::take(&mut is_first) {
+            let (width, height) = args.picture.output_size(frame);
+            gif.check_memory(width, height)?;
+        }
         let duration = Duration::try_from_secs_f64(duration.as_secs_f64() / args.timing.speed)?;
         take(args.picture.scaled(frame)?.as_ref().map_or(frame, Image::as_frame), duration)
     };

@@ -35,6 +35,9 @@ pub fn options(args: &CommonArgs) -> Result<Options> {
     if let Some(keep) = gif.keep {
         options = options.keep(keep);
     }
+    if let Some(bytes) = gif.max_memory {
+        options = options.max_memory(bytes);
+    }
     // The clock and the input's name reach the file only through a template that asks for them.
     if let Some(template) = &gif.comment {
         let now = Timestamp::now().strftime("%Y-%m-%dT%H:%M:%SZ").to_string();

@@ -22,14 +22,25 @@ impl PictureArgs {
 
     /// The frame at the size that `--width` and `--height` ask for, if it has another.
     pub fn scaled(&self, frame: Frame<'_>) -> Result<Option<Image>> {
+        let size = self.scaled_size(frame);
+        let resize = || frame.resized(size.0, size.1, self.filter.into());
+        Ok((size != (frame.width(), frame.height())).then(resize).transpose()?)
+    }
+
+    /// The size that `frame` has in the output, after `--enlarge` too.
+    pub fn output_size(&self, frame: Frame<'_>) -> (u32, u32) {
+        let ((width, height), times) = (self.scaled_size(frame), self.enlarge.unwrap_or(1));
+        (width.saturating_mul(times), height.saturating_mul(times))
+    }
+
+    fn scaled_size(&self, frame: Frame<'_>) -> (u32, u32) {
         let own @ (own_width, own_height) = (frame.width(), frame.height());
-        let size = match (self.width, self.height) {
+        match (self.width, self.height) {
             (Some(width), Some(height)) => (width, height),
             (Some(width), None) => (width, scaled_side(own_height, width, own_width)),
             (None, Some(height)) => (scaled_side(own_width, height, own_height), height),
             (None, None) => own,
-        };
-        Ok((size != own).then(|| frame.resized(size.0, size.1, self.filter.into())).transpose()?)
+        }
     }
 
     /// The frame after `--enlarge`, if that is given.

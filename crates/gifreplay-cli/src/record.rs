@@ -6,7 +6,7 @@ use std::{
 };
 
 use anyhow::{Error, Result};
-use gifreplay::{Clip, Image, Recorder, Resampler, Stats, WhenBusy};
+use gifreplay::{Clip, GifOptions, Image, Recorder, Resampler, Stats, WhenBusy};
 
 use crate::{
     args::{OutputArgs, PictureArgs, RecordArgs},
@@ -39,7 +39,8 @@ pub fn run(args: RecordArgs) -> Result<()> {
     let progress = Progress::new("Recording (Ctrl-C saves)");
     let ending = interrupt.run({
         let (args, slot, progress) = (args.clone(), slot.clone(), progress.clone());
-        move || feed(&args, &slot, &progress)
+        let gif = options.gif.clone();
+        move || feed(&args, gif, &slot, &progress)
     });
     drop(progress);
 
@@ -62,10 +63,21 @@ pub fn run(args: RecordArgs) -> Result<()> {
     })
 }
 
-fn feed(args: &RecordArgs, slot: &Slot, progress: &Progress) -> Result<()> {
+fn feed(args: &RecordArgs, gif: GifOptions, slot: &Slot, progress: &Progress) -> Result<()> {
     let input = PacedInput::open(&args.common, DEFAULT_FPS)?;
     *lock(slot) = Some(Recording::new(args, input.fps(), input.is_pipe())?);
-    input.for_each(progress, |paced| lock(slot).as_mut().ok_or(Interrupted)?.push(paced))
+    let mut untried = Some(gif);
+    input.for_each(progress, |paced| {
+        let mut slot = lock(slot);
+        let recording = slot.as_mut().ok_or(Interrupted)?;
+        recording.push(paced)?;
+        // Tried on the first frame, so that an hour's recording does not end in an export that is refused.
+        if let Some(gif) = untried.take_if(|_| recording.next_tick > 0) {
+            let clip = recording.widened(recording.recorder.clip())?;
+            recording.picture.enlarged_clip(clip)?.export(gif)?;
+        }
+        Ok(())
+    })
 }
 
 fn save(
@@ -154,12 +166,15 @@ impl Recording {
         let kept = buffered
             .range(..last_frame + (self.end - self.last_start))
             .last(args.last.map_or(self.end, |last| last.min(self.end)));
-        let mut clip = kept.with_speed(args.common.timing.speed)?;
-
-        // The recorder has shrunk the frames if need be, but it never enlarges them.
-        if let (Some(width), None) = (self.picture.width, self.picture.height) {
-            clip = clip.with_width(width)?.with_filter(self.picture.filter.into());
-        }
+        let clip = self.widened(kept.with_speed(args.common.timing.speed)?)?;
         Ok((clip, self.end.saturating_sub(kept.duration()), stats))
+    }
+
+    /// The clip at `--width`. The recorder has shrunk the frames if need be, but it never enlarges them.
+    fn widened(&self, clip: Clip) -> Result<Clip> {
+        Ok(match (self.picture.width, self.picture.height) {
+            (Some(width), None) => clip.with_width(width)?.with_filter(self.picture.filter.into()),
+            _ => clip,
+        })
     }
 }

@@ -41,6 +41,7 @@ impl From<Error> for Failure {
             Error::InvalidOption { .. }
             | Error::ZeroDimension { .. }
             | Error::TooLarge { .. }
+            | Error::NotEnoughMemory { .. }
             | Error::BufferTooShort { .. }
             | Error::UnknownMarker { .. }
             | Error::UnknownVariable { .. } => "invalid-option",

@@ -61,6 +61,11 @@ pub enum Error {
     #[non_exhaustive]
     CannotFit { max_bytes: u64, smallest: u64 },
 
+    /// An export needs more memory than its `limit`, or with no limit than the system will give.
+    #[error("there is not enough memory: the export needs {} MB, {}", needed.div_ceil(1_000_000), refuser(*limit))]
+    #[non_exhaustive]
+    NotEnoughMemory { needed: u64, limit: Option<u64> },
+
     /// The caller cancelled the export.
     #[error("the export was cancelled")]
     Cancelled,
@@ -102,6 +107,13 @@ fn quoted(name: &str) -> String {
         if next.is_control() { text.extend(next.escape_default()) } else { text.push(next) }
     }
     text + "\""
+}
+
+fn refuser(limit: Option<u64>) -> String {
+    match limit {
+        Some(limit) => format!("and its limit is {} MB", limit / 1_000_000),
+        None => "which the system will not give".into(),
+    }
 }
 
 fn list(names: &[String]) -> String {

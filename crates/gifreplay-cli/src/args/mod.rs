@@ -222,6 +222,9 @@ pub struct GifArgs {
     /// The encoder's threads; 0 is one for each core. The file is the same for any number
     #[arg(long, value_name = "N", default_value = "0")]
     pub threads: usize,
+    /// Refuses, before it starts, an export that would take more memory than this
+    #[arg(long, value_name = "SIZE", value_parser = values::bytes)]
+    pub max_memory: Option<u64>,
 }
 
 #[derive(Args)]

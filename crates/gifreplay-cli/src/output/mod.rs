@@ -70,6 +70,7 @@ fn gif_flag(args: &GifArgs) -> Option<&'static str> {
         ("--preset", args.preset != Preset::default()),
         ("--quality", args.quality.is_some()),
         ("--max-size", args.max_size.is_some()),
+        ("--max-memory", args.max_memory.is_some()),
         ("--loop", args.looping != Loop::default()),
         ("--comment", args.comment.is_some()),
     ];

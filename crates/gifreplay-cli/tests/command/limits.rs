@@ -40,6 +40,9 @@ fn huge_sizes_are_refused_in_little_memory() {
         ("in.raw --size 4x2 --width 400 --enlarge 64", "past the limit"),
         ("large.y4m", "not enough memory"),
         ("/dev/zero --size 11000x11000", "not enough memory"),
+        ("/dev/zero --size 640x360 --enlarge 24", "the system will not give"),
+        ("/dev/zero --size 640x360 --enlarge 8 --max-size x", "the system will not give"),
+        ("/dev/zero --size 640x360 --enlarge 3 --max-memory 20MB", "its limit is 20 MB"),
     ] {
         for command in ["encode", "record"] {
             refuses_under("-v 400000", &folder, &format!("{command} {input} --threads 1"), cause);

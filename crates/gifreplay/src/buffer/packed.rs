@@ -6,7 +6,7 @@
 use std::{fmt, sync::Arc};
 
 use super::{
-    codec::{Encoded, FrameDecoder, FrameEncoder},
+    codec::{Encoded, FrameDecoder, FrameEncoder, PROBES},
     delta::Delta,
     ledger::{BLOCK_OVERHEAD, Charge, Ledger, Loan},
 };
@@ -29,9 +29,9 @@ struct FrameData {
     height: u32,
     has_alpha: bool,
     payload: Payload,
-    /// See [`Encoded::portable_len`]. For a delta it is the number of changed pixels, which is about
-    /// as many as the bytes that they would pack to.
-    portable_len: usize,
+    /// About the bytes that the frame's changes pack to, the same in every build. For a delta it is the
+    /// number of changed pixels. For a compressed key frame it counts only a sudden rise in change.
+    change: usize,
     /// The frame that this one is predicted from. A key frame has none.
     parent: Option<PackedFrame>,
     charge: Charge,
@@ -58,7 +58,11 @@ impl PackedFrame {
             height: encoded.height,
             has_alpha: encoded.has_alpha,
             payload: Payload::Compressed(encoded.bytes.chunks(PAGE).map(Box::from).collect()),
-            portable_len: encoded.portable_len,
+            change: if encoded.is_key {
+                encoded.portable_len / PROBES * encoded.surge
+            } else {
+                encoded.portable_len
+            },
             parent: previous.filter(|_| !encoded.is_key).cloned(),
         }))
     }
@@ -87,12 +91,27 @@ impl PackedFrame {
     /// nothing about change, so a key frame gives `None`.
     pub(crate) fn change_since(&self, earlier: &Self) -> Option<usize> {
         let since = self.lineage().take_while(|frame| !frame.is_key() && !frame.is(earlier));
-        since.map(|frame| frame.0.portable_len).max()
+        since.map(|frame| frame.0.change).max()
     }
 
     /// This frame, the one that it is predicted from, and so on back to a key frame.
     pub(crate) fn lineage(&self) -> impl Iterator<Item = &Self> {
         std::iter::successors(Some(self), |frame| frame.0.parent.as_ref())
+    }
+
+    /// If a key frame lies between `before` and this frame, the least that it can have changed, in
+    /// the unit of [`Self::change_since`].
+    pub(crate) fn cut_since(&self, before: &Self) -> usize {
+        let [key, key_before] = [self, before].map(|frame| frame.lineage().last().unwrap_or(frame));
+        // Played backwards, a chain ends with its key frame.
+        let is_backwards = before.is_key() && !self.is_key();
+        if key.is(key_before) {
+            0
+        } else if is_backwards {
+            before.0.change
+        } else {
+            key.0.change
+        }
     }
 
     /// Whether the two are clones of one frame.
@@ -189,7 +208,7 @@ impl Packer {
             height,
             has_alpha: image.has_alpha,
             payload: Payload::Delta(Box::new(delta)),
-            portable_len: changed,
+            change: changed,
             parent: self.previous.clone().filter(|_| !wants_key && !is_new_size),
         })))
     }

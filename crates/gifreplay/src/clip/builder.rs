@@ -47,6 +47,11 @@ impl ClipBuilder {
         Self { packer, frames: Vec::new(), latest: None, end: Duration::ZERO, bytes: 0 }
     }
 
+    /// The memory of the frames so far.
+    pub(crate) fn bytes(&self) -> u64 {
+        self.bytes
+    }
+
     /// Adds a frame that shows for `duration`. One of another size than the first is letterboxed.
     pub fn push(&mut self, frame: Frame<'_>, duration: Duration) -> Result<()> {
         if self.bytes > MAX_BYTES {

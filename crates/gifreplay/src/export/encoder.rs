@@ -43,7 +43,8 @@ pub struct Encoder<W> {
 }
 
 enum EncoderState {
-    Streaming(Box<Stream>),
+    /// The options are kept until the first frame, whose size says how much memory is needed.
+    Streaming(Box<Stream>, Option<Box<GifOptions>>),
     Collecting(Box<Collected>),
     Failed,
 }
@@ -51,6 +52,8 @@ enum EncoderState {
 struct Collected {
     options: GifOptions,
     clip: ClipBuilder,
+    /// The size of the first frame.
+    size: Option<(u32, u32)>,
     durations: Vec<Duration>,
     end: Duration,
 }
@@ -61,11 +64,16 @@ impl<W: Write> Encoder<W> {
         options.validate()?;
         let state = if let Some(cap) = options.max_bytes {
             let delta_bytes = cap.saturating_mul(DELTAS_PER_CAP).min(MAX_DELTA_BYTES);
+            let delta_bytes =
+                delta_bytes.min(options.max_memory.map_or(u64::MAX, |limit| limit / 4));
             let clip = ClipBuilder::with_packer(Packer::with_deltas(delta_bytes));
-            let (durations, end) = Default::default();
-            EncoderState::Collecting(Box::new(Collected { options, clip, durations, end }))
+            let (size, durations, end) = Default::default();
+            EncoderState::Collecting(Box::new(Collected { options, clip, size, durations, end }))
         } else {
-            EncoderState::Streaming(Box::new(Stream::new(&options, Quality::Callers)?))
+            EncoderState::Streaming(
+                Box::new(Stream::new(&options, Quality::Callers)?),
+                Some(Box::new(options)),
+            )
         };
         Ok(Self { writer, state })
     }
@@ -79,7 +87,12 @@ impl<W: Write> Encoder<W> {
     pub fn push(&mut self, frame: Frame<'_>, duration: Duration) -> Result<()> {
         let mut state = mem::replace(&mut self.state, EncoderState::Failed);
         match &mut state {
-            EncoderState::Streaming(stream) => stream.push(frame, duration, &mut self.writer)?,
+            EncoderState::Streaming(stream, unchecked) => {
+                if let Some(options) = unchecked.take() {
+                    options.check_memory(frame.width(), frame.height())?;
+                }
+                stream.push(frame, duration, &mut self.writer)?;
+            }
             EncoderState::Collecting(collected) => collected.push(frame, duration)?,
             EncoderState::Failed => return Err(Error::Cancelled),
         }
@@ -90,7 +103,7 @@ impl<W: Write> Encoder<W> {
     /// Writes the rest of the file, and gives the writer back. Without this, the file is incomplete.
     pub fn finish(mut self) -> Result<(W, Summary)> {
         let summary = match self.state {
-            EncoderState::Streaming(mut stream) => stream.finish(&mut self.writer)?,
+            EncoderState::Streaming(mut stream, _) => stream.finish(&mut self.writer)?,
             EncoderState::Collecting(collected) => collected.write(&mut self.writer)?,
             EncoderState::Failed => return Err(Error::Cancelled),
         };
@@ -103,6 +116,13 @@ impl Collected {
         self.end = self.end.saturating_add(duration);
         timing::check(self.end)?;
         self.durations.push(duration);
+        // The frames add up, so each one checks again that there will be room to export them.
+        let size = *self.size.get_or_insert((frame.width(), frame.height()));
+        let pixels = u64::from(size.0) * u64::from(size.1);
+        self.options.require_memory(
+            self.options.clip_bytes(size, self.durations.len(), pixels),
+            self.clip.bytes(),
+        )?;
         self.clip.push(frame.with_alpha(self.options.alpha.unwrap_or(frame.alpha)), duration)
     }
 

@@ -11,6 +11,7 @@
 mod comment;
 mod compositor;
 mod encoder;
+mod memory;
 mod options;
 mod pass;
 mod probe;

@@ -2,7 +2,6 @@
 
 use super::{Keep, Preset, Quantizer, SizeCap, comment::Comment};
 use crate::{
-    clip::Clip,
     error::{Error, Result},
     frame::Alpha,
     watermark::Watermark,
@@ -52,6 +51,7 @@ pub struct GifOptions {
     pub(super) watermark: Option<Watermark>,
     pub(super) alpha: Option<Alpha>,
     pub(super) threads: usize,
+    pub(super) max_memory: Option<u64>,
 }
 
 impl Default for GifOptions {
@@ -70,6 +70,7 @@ impl Default for GifOptions {
             watermark: None,
             alpha: None,
             threads: 0,
+            max_memory: None,
         }
     }
 }
@@ -165,6 +166,14 @@ impl GifOptions {
         Self { threads, ..self }
     }
 
+    /// Refuses an export that would take more than this many bytes of memory, before it starts. The
+    /// figure is an upper bound, from the picture's size and the number of threads.
+    ///
+    /// With or without it, an export is refused if the system will not give it that much.
+    pub fn max_memory(self, bytes: u64) -> Self {
+        Self { max_memory: Some(bytes), ..self }
+    }
+
     /// Checks the options now, as every export does before it starts.
     pub fn validate(&self) -> Result<()> {
         if let Some(quality @ (0 | 101..)) = self.quality {
@@ -177,11 +186,5 @@ impl GifOptions {
             watermark.validate()?;
         }
         Comment::new(&self.comment, &self.variables).map(drop)
-    }
-
-    /// Checks the options, and that `clip` has something to export.
-    pub(super) fn validate_for(&self, clip: &Clip) -> Result<()> {
-        self.validate()?;
-        if clip.is_empty() { Err(Error::EmptyClip) } else { Ok(()) }
     }
 }

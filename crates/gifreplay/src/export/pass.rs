@@ -46,6 +46,11 @@ impl Pass {
         Ok(Step::Working(self.done))
     }
 
+    /// Lets at most this many images be added to repair frames that are held.
+    pub fn limit_repairs(&mut self, images: usize) {
+        self.stream.repairs_allowed = images;
+    }
+
     pub fn time_read(&self) -> Duration {
         self.time_read
     }

@@ -63,6 +63,8 @@ pub struct Stream {
     coding: VecDeque<Started>,
     /// How many more images may be started only to repair a held frame.
     pub repairs_allowed: usize,
+    /// If this is set, it gains the delay and the bytes of each frame that is written, with its repairs.
+    pub frame_sizes: Option<Vec<(u64, usize)>>,
     /// For how many more frames the global table may grow.
     growing: usize,
     workers: Workers,
@@ -88,6 +90,7 @@ impl Stream {
             waiting: VecDeque::new(),
             coding: VecDeque::new(),
             repairs_allowed: usize::MAX,
+            frame_sizes: None,
             growing: 0,
             workers: Workers::new(options.threads)?,
             spare: None,
@@ -281,6 +284,7 @@ impl Stream {
 
     fn write_images(&mut self, images: Vec<(Picture, u64)>) {
         let index_bits = self.sequence.global_table().map_or(8, |global| global.index_bits);
+        let (whole_delay, start) = (images.iter().map(|(_, delay)| delay).sum(), self.bytes.len());
         for (mut picture, delay) in images {
             // A delay that is too long for one image goes on in images that change nothing. Only the
             // last may be erased, and it must cover the picture to do that.
@@ -294,6 +298,9 @@ impl Stream {
                     blocks::write_picture(&mut self.bytes, &idle_picture(index_bits), delay);
                 }
             }
+        }
+        if let Some(sizes) = &mut self.frame_sizes {
+            sizes.push((whole_delay, self.bytes.len() - start));
         }
     }
 

@@ -14,6 +14,24 @@ use crate::{
 /// Above this many pixels, a frame takes too much memory to wait in a queue.
 const LARGE_FRAME: usize = 1_000_000;
 
+/// Repairs let only about three frames be coded at once, so more would only take memory.
+#[cfg(feature = "native")]
+const MAX_DEFAULT_THREADS: usize = 4;
+#[cfg(feature = "native")]
+const MAX_THREADS: usize = 64;
+
+/// How many threads encode when the options ask for this many. Zero is one for each core.
+#[cfg(feature = "native")]
+pub fn thread_count(asked: usize) -> usize {
+    let cores = || std::thread::available_parallelism().map_or(1, std::num::NonZero::get);
+    if asked == 0 { cores().min(MAX_DEFAULT_THREADS) } else { asked.min(MAX_THREADS) }
+}
+
+#[cfg(not(feature = "native"))]
+pub fn thread_count(_asked: usize) -> usize {
+    1
+}
+
 /// A job, and where its picture goes. If the job dies, the receiver sees the channel close.
 pub struct QueuedJob(Job, Sender<Picture>);
 
@@ -80,7 +98,6 @@ impl Workers {
 #[cfg(feature = "native")]
 mod pool {
     use std::{
-        num::NonZero,
         sync::{
             Arc, Mutex, Weak,
             mpsc::{Receiver, Sender, channel},
@@ -89,10 +106,6 @@ mod pool {
     };
 
     use crate::error::{Error, Result};
-
-    /// Repairs let only about three frames be coded at once, so more would only take memory.
-    const MAX_DEFAULT_THREADS: usize = 4;
-    const MAX_THREADS: usize = 64;
 
     /// Threads that take tasks in order. Dropping the pool discards the tasks not yet started, and waits
     /// for nothing.
@@ -108,12 +121,7 @@ mod pool {
             threads: usize,
             run: fn(T, &mut S),
         ) -> Result<Option<Self>> {
-            let cores = || thread::available_parallelism().map_or(1, NonZero::get);
-            let threads = if threads == 0 {
-                cores().min(MAX_DEFAULT_THREADS)
-            } else {
-                threads.min(MAX_THREADS)
-            };
+            let threads = super::thread_count(threads);
             if threads == 1 {
                 return Ok(None);
             }

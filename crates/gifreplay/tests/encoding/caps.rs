@@ -2,11 +2,13 @@
 
 use std::time::Duration;
 
-use gifreplay::{Clip, Error, Forecast, GifOptions, Image, Keep, SizeCap};
+use gifreplay::{Clip, Encoder, Error, Forecast, GifOptions, Image, Keep, SizeCap};
 
 use crate::{
     player::{TICK, centiseconds, encode_timed, play, write},
-    scenes::{HEIGHT, WIDTH, bold_art, clip, draw, draw_sized, gradient, landscape, shaded_art},
+    scenes::{
+        HEIGHT, WIDTH, bold_art, clip, draw, draw_sized, gradient, landscape, random, shaded_art,
+    },
 };
 
 fn forecast(clip: &Clip, options: &GifOptions) -> Forecast {
@@ -50,6 +52,25 @@ fn a_site_counts_images_and_not_frames() {
         assert!(write(&clip, for_site(SizeCap::X).keep(Keep::Both)).unwrap() == plain, "{clip:?}");
         assert!(write(&clip, for_site(SizeCap::X)).unwrap() == plain, "{clip:?}");
         assert_eq!(forecast(&clip, &for_site(SizeCap::X)).lowered_fps(), None);
+    }
+}
+
+#[test]
+fn a_site_counts_the_images_that_repair_a_held_frame() {
+    // One palette cannot hold this many colours, so each picture is repaired while it is held.
+    let confetti = |x, y, n| [0, 1, 2].map(|channel| random(x + channel * 99, y + n * 99) as u8);
+    for (pictures, fits) in [(100, true), (200, false)] {
+        let images = draw_sized((32, 32), pictures, confetti);
+        let frames = || images.iter().flat_map(|image| [(image, TICK); 6]);
+        let plain = encode_timed(frames(), GifOptions::default());
+        assert!(
+            plain.1.frames() > pictures as usize && (plain.1.frames() <= 350) == fits,
+            "{:?}",
+            plain.1
+        );
+        let capped = encode_timed(frames(), for_site(SizeCap::X));
+        assert!((pictures as usize..=350).contains(&play(&capped.0).len()), "{:?}", capped.1);
+        assert_eq!((capped == plain, capped.1.fps()), (fits, 20.0));
     }
 }
 
@@ -168,7 +189,7 @@ fn a_refusal_names_the_smallest_size_that_works() {
 fn a_forecast_says_what_the_export_lowers() {
     let clip = clip(&draw(60, landscape));
     let plain = write(&clip, GifOptions::default()).unwrap().1.bytes();
-    for (percent, lowered) in [(200, 0), (85, 1), (55, 2), (15, 3)] {
+    for (percent, lowered) in [(200, 0), (85, 1), (65, 2), (15, 3)] {
         let options = GifOptions::default().max_bytes(plain * percent / 100);
         let (told, summary) = (forecast(&clip, &options), write(&clip, options).unwrap().1);
         let lowers = [
@@ -187,6 +208,23 @@ fn a_forecast_says_what_the_export_lowers() {
         );
         assert!(told.bytes().abs_diff(summary.bytes()) * 100 < summary.bytes() * 15, "{told:?}");
     }
+}
+
+#[test]
+fn an_encoder_refuses_frames_that_would_pass_its_memory_limit() {
+    let images = draw(100, landscape);
+    let pushed = |options: GifOptions| {
+        let mut encoder = Encoder::new(Vec::new(), options.threads(1)).unwrap();
+        let error = images
+            .iter()
+            .enumerate()
+            .find_map(|(n, image)| Some((n, encoder.push(image.as_frame(), TICK).err()?)));
+        error.map(|(n, error)| (n, matches!(error, Error::NotEnoughMemory { .. })))
+    };
+    assert_eq!(pushed(GifOptions::default().max_memory(1_000_000)), Some((0, true)));
+    let enough_to_stream = GifOptions::default().max_memory(6_500_000);
+    assert_eq!(pushed(enough_to_stream.clone()), None);
+    assert!(matches!(pushed(enough_to_stream.max_bytes(100_000)), Some((5.., true))));
 }
 
 #[test]

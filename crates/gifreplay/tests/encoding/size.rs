@@ -4,7 +4,7 @@ use gifreplay::{GifOptions, Preset, Step};
 
 use crate::{
     player::{centiseconds, encode, play, write},
-    scenes::{WIDTH, bold_art, clip, draw, landscape, random, shaded_art},
+    scenes::{WIDTH, bold_art, clip, draw, draw_sized, landscape, random, shaded_art},
 };
 
 type Painter = fn(u32, u32, u32) -> [u8; 3];
@@ -141,6 +141,33 @@ fn an_estimate_is_within_15_percent() {
     for (name, scene) in SCENES.into_iter().chain([("still, then busy", still_then_busy)]) {
         let images = draw(100, scene);
         for clip in [clip(&images), clip(&images[..1]), clip(&images).with_fps(10.0).unwrap()] {
+            let estimate = clip.estimate_bytes(&GifOptions::default()).unwrap() as f64;
+            let real = write(&clip, GifOptions::default()).unwrap().1.bytes() as f64;
+            assert!(
+                (estimate / real - 1.0).abs() < 0.15,
+                "{name}, {clip:?}: {estimate} for {real}"
+            );
+        }
+    }
+}
+
+#[test]
+fn an_estimate_is_within_15_percent_on_quiet_clips_and_at_small_sizes() {
+    // The sprite shows the landscape of another place.
+    fn sprite(x: u32, y: u32, n: u32) -> Option<[u8; 3]> {
+        (x.wrapping_sub(n) < 12 && y.wrapping_sub(40) < 12).then(|| landscape(x - n, y + 500, 0))
+    }
+    let scenes: [(&str, Painter); 6] = [
+        ("a sprite", |x, y, n| sprite(x, y, n).unwrap_or(landscape(x, y, 0))),
+        ("a rare move", |x, y, n| sprite(x, y, n / 12).unwrap_or(landscape(x, y, 0))),
+        ("a cut", |x, y, n| sprite(x, y, n).unwrap_or(landscape(x, y, n / 67 * 99))),
+        ("a cut on a key frame", |x, y, n| sprite(x, y, n).unwrap_or(landscape(x, y, n / 60 * 99))),
+        ("slides", |x, y, n| landscape(x, y, n / 13 * 20)),
+        ("busy", landscape),
+    ];
+    for (name, scene) in scenes {
+        let clip = clip(&draw_sized((288, 162), 100, scene));
+        for clip in [288, 96, 32].map(|width| clip.with_width(width).unwrap()) {
             let estimate = clip.estimate_bytes(&GifOptions::default()).unwrap() as f64;
             let real = write(&clip, GifOptions::default()).unwrap().1.bytes() as f64;
             assert!(

@@ -35,6 +35,14 @@ fn export(clip: &Clip) {
     clip.write_gif(io::sink(), GifOptions::default().threads(1)).unwrap();
 }
 
+/// Leaves out the allocation with which an export tries the system, whose pages are never touched.
+fn export_peak(clip: &Clip, options: GifOptions, meter: &Meter) -> u64 {
+    let mut export = clip.export(options).unwrap();
+    meter.take_peak();
+    while let gifreplay::Step::Working(_) = export.step(&mut io::sink()).unwrap() {}
+    meter.take_peak()
+}
+
 fn accounted(recorder: &Recorder) -> u64 {
     recorder.flush().unwrap();
     let stats = recorder.stats();
@@ -162,11 +170,40 @@ fn exporting_a_long_clip_of_noise_takes_no_more_memory_than_a_short_one() {
     (0..600).for_each(|index| take(&mut recorder, &noise(96, 54, index), tick(index)));
     let [short, long] = [7, 30].map(|seconds| {
         let (clip, meter) = (recorder.clip().last(Duration::from_secs(seconds)), Meter::start());
-        export(&clip);
-        meter.take_peak()
+        export_peak(&clip, GifOptions::default().threads(1), &meter)
     });
     // The GIF itself grows by 3 MB, and the frames by 9 MB.
     assert!(long < short + short / 4 + 100_000, "{long} bytes against {short}");
+}
+
+/// The one in docs/size-and-quality.md.
+#[cfg(feature = "native")]
+#[test]
+fn an_exports_memory_follows_the_published_formula() {
+    let _alone = alone();
+    // The last is too large for frames to be queued.
+    for (width, height, threads) in [(64, 36, 1), (480, 270, 4), (1344, 756, 2)] {
+        let mut recorder = offline().max_width(width).build().unwrap();
+        (0..8).for_each(|index| take(&mut recorder, &noise(width, height, index), tick(index)));
+        let (clip, pixels) = (recorder.clip(), u64::from(width * height));
+        let formula = pixels * (20 + 8 * threads)
+            + threads * 4_000_000
+            + (48 * pixels).min(12_000_000)
+            + 20 * pixels;
+        let options =
+            GifOptions::default().preset(gifreplay::Preset::Fast).threads(threads as usize);
+
+        let meter = Meter::start();
+        let refusal = clip.export(options.clone().max_memory(formula - 1)).unwrap_err();
+        assert!(matches!(refusal, Error::NotEnoughMemory { needed, .. } if needed == formula));
+        assert!(meter.take_peak() < 2 * RUNNER_BYTES, "it is refused before anything is allocated");
+
+        let peak = export_peak(&clip, options.max_memory(formula), &meter);
+        assert!(
+            peak <= formula && (pixels < 100_000 || peak > formula / 2),
+            "{peak} against {formula}"
+        );
+    }
 }
 
 #[test]

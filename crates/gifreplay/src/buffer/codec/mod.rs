@@ -52,6 +52,8 @@ const INDEXED: u8 = 4;
 const CHAIN_WORK: usize = 5;
 /// A pixel in a match unpacks this many times faster than a literal.
 const MATCH_SPEEDUP: usize = 6;
+/// How many pixels of each frame are compared with the frame before, to notice a cut.
+pub(super) const PROBES: usize = 256;
 
 /// A packed frame, still in the encoder's memory.
 pub(crate) struct Encoded<'a> {
@@ -59,6 +61,9 @@ pub(crate) struct Encoded<'a> {
     /// About the length that `bytes` would have without zstd. The wasm build has no zstd, so a
     /// choice that affects a GIF must use this, to come out the same in every build.
     pub(super) portable_len: usize,
+    /// How many more of [`PROBES`] pixels this frame changed than the frame before did. It shows a cut
+    /// that falls on a key frame, whose length cannot.
+    pub(super) surge: usize,
     pub(super) width: u32,
     pub(super) height: u32,
     pub(super) is_key: bool,
@@ -79,6 +84,8 @@ pub(crate) struct FrameEncoder {
     chain_work: usize,
     /// Used only for frames with alpha.
     stacked: Image,
+    /// The probed pixels of the last frame, and how many of them it changed.
+    probes: ([[u8; 3]; PROBES], usize),
 }
 
 impl FrameEncoder {
@@ -96,6 +103,7 @@ impl FrameEncoder {
             writer: ByteWriter::default(),
             chain_work: 0,
             stacked: Image::empty(),
+            probes: ([[0; 3]; PROBES], PROBES),
         }
     }
 
@@ -175,8 +183,17 @@ impl FrameEncoder {
         is_key
     }
 
-    fn encoded(&self, frame: Frame, is_key: bool) -> Encoded<'_> {
+    fn encoded(&mut self, frame: Frame, is_key: bool) -> Encoded<'_> {
+        let mut changed = 0;
+        for (n, probe) in self.probes.0.iter_mut().enumerate() {
+            // Each probe has its own row and its own column, and 99 scatters them evenly.
+            let (x, y) = (n * 99 % PROBES * frame.width() as usize, n * frame.height() as usize);
+            let row = frame.row((y / PROBES) as u32).unwrap_or_default();
+            let pixel = row[x / PROBES * 4..].first_chunk().copied().unwrap_or_default();
+            changed += usize::from(std::mem::replace(probe, pixel) != pixel);
+        }
         Encoded {
+            surge: changed.saturating_sub(std::mem::replace(&mut self.probes.1, changed)),
             bytes: self.writer.bytes(),
             portable_len: self.writer.portable_len(),
             width: frame.width(),

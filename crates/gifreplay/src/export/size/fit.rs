@@ -9,7 +9,7 @@ use std::{
     mem,
 };
 
-use super::{ladder::exp, planner::Planner, rate_control::RateControl};
+use super::{ladder::exp, planner::Planner, rate_control::RateControl, site};
 use crate::{
     buffer::Loan,
     clip::Clip,
@@ -36,6 +36,8 @@ pub struct Fit {
     running: Option<Box<(Pass, RateControl, CappedFile)>>,
     passes: usize,
     has_tried_plain: bool,
+    /// Whether a pass has had more images than the site takes.
+    had_too_many_images: bool,
     /// The largest file so far that fits.
     best: Option<GifFile>,
     /// Another pass may need any frame again, so none can be let go as a plain export does. Last,
@@ -45,12 +47,15 @@ pub struct Fit {
 
 impl Fit {
     pub fn new(clip: &Clip, options: GifOptions) -> Result<Self> {
+        let mut plan = Planner::new(clip, options)?;
+        plan.has_passes = true;
         Ok(Self {
             _loan: clip.loan(),
-            plan: Planner::new(clip, options)?,
+            plan,
             running: None,
             passes: 0,
             has_tried_plain: false,
+            had_too_many_images: false,
             best: None,
         })
     }
@@ -87,8 +92,13 @@ impl Fit {
         let (bytes, images) = (file.1.bytes, file.1.frames);
         self.passes += 1;
         if let Some(limit) = max_images.filter(|&limit| images > limit) {
-            // Rate control resamples each segment afresh, which can add an image.
-            self.plan.ladder.limit_images(limit.saturating_sub((images - limit) * self.passes))?;
+            // At depth zero, repairs are the cause. Deeper, rate control resamples each segment
+            // afresh, which can add an image.
+            if mem::replace(&mut self.had_too_many_images, true) || depth > 0.0 {
+                self.plan
+                    .ladder
+                    .limit_images(limit.saturating_sub((images - limit) * self.passes))?;
+            }
             return self.start_pass(depth).map(|()| None);
         }
         if bytes <= cap && depth == 0.0 {
@@ -121,7 +131,14 @@ impl Fit {
         plan.depth = depth;
         self.has_tried_plain |= depth == 0.0;
         let (clip, quality) = plan.ladder.at(depth)?;
-        let pass = Pass::new(clip, &plan.options, quality)?;
+        let mut pass = Pass::new(clip, &plan.options, quality)?;
+        // A repair that finds nothing to do adds no image, so only a pass can tell whether the plain
+        // export is within the site's limit. Any other pass repairs only with the images left over.
+        let is_plain =
+            depth == 0.0 && plan.ladder.lowered(0.0).0.is_none() && !self.had_too_many_images;
+        if let Some(limit) = plan.max_images.filter(|_| !is_plain) {
+            pass.limit_repairs(limit.saturating_sub(site::count_images(&plan.ladder.at(0.0)?.0)?));
+        }
         // Depth zero must give the plain export and the bottom the smallest file, whatever the cap
         // is, so neither has a target.
         let target = (depth > 0.0 && depth < plan.ladder.bottom()).then(|| plan.target());

@@ -11,8 +11,7 @@ use crate::{
 
 /// What an export is expected to come to, and what its size cap will lower.
 ///
-/// The export starts from these very settings. It may then move a little, as it learns what the clip
-/// really costs.
+/// The figures are approximate, since an export corrects them as it learns what the clip really costs.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Forecast {
     bytes: u64,

@@ -4,9 +4,10 @@
 //! that is over the cap, at up to three more depths that a secant search picks.
 
 use super::{
+    digest::weights,
     ladder::{Content, Ladder, TARGET_FILL, TRIAL_QUALITY},
     rate_control::SecantSearch,
-    sampler::{Sampler, weights},
+    sampler::Sampler,
     site::{self, RepeatScan},
 };
 use crate::{
@@ -24,6 +25,8 @@ const WORTHWHILE_LOSS: f64 = 0.85;
 /// Rate control can make up for an estimate that misses its target by this share of the cap.
 const CORRECTABLE: f64 = 0.15;
 const MAX_ESTIMATES: usize = 4;
+/// An estimate that codes this share of the frames costs nearly as much as a pass, which tells more.
+const COSTLY_SHARE: f64 = 0.35;
 
 /// Its public fields are its findings, which are complete once [`Self::step`] says so.
 pub struct Planner {
@@ -41,6 +44,9 @@ pub struct Planner {
     /// The weight of each of the ladder's frames after the first.
     pub weights: Vec<f64>,
     pub estimates: usize,
+    /// Whether passes will follow, which can take over the search when estimates are costly.
+    pub has_passes: bool,
+    is_costly: bool,
     stage: PlannerStage,
 }
 
@@ -66,6 +72,8 @@ impl Planner {
             might_fit: false,
             weights: Vec::new(),
             estimates: 0,
+            has_passes: false,
+            is_costly: false,
             stage: PlannerStage::Done,
             options,
         };
@@ -88,6 +96,7 @@ impl Planner {
             PlannerStage::Sampling(sampler) => {
                 let Some(bytes) = sampler.step()? else { return Ok(false) };
                 let is_art = self.estimates == 0 && sampler.saw_few_colours();
+                self.is_costly = sampler.share_coded() > COSTLY_SHARE;
                 // Frees the sampler's frames before the next one reads its own.
                 self.stage = PlannerStage::Done;
                 if is_art {
@@ -159,7 +168,8 @@ impl Planner {
             let is_far =
                 (share - TARGET_FILL).abs() > CORRECTABLE && self.estimates < MAX_ESTIMATES;
             // Only an estimate at the bottom can tell that nothing will fit.
-            if is_far || (next == bottom && self.estimates <= MAX_ESTIMATES) {
+            let needs_another = is_far || (next == bottom && self.estimates <= MAX_ESTIMATES);
+            if needs_another && !(self.has_passes && self.is_costly) {
                 self.stage = PlannerStage::Sampling(self.sampler()?);
                 return Ok(());
             }

@@ -1,50 +1,90 @@
-//! Predicts a GIF's size by coding a few *samples*: short runs of the clip's frames.
+//! Predicts a GIF's size by exporting a digest of the clip, whose runs `digest.rs` chooses.
 //!
-//! Each frame has a *weight*, a cheap guess at its cost in the GIF, taken from the size at which the
-//! buffer packed it. Samples are drawn in proportion to weight (importance sampling), so each stands
-//! for an equal share of the total, and its measured bytes are scaled up to that share. The first
-//! image covers the whole screen and is unlike the others, so it is always measured by itself.
+//! The runs go through one stream, in order, so a sample is drawn over a screen and a colour table like
+//! those of the real file. A run starts with a *jump* to the frame before it, which is not counted. If a
+//! run finds that a picture has come to rest, it goes on while that *settles*: the coder repairs a still
+//! picture over many frames, and those bytes must be counted once, not taken for the cost of every frame.
 
-use std::sync::Arc;
+use std::{io, time::Duration};
 
+use super::digest::{EVENT_FACTOR, Role, choose_runs, weights};
 use crate::{
     clip::{Clip, ClipReader},
     error::Result,
     export::{
-        GifOptions, compositor::Compositor, probe::Probe, quality::Quality, timing::MAX_FPS,
-        workers::Workers,
+        GifOptions,
+        quality::Quality,
+        stream::Stream,
+        timing::{MAX_FPS, MIN_DELAY},
     },
-    frame::Image,
-    gif::image::{Source, Tuning},
+    frame::Pixel,
+    gif::palette::ColourSet,
 };
 
-/// The frames in a sample. The first only gives the second something to be drawn over. The second is
-/// measured, and the rest are its lookahead. Exact frames need no lookahead, so there all but the
-/// first are measured.
-const SAMPLE_LENGTH: usize = 4;
-/// About the packed size of a frame that repeats the one before.
-const UNCHANGED_BYTES: usize = 32;
-/// The weight of a frame that is known to repeat. It costs nothing, but weights are divided by.
-const REPEAT_WEIGHT: f64 = 1e-6;
-const FRAMES_PER_SAMPLE: usize = 40;
-const MAX_SAMPLES: usize = 24;
-/// The loop block, the trailer and the comment's wrapping.
-const FIXED_BYTES: usize = 24;
+/// A sample ends once its frames have changed this share of the picture between them, or are this many.
+const SAMPLE_CHANGE: f64 = 0.4;
+const SAMPLE_FRAMES: usize = 6;
+/// Exact frames are never repaired, so they vary less.
+const EXACT_SAMPLE_FRAMES: usize = 3;
+/// The coder repairs every third frame, so its repairs are watched in windows of a multiple of that.
+const WINDOW_FRAMES: usize = 6;
+/// Repairs have died down once their fall from one window to the next, if it were mistaken for a cost of
+/// every later frame, would be under this share of the bytes so far.
+const SETTLED_SHARE: f64 = 0.05;
+/// One pixel in this many is watched for change. A prime does not line up with a picture's columns.
+const WATCHED_STEP: usize = 29;
 
-/// One estimate, made a sample at a time.
+struct DigestFrame {
+    index: usize,
+    role: Role,
+    centiseconds: u64,
+}
+
+/// The run under way.
+struct Run {
+    role: Role,
+    is_over: bool,
+    /// The frames that have been counted, and the share of the picture that they changed.
+    frames: usize,
+    change: f64,
+    /// The frame after the jump.
+    start: usize,
+}
+
+impl Run {
+    fn new(role: Role, start: usize) -> Self {
+        Self { role, is_over: false, frames: 0, change: 0.0, start }
+    }
+}
+
+/// A picture has come to rest, and the run goes on until the coder's repairs to it have died down.
+struct Settling {
+    /// Whether the picture came with the jump, so that the real file has no such repairs here.
+    is_from_jump: bool,
+    /// A frame that changes this share of the picture ends the rest.
+    max_change: f64,
+    /// The frames that the stream has coded in this window, and the file's size when that began.
+    frames: usize,
+    window_start: u64,
+    last_window_bytes: f64,
+}
+
+/// One estimate, made a frame at a time.
 pub struct Sampler {
     reader: ClipReader,
-    tuning: Tuning,
-    compositor: Compositor,
-    workers: Workers,
+    stream: Stream,
+    keeps_exact: bool,
+    /// The weight of each frame after the first.
     weights: Vec<f64>,
-    /// The weight that each sample stands for.
-    share: f64,
-    /// The frames at which the remaining samples start, the last first.
-    samples: Vec<usize>,
-    /// The sample that the workers are coding, and the factor by which its bytes count.
-    started: Option<(Probe, f64)>,
-    bytes: f64,
+    /// The frames at which the remaining runs start, the last first.
+    starts: Vec<(usize, Role)>,
+    run: Run,
+    next: usize,
+    digest: Vec<DigestFrame>,
+    /// Some pixels of the digest's last frame, and the share of them that it changed.
+    watched: Vec<Pixel>,
+    last_change: f64,
+    settling: Option<Settling>,
     few_colours: bool,
 }
 
@@ -52,32 +92,40 @@ impl Sampler {
     pub fn new(clip: &Clip, options: &GifOptions, quality: Quality) -> Result<Self> {
         let clip = clip.with_fps(MAX_FPS)?;
         let weights = weights(&clip);
-        let count = (weights.len() / FRAMES_PER_SAMPLE + 1).clamp(2, MAX_SAMPLES);
-        let share = weights.iter().sum::<f64>() / count as f64;
-        let mut estimate = Self {
-            tuning: quality.tuning(options),
-            compositor: Compositor::new(options),
-            workers: Workers::new(options.threads)?,
-            samples: choose_samples(&clip, &weights, share),
+        let mut stream = Stream::new(options, quality)?;
+        stream.frame_sizes = Some(Vec::new());
+        Ok(Self {
+            stream,
+            keeps_exact: quality.tuning(options).keeps_exact,
+            starts: choose_runs(&clip, &weights),
             weights,
-            share,
-            started: None,
-            bytes: (FIXED_BYTES + options.comment.len()) as f64,
+            run: Run::new(Role::Event, 0),
+            next: 0,
+            digest: Vec::new(),
+            watched: Vec::new(),
+            last_change: 0.0,
+            settling: None,
             few_colours: true,
             reader: clip.reader(),
-        };
-        let (opening, _) = estimate.read(0)?;
-        let first_image = Probe::start(&mut estimate.workers, estimate.tuning, &opening, 0..1);
-        Ok(Self { started: Some((first_image, 1.0)), ..estimate })
+        })
     }
 
-    /// Does a little more, and gives the size in bytes once it is known.
+    /// Codes one frame, and gives the size in bytes once it is known.
     pub fn step(&mut self) -> Result<Option<u64>> {
-        let next = self.samples.pop().map(|first| self.start(first)).transpose()?;
-        if let Some((probe, times)) = std::mem::replace(&mut self.started, next) {
-            self.bytes += probe.bytes()? as f64 * times;
+        let frames = self.reader.clip().frame_count();
+        if let Some(event) = self.starts.iter().position(|&start| start == (self.next, Role::Event))
+        {
+            self.run = Run::new(self.starts.remove(event).1, self.next);
+        } else if self.run.is_over
+            && let Some((start, role)) = self.starts.pop()
+        {
+            self.run = Run::new(role, start.max(self.next));
+            self.next = self.next.max(start - 1);
         }
-        Ok(self.started.is_none().then_some(self.bytes as u64))
+        if self.run.is_over || self.next == frames {
+            return self.finish().map(Some);
+        }
+        self.take_frame().map(|()| None)
     }
 
     /// The weights of the clip's frames, once thinned to the rate that a GIF can play.
@@ -85,64 +133,145 @@ impl Sampler {
         &self.weights
     }
 
-    /// Whether every sample so far had at most 256 colours.
+    /// The share of the clip's frames that the digest has taken.
+    pub fn share_coded(&self) -> f64 {
+        self.digest.len() as f64 / self.reader.clip().frame_count() as f64
+    }
+
+    /// Whether every frame so far had at most 256 colours.
     pub fn saw_few_colours(&self) -> bool {
         self.few_colours
     }
 
-    fn start(&mut self, first: usize) -> Result<(Probe, f64)> {
-        let (frames, images) = self.read(first)?;
-        self.few_colours &= frames[0].has_few_colours();
-        let measured = if self.tuning.is_exact(&frames[0]) { images.len() - 1 } else { 1 };
-        let weight: f64 = self.weights[first..][..measured].iter().sum();
-        let wanted = 1..images[measured];
-        Ok((Probe::start(&mut self.workers, self.tuning, &frames, wanted), self.share / weight))
+    /// Adds the next frame to the digest, and decides whether its run goes on.
+    fn take_frame(&mut self) -> Result<()> {
+        let (index, clip) = (self.next, self.reader.clip());
+        let time = |index| (clip.frame_start(index).as_millis() as u64 + 5) / 10;
+        let centiseconds = (time(index + 1) - time(index)).max(MIN_DELAY);
+        let coded_before = self.stream.time_coded();
+        let image = self.reader.frame(index)?;
+        self.stream.push(
+            image.as_frame(),
+            Duration::from_millis(centiseconds * 10),
+            &mut io::sink(),
+        )?;
+
+        let has_few_colours = ColourSet::of(&image.pixels).is_some();
+        self.few_colours &= has_few_colours;
+        let is_exact = has_few_colours && self.keeps_exact;
+        let watched: Vec<_> = image.pixels.iter().step_by(WATCHED_STEP).copied().collect();
+        let same = watched.iter().zip(&self.watched).filter(|(now, before)| now == before).count();
+        let change = 1.0 - same as f64 / watched.len() as f64;
+        self.settling.take_if(|settling| change > settling.max_change);
+        if self.stream.time_coded() > coded_before {
+            self.watch_repairs()?;
+        }
+        // A frame that changes far less than the one before leaves the rest of the picture at rest. Only
+        // a run's first frame is followed up like this, or a flickering clip would never end its run.
+        if !is_exact && index <= self.run.start + 1 && self.last_change > 2.0 * change + 0.1 {
+            self.settling = Some(Settling {
+                is_from_jump: index == self.run.start
+                    && self.digest.last().is_some_and(|last| last.role == Role::Uncounted),
+                max_change: self.last_change / 2.0,
+                frames: 0,
+                window_start: self.stream.bytes_so_far(&mut io::sink())?,
+                last_window_bytes: f64::INFINITY,
+            });
+        }
+        (self.watched, self.last_change, self.next) = (watched, change, index + 1);
+
+        let run = &mut self.run;
+        let owes_to_jump = run.role != Role::Event
+            && self.settling.as_ref().is_some_and(|settling| settling.is_from_jump);
+        let role = if index < run.start || owes_to_jump { Role::Uncounted } else { run.role };
+        self.digest.push(DigestFrame { index, role, centiseconds });
+        if role != Role::Uncounted {
+            (run.frames, run.change) = (run.frames + 1, run.change + change);
+            let is_before_rest = || {
+                self.weights
+                    .get(index)
+                    .is_some_and(|next| next * EVENT_FACTOR < self.weights[index - 1])
+            };
+            run.is_over = match role {
+                _ if self.settling.is_some() => false,
+                Role::Event => run.frames > 1,
+                _ if is_exact => run.frames >= EXACT_SAMPLE_FRAMES,
+                _ if run.frames == 1 && is_before_rest() => false,
+                _ => run.frames >= SAMPLE_FRAMES || run.change >= SAMPLE_CHANGE,
+            };
+        }
+        Ok(())
     }
 
-    /// Reads the sample at `first`. Gives its distinct pictures (a repeat costs nothing), and for each
-    /// frame how many of them there are up to and including it.
-    fn read(&mut self, first: usize) -> Result<(Vec<Arc<Source>>, Vec<usize>)> {
-        let (mut frames, mut images) = (Vec::new(), Vec::new());
-        for index in first..(first + SAMPLE_LENGTH).min(self.reader.clip().frame_count()) {
-            let image =
-                self.compositor.picture(self.reader.frame(index)?.as_frame(), Image::empty())?;
-            frames.extend(Source::new(image, frames.last()));
-            images.push(frames.len());
+    /// Counts a frame that the stream has begun to code, and ends the settling if it is time.
+    fn watch_repairs(&mut self) -> Result<()> {
+        let Some(settling) = &mut self.settling else { return Ok(()) };
+        settling.frames += 1;
+        if settling.frames == WINDOW_FRAMES {
+            let total = self.stream.bytes_so_far(&mut io::sink())?;
+            let window_bytes = (total - settling.window_start) as f64;
+            let windows_left =
+                (self.reader.clip().frame_count() - self.next) as f64 / WINDOW_FRAMES as f64;
+            if (settling.last_window_bytes - window_bytes) * windows_left
+                < SETTLED_SHARE * total as f64
+            {
+                self.settling = None;
+            } else {
+                (settling.frames, settling.window_start, settling.last_window_bytes) =
+                    (0, total, window_bytes);
+            }
         }
-        Ok((frames, images))
+        Ok(())
+    }
+
+    /// Ends the digest's file, and scales its samples up to the clip.
+    fn finish(&mut self) -> Result<u64> {
+        let file_bytes = self.stream.finish(&mut io::sink())?.bytes;
+        let mut images = self.stream.frame_sizes.take().unwrap_or_default().into_iter();
+        let (mut counted, mut weight_left) = (file_bytes as f64, self.weights.iter().sum::<f64>());
+        let (mut sampled, mut all_frames) = (Vec::<(usize, Cost)>::new(), Cost::default());
+        let (mut frame_end, mut image_start) = (0, 0);
+        for &DigestFrame { index, role, centiseconds } in &self.digest {
+            frame_end += centiseconds;
+            let mut cost =
+                Cost { bytes: 0.0, weight: index.checked_sub(1).map_or(0.0, |n| self.weights[n]) };
+            while image_start < frame_end
+                && let Some((delay, bytes)) = images.next()
+            {
+                image_start += delay;
+                cost.bytes += bytes as f64;
+            }
+            match (role, sampled.last_mut()) {
+                (Role::Event, _) => weight_left -= cost.weight,
+                (Role::Sample(drawn), Some((last, sum))) if *last == drawn => sum.add(cost, 1.0),
+                (Role::Sample(drawn), _) => sampled.push((drawn, cost)),
+                (Role::Uncounted, _) => {}
+            }
+            counted -= if role == Role::Event { 0.0 } else { cost.bytes };
+            all_frames.add(cost, f64::from(index > 0));
+        }
+        // Each sample has one vote, or less if it was pushed on to lighter frames than it was drawn at.
+        // The whole digest has a small one, in case no sample was counted.
+        let mut mean = Cost::default();
+        mean.add(all_frames, 0.001 / all_frames.weight.max(1.0));
+        for (drawn, cost) in sampled {
+            mean.add(cost, cost.weight.max(self.weights[drawn - 1]).recip());
+        }
+        Ok((counted + weight_left.max(0.0) * mean.bytes / mean.weight.max(f64::MIN_POSITIVE))
+            as u64)
     }
 }
 
-/// Cuts the running total of the weights into parts of `share`, and starts a sample in the middle of
-/// each. The last comes first in the result.
-fn choose_samples(clip: &Clip, weights: &[f64], share: f64) -> Vec<usize> {
-    let (mut samples, mut ahead) = (Vec::new(), share / 2.0);
-    for (index, &weight) in weights.iter().enumerate() {
-        ahead -= weight;
-        while ahead < 0.0 {
-            ahead += share;
-            // Unpacking starts at a key frame, so a similar frame nearer to one is quicker to reach.
-            let is_similar = |n: &usize| (weights[*n] / weight - 1.0).abs() < 0.25;
-            let key = (index.saturating_sub(20)..=index).rfind(|&n| clip.packed(n).is_key());
-            samples.push((key.unwrap_or(index)..index).find(is_similar).unwrap_or(index));
-        }
-    }
-    samples.reverse();
-    samples
+/// The bytes that some frames took, and their weight.
+#[derive(Clone, Copy, Default)]
+struct Cost {
+    bytes: f64,
+    weight: f64,
 }
 
-/// The weight of each frame after the first. It is the square root of the packed size, because the
-/// packer's sizes vary more than a GIF's: scrolling, for one, costs the packer almost nothing.
-pub fn weights(clip: &Clip) -> Vec<f64> {
-    let frames = 1..clip.frame_count();
-    // A key frame's size says nothing of change, so it is taken to change as much as the frame before.
-    let mut last = frames.clone().find_map(|index| clip.change_before(index)).unwrap_or(0);
-    let weight = |index| {
-        if clip.repeats(index) {
-            return REPEAT_WEIGHT;
-        }
-        last = clip.change_before(index).unwrap_or(last);
-        (last.saturating_sub(UNCHANGED_BYTES) as f64 + 1.0).sqrt()
-    };
-    frames.map(weight).collect()
+impl Cost {
+    fn add(&mut self, other: Self, times: f64) {
+        self.bytes += other.bytes * times;
+        self.weight += other.weight * times;
+    }
 }
