@@ -4,10 +4,11 @@ import instantiate, { Editor, isPixelArt, Row } from "#editor";
 import { numbers } from "../numbers.js";
 import type { Clip, Recorder, SaveOptions, SizeCap } from "../types.js";
 import { wasmLoader } from "../wasm.js";
-import { editorWasm } from "./embedded.js";
 import type { Setup } from "./setup.js";
 
-const loadWasm = wasmLoader(editorWasm, instantiate);
+declare const EDITOR_WASM: string;
+
+const loadWasm = wasmLoader(EDITOR_WASM, instantiate);
 
 /** Stands in for the size on screen of a game that pushes pixels, and so shows us no canvas. */
 const USUAL_PLAYED_WIDTH = 640;

@@ -1,4 +1,3 @@
-import "./embedded.js";
 import { Control, Key, Row, type Editor } from "#editor";
 import * as check from "../check.js";
 import { GifReplayError } from "../errors.js";

@@ -60,7 +60,8 @@ function breaks(releasedFolder: string, currentFolder: string): string[] {
       const other = typeArguments(now)[at];
       if (other && !isOurs(old)) compare(where, argument, other, isInput);
     });
-    if (!isOurs(old)) return;
+    // A program hands back the recorder that we made, which is compared where it is returned.
+    if (!isOurs(old) || (isInput && old.getSymbol()?.name === "Recorder")) return;
     const members = (type: ts.Type) => type.getProperties().filter(isDeclaredByUs);
     compareSymbols(where, members(old), members(now), isInput);
     for (const kind of [ts.SignatureKind.Call, ts.SignatureKind.Construct]) {
