@@ -86,10 +86,15 @@ test("closing lets a save finish, and delivers it @firefox", async ({ kitPage, o
   await overlay.button("Save GIF").click();
   await overlay.button("Close").click();
   await expect(overlay.toast).toHaveText("Saving");
+  // The toast may have come and gone by the time that the file is decoded.
+  await overlay.toast.evaluate((toast) => {
+    const hear = () => window.kit.heard.push(toast.textContent);
+    new MutationObserver(hear).observe(toast, { childList: true, subtree: true });
+  });
   (await overlay.download(() => releaseWorker(kitPage))).expectScene(range(60, 80));
-  await expect(overlay.toast).toHaveText(/^Saved\d+ KB · 640×360 · 20 fps$/);
   await expect(overlay.toast).toBeEmpty();
-  expect(await heardBy(kitPage)).toEqual(["open", "close", "saved 1 s"]);
+  const announcement = expect.stringMatching(/^Saved\d+ KB · 640×360 · 20 fps$/);
+  expect(await heardBy(kitPage)).toEqual(["open", "close", "saved 1 s", announcement, ""]);
 });
 
 test.describe("in Tokyo", () => {
