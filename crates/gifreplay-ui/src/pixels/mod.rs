@@ -1,7 +1,8 @@
 //! The painter for any game: it draws the shapes into an RGBA image.
 //!
 //! Most frames change only the playhead or the preview. So the image is kept, and a frame repaints
-//! only its *damage*: the box around the shapes that differ from the last frame's.
+//! only its *damage*: the boxes of the shapes that differ from the last frame's. Within each box it starts
+//! from the topmost shape that hides all of it, so a new preview costs little more than a copy.
 
 mod raster;
 mod text;
@@ -70,26 +71,30 @@ impl PixelPainter {
             return None;
         }
         let damage =
-            if bounds == self.bounds { damage(&self.shapes, &shapes).clip(bounds) } else { bounds };
+            if bounds == self.bounds { damage(&self.shapes, &shapes) } else { vec![bounds] };
         self.pixels.resize(bounds.width() * bounds.height(), [0; 4]);
         self.bounds = bounds;
-        self.repaint(&shapes, damage);
+        damage.iter().for_each(|part| self.repaint(&shapes, part.clip(bounds)));
         self.shapes = shapes;
         Some(Layer { bounds, pixels: &self.pixels, has_changed: !damage.is_empty() })
     }
 
     fn repaint(&mut self, shapes: &[Shape], damage: Bounds) {
         let mut raster = Raster { pixels: &mut self.pixels, bounds: self.bounds, clip: damage };
-        // The backdrop has nothing under it, so it can replace the old pixels without blending.
-        let (background, shapes) = match shapes {
-            [Shape::Fill { area, radius: 0.0, color }, rest @ ..]
-                if damage.clip(Bounds::of(*area)) == damage =>
+        let shapes = match (shapes.iter().rposition(|shape| hides(shape, damage)), shapes) {
+            (Some(lowest), _) => &shapes[lowest..],
+            // The backdrop has nothing under it, so it can replace the old pixels without blending.
+            (None, [Shape::Fill { area, radius: 0.0, color }, rest @ ..])
+                if Bounds::of(*area).holds(damage) =>
             {
-                (*color, rest)
+                raster.clear(*color);
+                rest
             }
-            all => ([0; 4], all),
+            _ => {
+                raster.clear([0; 4]);
+                shapes
+            }
         };
-        raster.clear(background);
         for shape in shapes.iter().filter(|shape| !reach(shape).clip(damage).is_empty()) {
             match *shape {
                 Shape::Fill { area, radius, color } => {
@@ -136,13 +141,35 @@ fn reach(shape: &Shape) -> Bounds {
     }
 }
 
-fn damage(before: &[Shape], now: &[Shape]) -> Bounds {
+/// Whether nothing under a shape shows within `part`.
+fn hides(shape: &Shape, part: Bounds) -> bool {
+    match shape {
+        Shape::Fill { area, radius, color: [.., 255] } => {
+            Bounds::of(area.inset(*radius, 0.0)).holds(part)
+        }
+        // Only a picture at its own size can have transparency.
+        Shape::Picture { area, picture } => {
+            picture.size() != (area.width as u32, area.height as u32)
+                && Bounds::of(*area).holds(part)
+        }
+        _ => false,
+    }
+}
+
+/// Boxes that overlap are joined, so that few pixels are painted twice.
+fn damage(before: &[Shape], now: &[Shape]) -> Vec<Bounds> {
     // The lists are matched from both ends, so that a shape which comes or goes damages only itself.
     let same_end = before.iter().rev().zip(now.iter().rev()).take_while(|(a, b)| a == b).count();
     let (before, now) = (&before[..before.len() - same_end], &now[..now.len() - same_end]);
     let differing = (0..before.len().max(now.len())).filter(|&at| before.get(at) != now.get(at));
     let changed = differing.flat_map(|at| before.get(at).into_iter().chain(now.get(at)));
-    changed.map(reach).fold(Bounds::default(), Bounds::union)
+    let mut parts: Vec<Bounds> = Vec::new();
+    for part in changed.map(reach) {
+        let joined =
+            parts.extract_if(.., |other| !other.clip(part).is_empty()).fold(part, Bounds::union);
+        parts.push(joined);
+    }
+    parts
 }
 
 fn at_size<'a>(

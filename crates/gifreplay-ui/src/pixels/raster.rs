@@ -36,6 +36,10 @@ impl Bounds {
         self.width() == 0 || self.height() == 0
     }
 
+    pub fn holds(self, other: Self) -> bool {
+        other.clip(self) == other
+    }
+
     pub fn clip(self, to: Self) -> Self {
         let (left, top) = (self.left.max(to.left), self.top.max(to.top));
         Self { left, top, right: self.right.min(to.right), bottom: self.bottom.min(to.bottom) }
@@ -142,9 +146,19 @@ impl Raster<'_> {
     }
 }
 
-/// Draws `colors` over a row that is taken to be opaque. The row keeps its own alpha.
+/// Draws `colors` over a row that is taken to be opaque. Most of an open overlay is opaque too, so it
+/// goes in short stretches, and copies those that need no blending.
 pub fn blend_row(row: &mut [Color], colors: &[Color]) {
-    row.iter_mut().zip(colors).for_each(|(under, &color)| *under = over_opaque(*under, color));
+    for (stretch, colors) in row.chunks_mut(64).zip(colors.chunks(64)) {
+        if stretch.len() == colors.len() && is_opaque(colors) {
+            stretch.copy_from_slice(colors);
+        } else {
+            stretch
+                .iter_mut()
+                .zip(colors)
+                .for_each(|(under, &color)| *under = over_opaque(*under, color));
+        }
+    }
 }
 
 fn fill_run(run: &mut [Color], color: Color) {

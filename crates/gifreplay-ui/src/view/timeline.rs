@@ -18,6 +18,8 @@ const REACH: f32 = 16.0;
 const NAME: Style = Style::bold(11.0, MARKER);
 const NAME_GAP: f32 = 10.0;
 const PIN_SIDE: f32 = 6.0;
+/// Below this match a loop has a seam that shows, so the figure is a warning.
+const SEAMLESS: f32 = 0.9;
 
 pub fn draw(canvas: &mut Canvas, replay: &InstantReplay, editor: &Editor, area: Rect) {
     let is_roomy = area.height > 100.0;
@@ -152,7 +154,8 @@ fn times(canvas: &mut Canvas, replay: &InstantReplay, editor: &Editor, mut area:
     area.cut_right(8.0);
     if let LoopSearch::Found(_, likeness) = editor.loop_search() {
         let text = strings.fill(Label::LoopFound, (likeness * 100.0) as u32);
-        return canvas.text(area, &text, Style::plain(12.0, GOOD));
+        let color = if *likeness >= SEAMLESS { GOOD } else { ACCENT };
+        return canvas.text(area, &text, Style::plain(12.0, color));
     }
     let clock = |time: Duration| {
         let (tenths, point) = ((time.as_millis() + 50) / 100, strings.get(Label::DecimalPoint));
