@@ -259,11 +259,13 @@ fn a_dark_fade_has_no_bands() {
     in_each_preset(&images, |preset, shown| {
         // A band is an area that is wrong on average, where dither is right on average.
         for (shown, image) in shown.iter().zip(&images) {
-            for (left, top) in (0..WIDTH / 16 * (HEIGHT / 16)).map(|n| (n % 10 * 16, n / 10 * 16)) {
-                let green = |at: u32| ((top + at / 16) * WIDTH + left + at % 16) as usize * 4 + 1;
+            let blocks = (0..WIDTH / 8 * (HEIGHT / 8)).map(|n| (n % 20 * 8, n / 20 * 8));
+            for ((left, top), channel) in blocks.flat_map(|block| [0, 1, 2].map(|c| (block, c))) {
+                let byte =
+                    |at: u32| ((top + at / 8) * WIDTH + left + at % 8) as usize * 4 + channel;
                 let error = |at| i32::from(shown.rgba[at]) - i32::from(image.rgba()[at]);
-                let mean = f64::from((0..256).map(green).map(error).sum::<i32>()) / 256.0;
-                assert!(mean.abs() < 2.0, "{preset}: off by {mean} at {left},{top}");
+                let mean = f64::from((0..64).map(byte).map(error).sum::<i32>()) / 64.0;
+                assert!(mean.abs() <= 2.0, "{preset}: off by {mean} at {left},{top}");
             }
         }
     });

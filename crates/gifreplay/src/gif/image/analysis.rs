@@ -36,7 +36,7 @@ pub const FLAWED: u8 = 0x20;
 /// Also marks a flawed pixel that is among the worst, so that the palette serves it first.
 pub const URGENT: u8 = 0x40;
 /// The places in a palette that are held for rare colours. A repair is mostly after just those.
-const RARE_COLOURS: usize = 24;
+const RARE_COLOURS: usize = 28;
 const RARE_COLOURS_IN_A_REPAIR: usize = 40;
 /// When one image is shown for long, this many centiseconds count as a frame of its pixels' lives.
 const SLOW_FRAME: u64 = 10;
@@ -146,8 +146,9 @@ impl<'a> Analysis<'a> {
 
         let reserved = if flawed * 4 > marked { RARE_COLOURS_IN_A_REPAIR } else { RARE_COLOURS };
         let common = MAX_COLOURS - reserved;
-        let rarity =
-            Rarity { ranks: [FLAT | LASTING_SHARE | URGENT, URGENT], tolerable: tuning.rare_error };
+        // What is both flat and lasting is most likely part of the HUD.
+        let ranks = [FLAT | URGENT, LASTING_SHARE | URGENT];
+        let rarity = Rarity { ranks, tolerable: tuning.rare_error };
         let rare_for = |common: &Palette| rare_colours(level, area, common, rarity);
         let palette = match tuning.quantizer {
             #[cfg(feature = "neuquant")]
@@ -160,8 +161,7 @@ impl<'a> Analysis<'a> {
                 let rare = rare_for(&cut.cut_to(common));
                 // The places that no rare colour needs go back to the common ones.
                 let palette = cut.cut_to(MAX_COLOURS - rare.len()).with(&rare);
-                (0..effort.rounds)
-                    .fold(palette, |palette, _| refine(level, &palette, rare.len(), &samples))
+                (0..effort.rounds).fold(palette, |palette, _| refine(level, &palette, &samples))
             }
         };
         (palette, samples)

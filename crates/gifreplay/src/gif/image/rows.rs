@@ -26,8 +26,10 @@ const MUST_PAINT: i32 = 1 << 20;
 /// A larger error comes from a colour that the palette cannot mix, so passing it on only smears it.
 const MOST_DIFFUSED: i16 = 96;
 
+/// The most error that a [`FLAT`] pixel takes on each axis. It is enough to dither a sky.
+const MOST_INTO_FLAT: i32 = 8;
 /// The most that a [`FLAT`] pixel gets of a flat block's tolerance.
-const FLAT_SHARE: f32 = 0.9;
+const FLAT_SHARE: f32 = 0.75;
 
 /// All that the row coders need to know of their frame.
 #[derive(Clone, Copy)]
@@ -125,6 +127,7 @@ impl<'a> RowCoder<'a> {
             &self.addresses,
             &mut self.row.nearest[..self.addresses.len()],
         );
+        self.protect_rare_colours();
         if !repairs.is_empty() {
             self.force_repairs(marks, &repairs[start..]);
         }
@@ -222,6 +225,13 @@ impl<'a> RowCoder<'a> {
 
                 let now_xy = diffused(simd, &above_xy[at.start..], strength_xy);
                 let now_z = diffused(simd, &above_z[at.start..], strength_z);
+                // A drawn line must not take on the errors of what lies above it.
+                let most = is_flat.select(
+                    S::i32s::splat(simd, MOST_INTO_FLAT * 0x1_0001),
+                    S::i32s::splat(simd, 0x7FFF_7FFF),
+                );
+                let (most, least) = (halves::<S>(most), -halves::<S>(most));
+                let (now_xy, now_z) = (now_xy.max(least).min(most), now_z.max(least).min(most));
                 let target_xy = (halves::<S>(load(&xy[run])) + now_xy).max(-511).min(511);
                 let target_z = halves::<S>(load(&z[run])) + now_z;
                 let miss_xy = target_xy - halves::<S>(load(&shown_xy[run]));
@@ -243,6 +253,16 @@ impl<'a> RowCoder<'a> {
                 store(LookupTable::addresses(simd, target), &mut addresses[run]);
             }
         }
+    }
+
+    /// A spark makes its own block look busy, so masking would let the search take its colour away again.
+    fn protect_rare_colours(&mut self) {
+        let (first_rare, most) = (self.plan.palette.first_rare() as i32, self.flat_tolerance);
+        let pixels =
+            self.row.tolerance.as_flattened_mut().iter_mut().zip(self.row.nearest.as_flattened());
+        dispatch!(self.plan.level, _ => for (tolerance, &nearest) in pixels {
+            *tolerance = (*tolerance).min(if i32::from(nearest) >= first_rare { most } else { i32::MAX });
+        });
     }
 
     /// A repair must bring its pixel closer, so it gets no tolerance and no diffused error.

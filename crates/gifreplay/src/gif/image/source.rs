@@ -42,6 +42,15 @@ impl Source {
         self.colours.get_or_init(|| ColourSet::of(&self.image.pixels)).as_ref()
     }
 
+    /// About the level, of 255, of the picture's brighter parts: the fourth root of the mean fourth power.
+    pub(super) fn brightness(&self) -> f32 {
+        // A prime step does not line up with the columns of a picture.
+        let pixels = self.image.pixels.iter().step_by(257).filter(|pixel| pixel[3] != 0);
+        let powers = pixels.map(|&[r, g, b, _]| u64::from(r.max(g).max(b)).pow(4));
+        let (count, sum) = powers.fold((0, 0), |(count, sum), power| (count + 1, sum + power));
+        ((sum / count.max(1)) as f32).sqrt().sqrt()
+    }
+
     /// Whether a pixel that is opaque here is clear in `next`.
     pub(super) fn is_uncovered_by(&self, next: &Self) -> bool {
         let pairs = self.image.pixels.iter().zip(&next.image.pixels);

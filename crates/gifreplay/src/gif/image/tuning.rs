@@ -76,6 +76,8 @@ pub const LOOKAHEAD: usize = 2;
 /// [`Tuning::glaring_error`] and [`Tuning::rare_error`] at the default quality.
 const GLARING_ERROR: f32 = 22.0;
 const RARE_ERROR: f32 = 14.0;
+/// A frame with less [`Source::brightness`] than this is dark.
+const DARK: f32 = 110.0;
 /// Added to the tolerance for pixel art. Its exact form is small already, so only large changes pay.
 const FEW_COLOUR_EXTRA: f32 = 350.0;
 
@@ -145,10 +147,10 @@ impl Tuning {
             Preset::Balanced => (
                 Effort { row_step: 2, spacing: 64, rounds: 1, ..Effort::LASTING },
                 Some(Beam::Narrow),
-                0.96,
+                0.98,
             ),
             Preset::Best => {
-                (Effort { spacing: 8, rounds: 10, ..Effort::LASTING }, Some(Beam::Wide), 0.92)
+                (Effort { spacing: 8, rounds: 10, ..Effort::LASTING }, Some(Beam::Wide), 0.95)
             }
         };
         let mut tuning = Self {
@@ -195,7 +197,16 @@ impl Tuning {
 
     pub(super) fn suited_to(self, frame: &Source) -> Self {
         if !frame.has_few_colours() {
-            return self;
+            // The eye adapts to a dark picture, and then sees errors that a bright one would hide.
+            let light = (frame.brightness() / DARK).min(1.0);
+            let fuller = |share: i32| share + ((1.0 - light) * 24.0).min(10.0) as i32;
+            let Diffusion { light: of_light, colour } = self.diffusion;
+            let diffusion = Diffusion { light: fuller(of_light), colour: fuller(colour) };
+            return Self {
+                tolerance: self.tolerance * (light * light * light).max(0.05),
+                diffusion,
+                ..self
+            };
         }
         // Diffusion would only add noise to pixel art.
         let (diffusion, capacity) = (Diffusion::default(), Capacity::Large);

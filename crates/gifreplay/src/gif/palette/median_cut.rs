@@ -60,17 +60,16 @@ impl<'a> MedianCut<'a> {
     }
 }
 
-/// One round of k-means. The last `fixed` colours stay as they are, and another that no sample is
+/// One round of k-means. The rare colours stay as they are, and another that no sample is
 /// nearest to is dropped.
-pub fn refine(level: Level, palette: &Palette, fixed: usize, samples: &[Sample]) -> Palette {
+pub fn refine(level: Level, palette: &Palette, samples: &[Sample]) -> Palette {
     let mut means = [Mean::default(); 256];
     dispatch!(level, simd => for sample in samples {
         let mean = &mut means[usize::from(palette.nearest(simd, sample.tone))];
         *mean = mean.with(sample);
     });
-    let (moving, fixed) = palette.colours().split_at(palette.colours().len() - fixed);
-    let moved = means[..moving.len()].iter().filter_map(|mean| mean.colour());
-    Palette::new(moved.chain(fixed.iter().copied()).collect()).with(&[])
+    let moved = means[..palette.first_rare()].iter().filter_map(|mean| mean.colour());
+    Palette::new(moved.collect()).with(&palette.pixels()[palette.first_rare()..])
 }
 
 #[derive(Clone, Copy)]

@@ -23,6 +23,8 @@ pub struct Palette {
     /// Their reds, greens and blues, with the last repeated up to whole vectors.
     channels: [Vec<u8>; 3],
     groups: Vec<Group>,
+    /// The colours from this index on are rare ones, added by [`Self::with`].
+    first_rare: usize,
 }
 
 /// Sixteen colours, ready to be ranked by distance.
@@ -63,11 +65,15 @@ impl Palette {
         let length = colours.len().next_multiple_of(64);
         let channels =
             [0, 1, 2].map(|n| padded.clone().take(length).map(|colour| colour[n]).collect());
-        Self { channels, colours, pixels, tones, groups }
+        Self { first_rare: colours.len(), channels, colours, pixels, tones, groups }
     }
 
     pub fn colours(&self) -> &[[u8; 3]] {
         &self.colours
+    }
+
+    pub fn first_rare(&self) -> usize {
+        self.first_rare
     }
 
     pub fn pixels(&self) -> &[Pixel] {
@@ -143,11 +149,12 @@ impl Palette {
         dispatch!(level, _ => keys.fold(i32::MAX, i32::min)) as u8
     }
 
-    /// This palette with more colours after its own. It has black if there are none at all.
+    /// This palette with rare colours after its own. It has black if there are none at all.
     pub fn with(&self, more: &[Pixel]) -> Self {
         let more = more.iter().map(|&[r, g, b, _]| [r, g, b]);
         let colours: Vec<_> = self.colours.iter().copied().chain(more).collect();
-        Self::new(if colours.is_empty() { vec![[0; 3]] } else { colours })
+        let colours = if colours.is_empty() { vec![[0; 3]] } else { colours };
+        Self { first_rare: self.colours.len(), ..Self::new(colours) }
     }
 
     /// The least [`worst_case_error`] of showing `pixel` as one of the colours.

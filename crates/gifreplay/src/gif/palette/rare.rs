@@ -19,6 +19,10 @@ use crate::frame::Pixel;
 pub const COARSE_CELLS: usize = 1 << 12;
 /// More rare colours than this in one palette cost more bytes than they are worth.
 const MOST: usize = 64;
+/// How many times a pixel's error counts, in each rank.
+const FACTORS: [i32; 3] = [1, 3, 9];
+/// A colour whose channels differ by this much catches the eye, so it has at least the second rank.
+const VIVID: u8 = 200;
 
 /// A grid for the pixels that do not count, and one for each rank. A cell holds what its place does not
 /// say of a pixel: the low four bits of each channel, below a bit that shows the cell to be in use.
@@ -29,7 +33,7 @@ const IN_USE: u16 = 1 << 12;
 #[derive(Clone, Copy)]
 pub struct Rarity {
     /// A pixel goes up a rank for each of these sets of bits that its byte of [`Area::counted`] has any
-    /// of. Each rank doubles its error.
+    /// of.
     pub ranks: [u8; 2],
     /// A colour is added only if a pixel's [`worst_case_error`] is over this.
     pub tolerable: i32,
@@ -47,7 +51,9 @@ pub fn rare_colours(level: Level, area: Area<'_>, palette: &Palette, rarity: Rar
         for place in (COARSE_CELLS..grids.len()).filter(|&place| grids[place] != 0) {
             let channel = |shift: usize| ((place >> shift << 4) as u8) | (grids[place] >> shift & 0xF) as u8;
             let pixel = [channel(0), channel(4), channel(8), 255];
-            let factor = 1 << (place / COARSE_CELLS - 1);
+            let [r, g, b, _] = pixel;
+            let is_vivid = r.max(g).max(b) - r.min(g).min(b) >= VIVID;
+            let factor = FACTORS[(place / COARSE_CELLS - 1).max(is_vivid.into())];
             let error = palette.worst_case_error(pixel) * factor;
             if error > rarity.tolerable {
                 reds.push(pixel[0]);
