@@ -194,6 +194,26 @@ fn bars_lines_and_sparks_keep_their_colours_at_any_position() {
 }
 
 #[test]
+fn a_pure_spark_shows_on_a_busy_ground_of_its_own_hue() {
+    // A block of the same cyan makes it a common colour, and only red tells it from the ground.
+    let is_cyan = |x: u32, y: u32, n: u32| (x + n * 3) % 17 == 1 && y % 13 == 1 || x < 20 + n;
+    let images = draw(6, |x, y, n| {
+        let shade = (random(x / 2 + n * 100, y / 2) / 2) as u8;
+        if is_cyan(x, y, n) {
+            [0, 255, 255]
+        } else {
+            [100 + (y / 2) as u8, 255 - shade, 255 - shade]
+        }
+    });
+    in_each_preset(&images, |preset, shown| {
+        for ((shown, image), n) in shown.iter().zip(&images).zip(0..) {
+            let error = worst(shown, image, |x, y| is_cyan(x, y, n));
+            assert!(error <= 24, "{preset}: {error} in frame {n}");
+        }
+    });
+}
+
+#[test]
 fn a_flat_shape_has_no_specks() {
     let centred = |x: u32, y: u32, n: u32| {
         let (x, y) = (f64::from((x + 160 - n * 8) % 40) - 20.3, f64::from(y % 30) - 14.6);

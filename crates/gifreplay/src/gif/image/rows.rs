@@ -26,6 +26,8 @@ const MUST_PAINT: i32 = 1 << 20;
 /// A larger error comes from a colour that the palette cannot mix, so passing it on only smears it.
 const MOST_DIFFUSED: i16 = 96;
 
+/// A tone is vivid past this far from grey on either colour axis. Only nearly pure hues are.
+const VIVID: [i32; 2] = [140, 270];
 /// The most error that a [`FLAT`] pixel takes on each axis. It is enough to dither a sky.
 const MOST_INTO_FLAT: i32 = 8;
 /// The most that a [`FLAT`] pixel gets of a flat block's tolerance.
@@ -127,7 +129,7 @@ impl<'a> RowCoder<'a> {
             &self.addresses,
             &mut self.row.nearest[..self.addresses.len()],
         );
-        self.protect_rare_colours();
+        self.protect_striking_colours();
         if !repairs.is_empty() {
             self.force_repairs(marks, &repairs[start..]);
         }
@@ -255,13 +257,17 @@ impl<'a> RowCoder<'a> {
         }
     }
 
-    /// A spark makes its own block look busy, so masking would let the search take its colour away again.
-    fn protect_rare_colours(&mut self) {
+    /// A spark makes its own block look busy, so masking would let the search take its colour away
+    /// again. A pixel whose colour is rare or vivid gets no more tolerance than a flat one.
+    fn protect_striking_colours(&mut self) {
         let (first_rare, most) = (self.plan.palette.first_rare() as i32, self.flat_tolerance);
-        let pixels =
-            self.row.tolerance.as_flattened_mut().iter_mut().zip(self.row.nearest.as_flattened());
-        dispatch!(self.plan.level, _ => for (tolerance, &nearest) in pixels {
-            *tolerance = (*tolerance).min(if i32::from(nearest) >= first_rare { most } else { i32::MAX });
+        let RowPlanes { xy, z, nearest, tolerance, .. } = &mut self.row;
+        let targets = xy.as_flattened().iter().zip(z.as_flattened()).zip(nearest.as_flattened());
+        let pixels = tolerance.as_flattened_mut().iter_mut().zip(targets);
+        dispatch!(self.plan.level, _ => for (tolerance, ((&xy, &z), &nearest)) in pixels {
+            let is_vivid = ((xy >> 16).abs() > VIVID[0]) | ((z << 16 >> 16).abs() > VIVID[1]);
+            let is_striking = (is_vivid | (i32::from(nearest) >= first_rare)) & (xy != Targets::KEEP);
+            *tolerance = (*tolerance).min(if is_striking { most } else { i32::MAX });
         });
     }
 

@@ -142,7 +142,7 @@ impl Tuning {
         let (effort, beam, tolerance_scale) = match preset {
             // Without a search, fewer colours save more bytes than they cost in quality.
             Preset::Fast => {
-                (Effort { row_step: 4, spacing: 128, thrift: 0.002, rounds: 0 }, None, 0.85)
+                (Effort { row_step: 4, spacing: 128, thrift: 0.0017, rounds: 0 }, None, 0.85)
             }
             Preset::Balanced => (
                 Effort { row_step: 2, spacing: 64, rounds: 1, ..Effort::LASTING },
@@ -195,18 +195,25 @@ impl Tuning {
         frame.few_colours().filter(|set| self.keeps_exact && set.colours().len() <= most)
     }
 
+    /// The eye adapts to a dark picture, and then sees errors that a bright one would hide. `light` is
+    /// from 0 for a black frame to 1 for one that is not dark.
+    fn for_light(self, light: f32) -> Self {
+        let stronger = |share: i32| share + ((1.0 - light) * 24.0).min(10.0) as i32;
+        Self {
+            tolerance: self.tolerance * (light * light * light).max(0.05),
+            diffusion: Diffusion {
+                light: stronger(self.diffusion.light),
+                colour: stronger(self.diffusion.colour),
+            },
+            // The lookup table alone is too coarse for the few levels of a very dark frame.
+            beam: self.beam.or((light < 0.5).then_some(Beam::Narrow)),
+            ..self
+        }
+    }
+
     pub(super) fn suited_to(self, frame: &Source) -> Self {
         if !frame.has_few_colours() {
-            // The eye adapts to a dark picture, and then sees errors that a bright one would hide.
-            let light = (frame.brightness() / DARK).min(1.0);
-            let fuller = |share: i32| share + ((1.0 - light) * 24.0).min(10.0) as i32;
-            let Diffusion { light: of_light, colour } = self.diffusion;
-            let diffusion = Diffusion { light: fuller(of_light), colour: fuller(colour) };
-            return Self {
-                tolerance: self.tolerance * (light * light * light).max(0.05),
-                diffusion,
-                ..self
-            };
+            return self.for_light((frame.brightness() / DARK).min(1.0));
         }
         // Diffusion would only add noise to pixel art.
         let (diffusion, capacity) = (Diffusion::default(), Capacity::Large);
