@@ -10,10 +10,7 @@ mod viewer;
 
 use std::time::Duration;
 
-use gifreplay::{
-    Image, Preset,
-    internals::Inspector,
-};
+use gifreplay::{Image, Preset, internals::Inspector};
 use libfuzzer_sys::fuzz_target;
 
 type Frames = Vec<(Image, Duration)>;

@@ -45,10 +45,11 @@ pub(super) fn read_keyboard(
     for event in events.read() {
         let (code, is_down) = (event.key_code, event.state.is_pressed());
         held.retain(|&other| other != code);
-        held.extend(is_down.then_some(code));
         let any = |codes: &[KeyCode]| codes.iter().any(|code| held.contains(code));
         let other = any(&[ControlLeft, ControlRight, AltLeft, AltRight, SuperLeft, SuperRight]);
         let modifiers = Modifiers { shift: any(&[ShiftLeft, ShiftRight]), other };
+        // A key does not modify itself, so a game may choose Alt as its hotkey.
+        held.extend(is_down.then_some(code));
         let mut replay = replay.lock();
         let was_open = replay.is_open();
         if controls.ui.key(&mut replay, &format!("{code:?}"), is_down, modifiers) && was_open {

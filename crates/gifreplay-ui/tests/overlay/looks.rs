@@ -89,6 +89,9 @@ fn a_closed_overlay_paints_nothing_and_a_toast_only_its_own_box() {
     let mut painter = PixelPainter::with_fonts(fonts::BOLD, fonts::BOLD).unwrap();
     assert!(painter.paint(&mut rig.ui, &mut rig.replay, window).is_none());
     rig.key("F10");
+    // The toast of a running save has a fixed width.
+    rig.replay.finish();
+    rig.idle(1);
     let layer = painter.paint(&mut rig.ui, &mut rig.replay, window).unwrap();
     let (bold_width, height) = layer.size();
     assert!(layer.has_changed() && height < 100 && layer.position().0 > 500, "{layer:?}");
