@@ -129,7 +129,8 @@ impl Clip {
         let small = self.with_size(likeness::WIDTH, likeness::HEIGHT)?.with_filter(Filter::Smooth);
         let shortest = shortest.saturating_sub(SLIVER);
         if shortest > self.duration {
-            let reason = format_args!("the clip lasts only {} ms", millis(self.duration));
+            let length = millis(self.duration);
+            let reason = format_args!("the clip lasts only {length} ms");
             return Err(Error::invalid("shortest loop", reason));
         }
         let frames_in = |seconds: f64| (seconds * self.fps).round() as usize;

@@ -81,7 +81,8 @@ impl Clip {
     pub fn cut_loop(&self, found: &FoundLoop, fade: Duration) -> Result<Self> {
         let (start, end) = (found.start().min(self.duration), found.end().min(self.duration));
         if fade.saturating_sub(SLIVER) > end - start {
-            let reason = format_args!("it is longer than the loop's {} ms", millis(end - start));
+            let length = millis(end - start);
+            let reason = format_args!("it is longer than the loop's {length} ms");
             return Err(Error::invalid("crossfade", reason));
         }
         let around = self.duration - (end - start);

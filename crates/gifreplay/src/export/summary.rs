@@ -40,7 +40,8 @@ impl Summary {
         self.height
     }
 
-    /// The images in the file. Identical frames in a row are one.
+    /// The images in the file. Identical frames in a row are one, or up to three if their picture
+    /// needed repairs.
     pub fn frames(&self) -> usize {
         self.frames
     }
