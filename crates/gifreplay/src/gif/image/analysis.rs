@@ -130,11 +130,7 @@ impl<'a> Analysis<'a> {
     ) -> (Palette, Vec<Sample>) {
         let [marked, flawed, lasting] = self.counts();
         let is_lasting = (lasting + flawed) * 3 > self.marks.len();
-        let effort = if is_lasting && tuning.effort.rounds < Effort::LASTING.rounds {
-            Effort::LASTING
-        } else {
-            tuning.effort
-        };
+        let effort = if is_lasting { tuning.lasting_effort } else { tuning.effort };
         let width = self.image.width as usize;
         let area = Area { pixels: &self.image.pixels, counted: &self.marks, width };
 
@@ -157,7 +153,8 @@ impl<'a> Analysis<'a> {
                 common.with(&rare_for(&common))
             }
             Quantizer::MedianCut => {
-                let mut cut = MedianCut::new(&mut samples, effort.thrift * marked as f32);
+                let mut cut =
+                    MedianCut::new(&mut samples, effort.thrift * marked as f32, effort.hue_weight);
                 let rare = rare_for(&cut.cut_to(common));
                 // The places that no rare colour needs go back to the common ones.
                 let palette = cut.cut_to(MAX_COLOURS - rare.len()).with(&rare);

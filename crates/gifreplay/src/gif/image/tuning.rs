@@ -90,14 +90,15 @@ pub struct Effort {
     /// For each pixel to be painted, the weighted error that a colour must remove to be added to a
     /// palette that is half full. More colours make LZW's strings shorter.
     pub thrift: f32,
+    /// How many times an error on a colour axis counts in median cut.
+    pub hue_weight: f32,
     /// Rounds of k-means.
     pub rounds: usize,
 }
 
-impl Effort {
-    /// For a frame whose pixels mostly stay on screen for long. It is time well spent in any preset.
-    pub const LASTING: Self = Self { row_step: 1, spacing: 16, thrift: 0.0, rounds: 4 };
-}
+/// For a frame whose pixels mostly stay on screen for long. It is time well spent in any preset.
+const CAREFUL: Effort =
+    Effort { row_step: 1, spacing: 16, thrift: 0.0, hue_weight: 1.0, rounds: 4 };
 
 /// The thirty-seconds of the error above a pixel that it makes up. Making up all of it costs
 /// more bytes than it is worth. Colour gets more, since the eye averages colour over a wider area.
@@ -126,7 +127,9 @@ pub struct Tuning {
     /// A frame that changes this many pixels can be sampled lightly, and searched as two strips: it
     /// fills several dictionaries anyway.
     pub(super) busy: usize,
+    /// The effort for most frames, and for one whose pixels mostly stay on screen for long.
     pub(super) effort: Effort,
+    pub(super) lasting_effort: Effort,
     /// Whether exact frames search for the best places to end their strings, however busy they are.
     pub(super) always_looks_ahead: bool,
     /// The width of the dictionary search. Without one, each pixel takes its nearest colour.
@@ -141,17 +144,17 @@ impl Tuning {
     pub fn new(preset: Preset, quality: Option<f32>, quantizer: Quantizer) -> Self {
         let (effort, beam, tolerance_scale) = match preset {
             // Without a search, fewer colours save more bytes than they cost in quality.
-            Preset::Fast => {
-                (Effort { row_step: 4, spacing: 128, thrift: 0.0017, rounds: 0 }, None, 0.85)
-            }
+            Preset::Fast => (
+                Effort { row_step: 4, spacing: 128, thrift: 0.0017, rounds: 0, ..CAREFUL },
+                None,
+                0.85,
+            ),
             Preset::Balanced => (
-                Effort { row_step: 2, spacing: 64, rounds: 1, ..Effort::LASTING },
+                Effort { row_step: 2, spacing: 64, rounds: 1, ..CAREFUL },
                 Some(Beam::Narrow),
                 0.98,
             ),
-            Preset::Best => {
-                (Effort { spacing: 8, rounds: 10, ..Effort::LASTING }, Some(Beam::Wide), 0.95)
-            }
+            Preset::Best => (Effort { spacing: 8, rounds: 10, ..CAREFUL }, Some(Beam::Wide), 0.95),
         };
         let mut tuning = Self {
             keeps_exact: quality.is_none_or(|quality| quality >= 100.0),
@@ -163,6 +166,7 @@ impl Tuning {
             quantizer,
             busy: 60_000,
             effort,
+            lasting_effort: if preset == Preset::Best { effort } else { CAREFUL },
             always_looks_ahead: preset == Preset::Best,
             beam,
             capacity: Capacity::Small,
@@ -199,16 +203,17 @@ impl Tuning {
     /// from 0 for a black frame to 1 for one that is not dark.
     fn for_light(self, light: f32) -> Self {
         let stronger = |share: i32| share + ((1.0 - light) * 24.0).min(10.0) as i32;
-        Self {
-            tolerance: self.tolerance * (light * light * light).max(0.05),
-            diffusion: Diffusion {
-                light: stronger(self.diffusion.light),
-                colour: stronger(self.diffusion.colour),
-            },
-            // The lookup table alone is too coarse for the few levels of a very dark frame.
-            beam: self.beam.or((light < 0.5).then_some(Beam::Narrow)),
-            ..self
+        let Diffusion { light: of_light, colour } = self.diffusion;
+        let diffusion = Diffusion { light: stronger(of_light), colour: stronger(colour) };
+        let tolerance = self.tolerance * (light * light * light).max(0.05);
+        if light >= 0.5 {
+            return Self { tolerance, diffusion, ..self };
         }
+        // A very dark frame has so few levels of lightness that its palette can afford more hues, which
+        // k-means would undo. The lookup table alone is too coarse for it.
+        let effort = Effort { hue_weight: 8.0, rounds: 0, ..CAREFUL };
+        let beam = self.beam.or(Some(Beam::Narrow));
+        Self { tolerance, diffusion, effort, lasting_effort: effort, beam, ..self }
     }
 
     pub(super) fn suited_to(self, frame: &Source) -> Self {

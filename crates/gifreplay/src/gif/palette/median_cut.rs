@@ -21,13 +21,23 @@ pub struct MedianCut<'a> {
     /// The [`ColourBox::rank`] of each box that may yet be cut.
     by_error: BinaryHeap<u32>,
     later_cost: f32,
+    hue_weight: f32,
 }
 
 impl<'a> MedianCut<'a> {
-    /// Past 128 colours, a box is cut only if its weighted error is over `later_cost` too.
-    pub fn new(samples: &'a mut [Sample], later_cost: f32) -> Self {
-        let boxes = Vec::from_iter((!samples.is_empty()).then(|| ColourBox::around(samples, 0)));
-        Self { by_error: boxes.iter().map(|all| all.rank(0)).collect(), samples, boxes, later_cost }
+    /// Past 128 colours, a box is cut only if its weighted error is over `later_cost` too. An
+    /// error on a colour axis counts `hue_weight` times.
+    pub fn new(samples: &'a mut [Sample], later_cost: f32, hue_weight: f32) -> Self {
+        let boxes = Vec::from_iter(
+            (!samples.is_empty()).then(|| ColourBox::around(samples, 0, hue_weight)),
+        );
+        Self {
+            by_error: boxes.iter().map(|all| all.rank(0)).collect(),
+            samples,
+            boxes,
+            later_cost,
+            hue_weight,
+        }
     }
 
     /// Goes on cutting until there are `colours`, at most 256, or another would not be worth its place.
@@ -45,8 +55,8 @@ impl<'a> MedianCut<'a> {
             if below == 0 || below == inside.len() {
                 continue;
             }
-            self.boxes[worst] = ColourBox::around(&inside[..below], start);
-            self.boxes.push(ColourBox::around(&inside[below..], start + below));
+            self.boxes[worst] = ColourBox::around(&inside[..below], start, self.hue_weight);
+            self.boxes.push(ColourBox::around(&inside[below..], start + below, self.hue_weight));
             for index in [worst, self.boxes.len() - 1] {
                 self.by_error.push(self.boxes[index].rank(index));
             }
@@ -88,7 +98,7 @@ impl ColourBox {
         self.error.abs().to_bits() & !0xFF | index as u32
     }
 
-    fn around(samples: &[Sample], start: usize) -> Self {
+    fn around(samples: &[Sample], start: usize, hue_weight: f32) -> Self {
         // Measuring from a member keeps the sums small enough for single precision.
         let origin = samples[0].tone;
         let (mut weight, mut sums, mut squares) = (0.0, [0.0f32; 4], [0.0f32; 4]);
@@ -100,7 +110,8 @@ impl ColourBox {
                 squares[axis] += offset * sample.weight * offset;
             }
         }
-        let errors = [0, 1, 2].map(|axis| squares[axis] - sums[axis] * sums[axis] / weight);
+        let mut errors = [0, 1, 2].map(|axis| squares[axis] - sums[axis] * sums[axis] / weight);
+        errors[1..].iter_mut().for_each(|error| *error *= hue_weight);
         let axis = (0..3).fold(0, |a, b| if errors[b] > errors[a] { b } else { a });
         let centre = origin[axis] + (sums[axis] / weight).floor() as i16;
         Self { start, end: start + samples.len(), error: errors[axis], axis, centre }

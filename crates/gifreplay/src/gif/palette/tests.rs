@@ -149,7 +149,7 @@ fn median_cut_finds_clusters_however_rare() {
     };
     let pixels: Vec<Pixel> = pixels(5000).into_iter().enumerate().map(near).collect();
     let mut samples = sample(Level::new(), &pixels, &[1; 5000], 100, 8);
-    let palette = refine(Level::new(), &MedianCut::new(&mut samples, 0.0).cut_to(8), &samples);
+    let palette = refine(Level::new(), &MedianCut::new(&mut samples, 0.0, 1.0).cut_to(8), &samples);
     for centre in centres {
         let is_near = |colour: &[u8; 3]| (0..3).all(|n| colour[n].abs_diff(centre[n] + 1) <= 1);
         assert!(palette.colours().iter().any(is_near), "{centre:?} in {:?}", palette.colours());
