@@ -13,8 +13,16 @@ pub fn check(text: &str) {
         assert_eq!(size.to_string().parse::<Size>().unwrap(), size);
     }
     if let Ok(Crop::Rectangle { size, x, y }) = text.parse() {
-        let again: Crop = format!("{size}+{x}+{y}").parse().unwrap();
-        assert_eq!((again.size, again.x, again.y), (size, x, y));
+        let Ok(Crop::Rectangle { size: again, x: left, y: top }) =
+            format!("{size}+{x}+{y}").parse()
+        else {
+            panic!("a crop does not read back")
+        };
+        assert_eq!((again, left, top), (size, x, y));
+    }
+    if let Ok(Crop::Shape(shape)) = text.parse() {
+        let (x, y, width, height) = shape.within(640, 360);
+        assert!(width > 0 && height > 0 && x + width <= 640 && y + height <= 360);
     }
     match text.parse() {
         Ok(MaxSize::Bytes(bytes)) => {

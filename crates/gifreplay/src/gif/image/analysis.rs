@@ -11,7 +11,7 @@ use fearless_simd::{Level, Simd, dispatch, i8x32, i32x16, mask8x32, prelude::*, 
 use super::{
     masking::Tolerances,
     source::{Mask, Source},
-    tuning::{Effort, LOOKAHEAD, Quantizer, Tuning},
+    tuning::{LOOKAHEAD, Quantizer, Tuning},
 };
 use crate::{
     frame::{Image, Pixel},

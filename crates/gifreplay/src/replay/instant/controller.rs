@@ -14,7 +14,6 @@ use super::{
     recipe::{self, Recipe},
     reports::{Notice, ReplayEvent, SavedReplay},
     session::Session,
-    settings::SettingsText,
     strings::{Label, Strings},
 };
 use crate::{
@@ -173,7 +172,7 @@ impl InstantReplay {
     pub fn set_settings(&mut self, settings: PlayerSettings) -> Result<()> {
         self.apply_settings(settings)?;
         self.show_settings();
-        if let Err(cause) = SettingsText::store(&*self.platform, settings) {
+        if let Err(cause) = self.platform.rewrite_settings(settings) {
             self.warn_of_settings(Label::SettingsNotStored, &cause);
         }
         Ok(())
@@ -320,7 +319,7 @@ impl InstantReplay {
     }
 
     fn load_settings(&mut self) {
-        let loaded = SettingsText::load(&*self.platform).and_then(|text| {
+        let loaded = self.platform.read_settings().and_then(|text| {
             self.apply_settings(text.read(self.settings)?).map_err(|error| error.to_string())?;
             Ok(text.unknown_key())
         });

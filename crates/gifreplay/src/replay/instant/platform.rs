@@ -2,8 +2,8 @@
 
 use std::{collections::VecDeque, io, ops::Range, path::PathBuf, time::Duration};
 
-use super::{reports::SavedReplay, strings::Label};
-use crate::{Clip, GifOptions, SaveForecast, error::Result};
+use super::{reports::SavedReplay, settings::SettingsText, strings::Label};
+use crate::{Clip, GifOptions, PlayerSettings, Recorder, SaveForecast, error::Result};
 
 /// Does a little of an estimate or a loop search at each call, and at last gives the answer.
 pub(crate) type Query = Box<dyn FnMut() -> Result<Option<Answer>> + Send>;
@@ -75,6 +75,21 @@ pub(crate) trait Platform: Send + Sync {
 
     /// Whether work advances only when it is polled.
     fn needs_polling(&self) -> bool;
+}
+
+impl dyn Platform {
+    pub(super) fn read_settings(&self) -> Result<SettingsText, String> {
+        SettingsText::parse(self.load_settings().map_err(|error| error.to_string())?.as_deref())
+    }
+
+    /// Reads the file afresh, since the player may have edited it, and leaves a broken one alone.
+    pub(super) fn rewrite_settings(&self, settings: PlayerSettings) -> Result<(), String> {
+        let text = self.read_settings()?;
+        let old = text.read(settings)?;
+        let recorder = Recorder::builder().fps(old.fps).budget_bytes(old.budget_bytes);
+        recorder.build().map_err(|error| error.to_string())?;
+        self.store_settings(&text.rewritten(settings))
+    }
 }
 
 /// Who is waiting for a save.

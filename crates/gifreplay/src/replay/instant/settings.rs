@@ -1,9 +1,8 @@
-//! The player's settings as TOML, read from the platform and written back to it.
+//! The player's settings as TOML.
 
 use toml_edit::{DocumentMut, Item, Value};
 
-use super::platform::Platform;
-use crate::{PlayerSettings, Recorder};
+use crate::PlayerSettings;
 
 const VERSION: i64 = 1;
 const KEYS: [&str; 4] = ["version", "enabled", "fps", "budget_mb"];
@@ -18,21 +17,9 @@ version = 1
 pub(super) struct SettingsText(DocumentMut);
 
 impl SettingsText {
-    pub fn load(platform: &dyn Platform) -> Result<Self, String> {
-        let text = platform.load_settings().map_err(|error| error.to_string())?;
-        Self::parse(text.as_deref().unwrap_or(NEW_FILE))
-    }
-
-    /// Reads the file afresh, since the player may have edited it, and leaves a broken one alone.
-    pub fn store(platform: &dyn Platform, settings: PlayerSettings) -> Result<(), String> {
-        let text = Self::load(platform)?;
-        let old = text.read(settings)?;
-        let recorder = Recorder::builder().fps(old.fps).budget_bytes(old.budget_bytes);
-        recorder.build().map_err(|error| error.to_string())?;
-        platform.store_settings(&text.rewritten(settings))
-    }
-
-    fn parse(text: &str) -> Result<Self, String> {
+    /// `None` is a file that does not exist yet.
+    pub fn parse(text: Option<&str>) -> Result<Self, String> {
+        let text = text.unwrap_or(NEW_FILE);
         let document: DocumentMut = text.parse().map_err(|error: toml_edit::TomlError| {
             let before = error.span().and_then(|span| text.get(..span.start)).unwrap_or("");
             format!("line {}: {}", before.matches('\n').count() + 1, error.message())
@@ -63,7 +50,7 @@ impl SettingsText {
         Some(format!("the key {key:?} is ignored; the known ones are: {}", KEYS.join(", ")))
     }
 
-    fn rewritten(mut self, settings: PlayerSettings) -> String {
+    pub fn rewritten(mut self, settings: PlayerSettings) -> String {
         self.set("version", VERSION.into());
         self.set("enabled", settings.enabled.into());
         self.set("fps", number(settings.fps));
