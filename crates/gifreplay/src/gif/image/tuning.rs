@@ -15,7 +15,7 @@ use crate::{
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Preset {
-    /// Each pixel takes its nearest colour. About three times as fast as `Balanced`.
+    /// Each pixel takes its nearest colour. Over twice as fast as `Balanced`.
     Fast,
     /// The LZW dictionary helps to choose each pixel's colour.
     #[default]
