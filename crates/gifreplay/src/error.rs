@@ -71,8 +71,13 @@ pub enum Error {
     Cancelled,
 
     /// The writer failed.
-    #[error("cannot write the GIF: {0}")]
+    #[error("cannot write the file: {0}")]
     Write(#[from] io::Error),
+
+    /// A [`Format`](crate::Format) refused the clip, or failed to encode it.
+    #[cfg(feature = "video")]
+    #[error("cannot encode the video: {0}")]
+    Format(String),
 
     /// A file or folder could not be made, written or renamed.
     #[error("cannot save {}: {source}", path.display())]

@@ -42,7 +42,7 @@ impl Comment {
         self.template.expand(|name| match self.variables.iter().find(|(set, _)| set == name) {
             Some((_, value)) => value.clone(),
             None => match name {
-                "duration" => hundredths(summary.centiseconds),
+                "duration" => hundredths(summary.centiseconds()),
                 "fps" => {
                     let rate = hundredths((summary.fps() * 100.0 + 0.5) as u64);
                     rate.trim_end_matches('0').trim_end_matches('.').into()

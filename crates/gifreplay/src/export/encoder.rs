@@ -21,7 +21,8 @@ const MAX_DELTA_BYTES: u64 = 256_000_000;
 /// Writes a GIF from frames and their durations.
 ///
 /// It streams, holding only a few frames. With a size cap it must be able to try again, so it keeps
-/// every frame (up to 2 GB, once compressed), and does the work in [`finish`](Self::finish).
+/// every frame (up to 2 GB, once compressed), and does the work in [`finish`](Self::finish). It does
+/// the same for a video format.
 ///
 /// ```
 /// use std::time::Duration;
@@ -62,7 +63,11 @@ impl<W: Write> Encoder<W> {
     /// Checks the options. Nothing is written until frames arrive.
     pub fn new(writer: W, options: GifOptions) -> Result<Self> {
         options.validate()?;
-        let state = if let Some(cap) = options.max_bytes {
+        let cap = options.max_bytes;
+        // A format reads a clip, so its frames are collected too.
+        #[cfg(feature = "video")]
+        let cap = if options.format.is_some() { Some(0) } else { cap };
+        let state = if let Some(cap) = cap {
             let delta_bytes = cap.saturating_mul(DELTAS_PER_CAP).min(MAX_DELTA_BYTES);
             let delta_bytes =
                 delta_bytes.min(options.max_memory.map_or(u64::MAX, |limit| limit / 4));

@@ -7,10 +7,14 @@
 //!
 //! A *frame* is a picture of the input, and an *image* is what the file stores. Identical frames in
 //! a row become one image.
+//!
+//! A video takes another way: `format/` hands the clip to the crate that encodes it.
 
 mod comment;
 mod compositor;
 mod encoder;
+#[cfg(feature = "video")]
+mod format;
 mod memory;
 mod options;
 mod pass;
@@ -25,6 +29,8 @@ mod timing;
 mod workers;
 
 pub use encoder::Encoder;
+#[cfg(feature = "video")]
+pub use format::{Format, FormatOptions, FormatTask, VideoCompositor};
 pub use options::{GifOptions, Loop};
 pub use size::{Estimate, Forecast};
 pub use size_cap::{Keep, SizeCap};

@@ -52,6 +52,9 @@ pub struct GifOptions {
     pub(super) alpha: Option<Alpha>,
     pub(super) threads: usize,
     pub(super) max_memory: Option<u64>,
+    /// `None` is GIF.
+    #[cfg(feature = "video")]
+    pub(crate) format: Option<std::sync::Arc<dyn super::Format>>,
 }
 
 impl Default for GifOptions {
@@ -71,6 +74,8 @@ impl Default for GifOptions {
             alpha: None,
             threads: 0,
             max_memory: None,
+            #[cfg(feature = "video")]
+            format: None,
         }
     }
 }
@@ -172,6 +177,23 @@ impl GifOptions {
     /// With or without it, an export is refused if the system will not give it that much.
     pub fn max_memory(self, bytes: u64) -> Self {
         Self { max_memory: Some(bytes), ..self }
+    }
+
+    /// Saves a video in this format, in place of a GIF. [`looping`](Self::looping) and
+    /// [`quantizer`](Self::quantizer) then do not apply, clear pixels are black, and a
+    /// [`size_cap`](Self::size_cap) follows the site's limits for video.
+    #[cfg(feature = "video")]
+    pub fn format(self, format: impl super::Format) -> Self {
+        Self { format: Some(std::sync::Arc::new(format)), ..self }
+    }
+
+    /// The extension of the file's name, without its dot: `gif`, or that of the video format.
+    pub fn extension(&self) -> &'static str {
+        #[cfg(feature = "video")]
+        if let Some(format) = &self.format {
+            return format.extension();
+        }
+        "gif"
     }
 
     /// Checks the options now, as every export does before it starts.

@@ -4,9 +4,9 @@ use std::{fmt, str::FromStr};
 
 use crate::error::Error;
 
-/// A site's limits on GIFs, for [`GifOptions::size_cap`](crate::GifOptions::size_cap).
+/// A site's limits, for [`GifOptions::size_cap`](crate::GifOptions::size_cap).
 ///
-/// The figures follow the sites, so a later release may change them.
+/// These figures are for GIFs, and most sites take more of a video. They follow the sites, so a later release may change them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum SizeCap {
@@ -41,6 +41,15 @@ impl SizeCap {
             Self::Discord => 10 << 20,
             Self::X => 15_000_000,
             Self::Mastodon => 16_000_000,
+        }
+    }
+
+    /// The largest video that the site takes from an account that does not pay.
+    pub const fn video_bytes(self) -> u64 {
+        match self {
+            Self::GitHub | Self::Discord => self.bytes(),
+            Self::X => 512_000_000,
+            Self::Mastodon => 99 << 20,
         }
     }
 

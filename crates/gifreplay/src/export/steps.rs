@@ -29,6 +29,8 @@ pub struct Export(ExportState);
 enum ExportState {
     Plain(Box<Pass>),
     Capped(Box<Fit>),
+    #[cfg(feature = "video")]
+    Video(Box<super::format::VideoExport>),
     Done(Summary),
     Failed,
 }
@@ -41,6 +43,8 @@ impl Export {
         let step = match &mut self.0 {
             ExportState::Plain(pass) => pass.step(writer),
             ExportState::Capped(fit) => fit.step(writer),
+            #[cfg(feature = "video")]
+            ExportState::Video(video) => video.step(writer),
             ExportState::Done(summary) => Ok(Step::Done(summary.clone())),
             ExportState::Failed => Err(Error::Cancelled),
         };
@@ -62,6 +66,11 @@ impl fmt::Debug for Export {
 impl Clip {
     /// Starts an export that the caller drives with [`Export::step`].
     pub fn export(&self, options: GifOptions) -> Result<Export> {
+        #[cfg(feature = "video")]
+        if let Some(format) = &options.format {
+            let video = super::format::VideoExport::new(&**format, self, &options)?;
+            return Ok(Export(ExportState::Video(Box::new(video))));
+        }
         options.validate_for(self)?;
         Ok(Export(match options.max_bytes {
             Some(_) => ExportState::Capped(Box::new(Fit::new(self, options)?)),
@@ -71,7 +80,7 @@ impl Clip {
         }))
     }
 
-    /// Writes the clip as a GIF, and returns when it is done.
+    /// Writes the clip as a GIF, or in the options' video format, and returns when it is done.
     pub fn write_gif(&self, mut writer: impl Write, options: GifOptions) -> Result<Summary> {
         let mut export = self.export(options)?;
         loop {

@@ -153,7 +153,7 @@ impl Stream {
         self.bytes.push(blocks::TRAILER);
         self.write_bytes(out)?;
         out.flush()?;
-        let mean_quality = (self.quality_time / self.summary.centiseconds.max(1)) as u8;
+        let mean_quality = (self.quality_time / self.summary.centiseconds().max(1)) as u8;
         Ok(Summary { quality: self.quality.and(Some(mean_quality)), ..self.summary })
     }
 
@@ -216,7 +216,7 @@ impl Stream {
             self.begin_file(source.image.pixels.len());
         }
         self.coding.push_back(Started { images, source });
-        self.summary.centiseconds += delay;
+        self.summary.microseconds += delay * 10_000;
         self.quality_time += self.quality.unwrap_or_default() as u64 * delay;
         Ok(())
     }

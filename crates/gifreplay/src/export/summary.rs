@@ -11,7 +11,7 @@ pub enum Step {
     Done(Summary),
 }
 
-/// Describes a finished GIF. Under a size cap, it shows what the export chose.
+/// Describes a finished GIF or video. Under a size cap, it shows what the export chose.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Summary {
     pub(super) bytes: u64,
@@ -20,11 +20,24 @@ pub struct Summary {
     pub(super) frames: usize,
     /// The frames shown, before identical ones were merged.
     pub(super) shown: u64,
-    pub(super) centiseconds: u64,
+    pub(super) microseconds: u64,
     pub(super) quality: Option<u8>,
 }
 
 impl Summary {
+    /// For a [`Format`](crate::Format) to describe its file.
+    #[cfg(feature = "video")]
+    pub fn new(
+        bytes: u64,
+        (width, height): (u32, u32),
+        frames: usize,
+        duration: Duration,
+        quality: Option<u8>,
+    ) -> Self {
+        let microseconds = duration.as_micros() as u64;
+        Self { bytes, width, height, frames, shown: frames as u64, microseconds, quality }
+    }
+
     /// The size of the file.
     pub fn bytes(&self) -> u64 {
         self.bytes
@@ -48,16 +61,20 @@ impl Summary {
 
     /// The sum of the images' delays.
     pub fn duration(&self) -> Duration {
-        Duration::from_millis(self.centiseconds * 10)
+        Duration::from_micros(self.microseconds)
     }
 
     /// The mean frame rate, counting identical frames.
     pub fn fps(&self) -> f64 {
-        self.shown as f64 * 100.0 / self.centiseconds.max(1) as f64
+        self.shown as f64 * 1e6 / self.microseconds.max(1) as f64
     }
 
     /// The quality that the caller set or the mean that a size cap chose, or `None` for the default.
     pub fn quality(&self) -> Option<u8> {
         self.quality
+    }
+
+    pub(super) fn centiseconds(&self) -> u64 {
+        (self.microseconds + 5_000) / 10_000
     }
 }

@@ -16,7 +16,8 @@ use super::{Destination, PendingFile};
 use crate::{Clip, Error, GifOptions, Result, Step, Summary};
 
 impl Clip {
-    /// Saves the clip as a GIF on a background thread, and returns at once.
+    /// Saves the clip on a background thread, and returns at once. It is a GIF, unless the options
+    /// have a video format.
     ///
     /// The file appears whole or not at all, and replaces another only if the [`Destination`] says
     /// so. Any error comes from [`Saving::wait`], and the clip can then be saved again.
@@ -94,7 +95,7 @@ impl Saving {
     }
 }
 
-/// A GIF that has been saved.
+/// A file that has been saved.
 #[derive(Clone, Debug)]
 pub struct Saved {
     path: PathBuf,

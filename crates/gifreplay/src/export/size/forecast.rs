@@ -14,10 +14,10 @@ use crate::{
 /// The figures are approximate, since an export corrects them as it learns what the clip really costs.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Forecast {
-    bytes: u64,
-    size: Option<(u32, u32)>,
-    fps: Option<f64>,
-    quality: Option<u8>,
+    pub(in crate::export) bytes: u64,
+    pub(in crate::export) size: Option<(u32, u32)>,
+    pub(in crate::export) fps: Option<f64>,
+    pub(in crate::export) quality: Option<u8>,
 }
 
 impl Forecast {
@@ -45,10 +45,33 @@ impl Forecast {
 /// A size estimate that the caller drives, a few frames at a time. Drop it to cancel.
 pub struct Estimate {
     /// `None` once it has finished or failed, which lets go of the clip.
-    planner: Option<Box<Planner>>,
-    /// The clip's width and height, before any cap.
-    full_size: (u32, u32),
+    estimator: Option<Estimator>,
     forecast: Option<Forecast>,
+}
+
+enum Estimator {
+    /// With the clip's width and height, before any cap.
+    Gif(Box<Planner>, (u32, u32)),
+    #[cfg(feature = "video")]
+    Video(crate::export::format::VideoEstimate),
+}
+
+impl Estimator {
+    fn step(&mut self) -> Result<Option<Forecast>> {
+        match self {
+            Self::Gif(planner, full_size) => {
+                if !planner.step()? {
+                    return Ok(None);
+                }
+                let clip = planner.ladder.at(planner.depth)?.0;
+                let size = Some((clip.width(), clip.height())).filter(|size| size != full_size);
+                let (fps, quality) = planner.ladder.lowered(planner.depth);
+                Ok(Some(Forecast { bytes: planner.bytes, size, fps, quality }))
+            }
+            #[cfg(feature = "video")]
+            Self::Video(video) => video.step(),
+        }
+    }
 }
 
 impl Estimate {
@@ -57,15 +80,9 @@ impl Estimate {
     /// An error ends the estimate: later steps give [`Error::Cancelled`].
     pub fn step(&mut self) -> Result<Option<u64>> {
         if self.forecast.is_none() {
-            let mut planner = self.planner.take().ok_or(Error::Cancelled)?;
-            if !planner.step()? {
-                self.planner = Some(planner);
-                return Ok(None);
-            }
-            let clip = planner.ladder.at(planner.depth)?.0;
-            let size = Some((clip.width(), clip.height())).filter(|&size| size != self.full_size);
-            let (fps, quality) = planner.ladder.lowered(planner.depth);
-            self.forecast = Some(Forecast { bytes: planner.bytes, size, fps, quality });
+            let mut estimator = self.estimator.take().ok_or(Error::Cancelled)?;
+            self.forecast = estimator.step()?;
+            self.estimator = self.forecast.is_none().then_some(estimator);
         }
         Ok(self.forecast.map(|forecast| forecast.bytes))
     }
@@ -83,14 +100,20 @@ impl fmt::Debug for Estimate {
 }
 
 impl Clip {
-    /// Starts an estimate of the GIF's size, which the caller drives with [`Estimate::step`].
+    /// Starts an estimate of the file's size, which the caller drives with [`Estimate::step`].
     pub fn estimate(&self, options: &GifOptions) -> Result<Estimate> {
+        #[cfg(feature = "video")]
+        if let Some(format) = &options.format {
+            let video = crate::export::format::VideoEstimate::new(&**format, self, options)?;
+            return Ok(Estimate { estimator: Some(Estimator::Video(video)), forecast: None });
+        }
         options.validate_for(self)?;
-        let planner = Some(Box::new(Planner::new(self, options.clone())?));
-        Ok(Estimate { planner, full_size: (self.width(), self.height()), forecast: None })
+        let planner = Box::new(Planner::new(self, options.clone())?);
+        let estimator = Estimator::Gif(planner, (self.width(), self.height()));
+        Ok(Estimate { estimator: Some(estimator), forecast: None })
     }
 
-    /// Predicts the size of the GIF in bytes, in a fraction of the time that it takes to write.
+    /// Predicts the size of the file in bytes, in a fraction of the time that it takes to write.
     pub fn estimate_bytes(&self, options: &GifOptions) -> Result<u64> {
         let mut estimate = self.estimate(options)?;
         loop {

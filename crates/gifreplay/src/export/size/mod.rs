@@ -20,3 +20,5 @@ mod site;
 
 pub use fit::Fit;
 pub use forecast::{Estimate, Forecast};
+#[cfg(feature = "video")]
+pub use site::shrink;

@@ -126,7 +126,7 @@ fn largest_size(site: SizeCap, size: Size) -> Size {
 }
 
 /// Shortens the longer side, keeping the shape, until the picture `fits`.
-fn shrink((width, height): Size, fits: impl Fn(Size) -> bool) -> Size {
+pub fn shrink((width, height): Size, fits: impl Fn(Size) -> bool) -> Size {
     let longer = width.max(height);
     let scaled = |side| (scaled_side(width, side, longer), scaled_side(height, side, longer));
     (1..=longer).rev().map(scaled).find(|&size| fits(size)).unwrap_or((1, 1))

@@ -1,0 +1,63 @@
+//! Turns a frame into the picture that a video shows.
+
+use std::{fmt, mem};
+
+use crate::{
+    error::Result,
+    export::{GifOptions, compositor::Compositor},
+    frame::{Alpha, Frame, Image},
+};
+
+const ON_BLACK: Alpha = Alpha::Over([0; 3]);
+
+/// Finishes the pictures of one video. It comes from
+/// [`FormatOptions::compositor`](crate::FormatOptions::compositor).
+pub struct VideoCompositor {
+    compositor: Compositor,
+    /// Overrides what each frame says of its own alpha.
+    alpha: Option<Alpha>,
+    picture: Image,
+}
+
+impl VideoCompositor {
+    pub(super) fn new(options: &GifOptions) -> Self {
+        let compositor = Compositor::new(&GifOptions { alpha: None, ..options.clone() });
+        Self { compositor, alpha: options.alpha, picture: Image::empty() }
+    }
+
+    /// The frame at the first one's size, opaque and with the watermark. Video stores colour for
+    /// 2x2 pixels at a time, so an odd side gains a copy of its last row or column.
+    pub fn picture(&mut self, frame: Frame<'_>) -> Result<&Image> {
+        let alpha = self.alpha.unwrap_or(frame.alpha);
+        let frame = frame.with_alpha(if alpha == Alpha::Keep { ON_BLACK } else { alpha });
+        let spare = mem::replace(&mut self.picture, Image::empty());
+        self.picture = self.compositor.picture(frame, spare)?;
+        pad_to_even(&mut self.picture);
+        Ok(&self.picture)
+    }
+}
+
+pub(super) fn even(side: u32) -> u32 {
+    side.next_multiple_of(2)
+}
+
+fn pad_to_even(image: &mut Image) {
+    if image.width != even(image.width) {
+        let mut padded =
+            Vec::with_capacity((image.width as usize + 1) * (image.height as usize + 1));
+        for row in image.pixels.chunks(image.width as usize) {
+            padded.extend(row.iter().chain(row.last()));
+        }
+        (image.pixels, image.width) = (padded, image.width + 1);
+    }
+    if image.height != even(image.height) {
+        image.pixels.extend_from_within(image.pixels.len() - image.width as usize..);
+        image.height += 1;
+    }
+}
+
+impl fmt::Debug for VideoCompositor {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("VideoCompositor").finish_non_exhaustive()
+    }
+}

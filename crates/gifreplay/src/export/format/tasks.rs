@@ -1,0 +1,79 @@
+//! Drives a format's tasks, and gives their results in the terms that a GIF's have.
+
+use std::{
+    io::{self, Write},
+    sync::{Mutex, PoisonError},
+};
+
+use super::{Format, FormatTask, compositor::even};
+use crate::{
+    buffer::Loan,
+    clip::Clip,
+    error::{Error, Result},
+    export::{Forecast, GifOptions, Step},
+};
+
+/// The mutex is never locked. It makes an export `Sync` and unwind-safe, whatever its task is.
+struct Task(Mutex<Box<dyn FormatTask>>);
+
+impl Task {
+    fn step(&mut self, out: &mut dyn Write) -> Result<Step> {
+        self.0.get_mut().unwrap_or_else(PoisonError::into_inner).step(out)
+    }
+}
+
+pub struct VideoExport {
+    task: Task,
+    max_bytes: Option<u64>,
+    /// Under a cap any frame may be needed again. Last, because the frames must be freed before they
+    /// count against the recorder's budget again.
+    _loan: Option<Loan>,
+}
+
+impl VideoExport {
+    pub fn new(format: &dyn Format, clip: &Clip, options: &GifOptions) -> Result<Self> {
+        let options = options.for_format()?;
+        let (limited, max_bytes) = (options.within_site_limits(clip)?, options.max_bytes());
+        let task = Task(Mutex::new(format.export(limited, options)?));
+        Ok(Self { task, max_bytes, _loan: max_bytes.map(|_| clip.loan()) })
+    }
+
+    pub fn step(&mut self, out: &mut dyn Write) -> Result<Step> {
+        match (self.task.step(out)?, self.max_bytes) {
+            (Step::Done(summary), Some(max_bytes)) if summary.bytes > max_bytes => {
+                Err(Error::CannotFit { max_bytes, smallest: summary.bytes })
+            }
+            (step, _) => Ok(step),
+        }
+    }
+}
+
+/// Keeps what the caller asked for, to tell what a cap lowers.
+pub struct VideoEstimate {
+    task: Task,
+    size: (u32, u32),
+    frames: usize,
+    quality: Option<u8>,
+}
+
+impl VideoEstimate {
+    pub fn new(format: &dyn Format, clip: &Clip, options: &GifOptions) -> Result<Self> {
+        let options = options.for_format()?;
+        Ok(Self {
+            size: (even(clip.width()), even(clip.height())),
+            frames: clip.frame_count(),
+            quality: options.quality(),
+            task: Task(Mutex::new(format.estimate(options.within_site_limits(clip)?, options)?)),
+        })
+    }
+
+    pub fn step(&mut self) -> Result<Option<Forecast>> {
+        let Step::Done(expected) = self.task.step(&mut io::sink())? else { return Ok(None) };
+        Ok(Some(Forecast {
+            bytes: expected.bytes,
+            size: Some((expected.width, expected.height)).filter(|&size| size != self.size),
+            fps: (expected.frames < self.frames).then(|| expected.fps()),
+            quality: expected.quality.filter(|_| expected.quality != self.quality),
+        }))
+    }
+}
