@@ -4,6 +4,7 @@ mod api;
 mod audit;
 mod bench_web;
 mod check_targets;
+mod debian_testing;
 mod fuzz;
 mod lint;
 mod pack;
@@ -82,6 +83,12 @@ pub const TASKS: &[Task] = &[
         arguments: "",
         summary: "Check the oldest Rust, and Windows, macOS and aarch64",
         run: check_targets::run,
+    },
+    Task {
+        name: "debian-testing",
+        arguments: "[PKG...] [-- CMD]",
+        summary: "Install packages in a root of Debian testing, and run a command there",
+        run: debian_testing::run,
     },
     Task {
         name: "audit",

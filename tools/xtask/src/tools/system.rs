@@ -1,6 +1,6 @@
 //! Programs that come from the system's package manager.
 
-use std::{env, path::PathBuf, process::Command};
+use std::{env, ffi::OsStr, path::PathBuf, process::Command};
 
 use anyhow::{Context, Result};
 
@@ -67,16 +67,28 @@ impl Program {
 /// Installs Debian packages, where that needs no password.
 pub fn apt_install(packages: &[&str]) -> Result<()> {
     which::which("apt-get").context("there is no apt-get to install it with")?;
-    let is_root = command("id").arg("-u").read()? == "0";
-    let apt_get = || -> Command {
-        let mut apt = command(if is_root { "env" } else { "sudo" });
-        apt.args((!is_root).then_some("--non-interactive"));
+    let apt_get = || -> Result<Command> {
+        let mut apt = as_root("env")?;
         apt.args(["DEBIAN_FRONTEND=noninteractive", "apt-get", "-qq"]);
-        apt
+        Ok(apt)
     };
     // One unreachable source fails the update, though the others may have the packages.
-    if let Err(error) = apt_get().arg("update").run() {
+    if let Err(error) = apt_get()?.arg("update").run() {
         eprintln!("warning: {error:#}");
     }
-    apt_get().args(["install", "--yes", "--no-install-recommends"]).args(packages).run()
+    apt_get()?.args(["install", "--yes", "--no-install-recommends"]).args(packages).run()
+}
+
+/// A command that runs as root, where that needs no password.
+pub(super) fn as_root(program: impl AsRef<OsStr>) -> Result<Command> {
+    if is_root()? {
+        return Ok(command(program));
+    }
+    let mut sudo = command("sudo");
+    sudo.arg("--non-interactive").arg(program);
+    Ok(sudo)
+}
+
+pub(super) fn is_root() -> Result<bool> {
+    Ok(command("id").arg("-u").read()? == "0")
 }
