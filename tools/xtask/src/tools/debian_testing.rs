@@ -91,7 +91,7 @@ impl DebianTesting {
         }
         let lock = fs::File::create(self.cached.folder.join("apt.lock"))?;
         lock.lock()?;
-        let settings = command("apt-config").args(["dump", "--format", "-o%f=%v%n"]).read()?;
+        let settings = command("apt-config").args(["dump", "--format=-o%f=%v%n"]).read()?;
         let is_carried =
             |line: &&str| APT_SETTINGS.iter().any(|s| line.starts_with(&format!("-o{s}=")));
         let apt_get = || -> Result<Command> {
