@@ -36,10 +36,13 @@ mod error;
 mod export;
 mod frame;
 mod gif;
+mod ledger;
 mod recorder;
 mod replay;
 #[cfg(feature = "native")]
 mod save;
+#[cfg(feature = "video")]
+mod sound;
 mod template;
 mod watermark;
 
@@ -51,6 +54,8 @@ pub use recorder::*;
 pub use replay::*;
 #[cfg(feature = "native")]
 pub use save::*;
+#[cfg(feature = "video")]
+pub use sound::*;
 pub use watermark::*;
 
 /// For this workspace's benchmarks and fuzzers. Not part of the API.

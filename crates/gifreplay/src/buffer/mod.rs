@@ -8,15 +8,14 @@
 //! - `delta` is a larger but far quicker form, for frames that are held only until an export.
 //! - `packed` keeps those bytes, and shares them between the buffer and its clips.
 //! - `ring` holds the frames in order, and evicts the oldest.
-//! - `ledger` counts the memory that all of them use.
 
 mod codec;
 mod delta;
-mod ledger;
 mod packed;
 mod ring;
 
 pub(crate) use codec::{COMPACT_MAX_ERROR, FrameEncoder};
-pub(crate) use ledger::{Charge, Loan};
 pub use packed::{PackedFrame, Packer, Unpacker};
 pub(crate) use ring::{Moment, Ring, Stored};
+
+pub(crate) use crate::ledger::{Charge, Loan};

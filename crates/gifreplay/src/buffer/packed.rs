@@ -8,9 +8,12 @@ use std::{fmt, sync::Arc};
 use super::{
     codec::{Encoded, FrameDecoder, FrameEncoder, PROBES},
     delta::Delta,
+};
+use crate::{
+    error::Result,
+    frame::Image,
     ledger::{BLOCK_OVERHEAD, Charge, Ledger, Loan},
 };
-use crate::{error::Result, frame::Image};
 
 /// Frames are kept in pieces of one size, so that what an old frame frees always suits a new one
 /// and the heap does not fragment.
@@ -124,8 +127,9 @@ impl PackedFrame {
         self.0.parent.is_none()
     }
 
-    /// Borrows `frames` and those that they are predicted from, which must be of one recorder.
-    pub(crate) fn loan(frames: &mut dyn Iterator<Item = &Self>) -> Loan {
+    /// Borrows `frames` and those that they are predicted from, which must be of one recorder,
+    /// and `sound_bytes` of its sound.
+    pub(crate) fn loan(frames: &mut dyn Iterator<Item = &Self>, sound_bytes: u64) -> Loan {
         // Each chain's key frame, and the bytes up to its last frame that is needed.
         let mut chains: Vec<(&Self, u64)> = Vec::new();
         for frame in frames {
@@ -137,7 +141,7 @@ impl PackedFrame {
                 None => chains.push((key, bytes)),
             }
         }
-        let bytes = chains.iter().map(|(_, bytes)| bytes).sum();
+        let bytes = sound_bytes + chains.iter().map(|(_, bytes)| bytes).sum::<u64>();
         chains.first().map(|(key, _)| key.0.charge.lend(bytes)).unwrap_or_default()
     }
 

@@ -5,13 +5,15 @@
 //! The *reserve* is a part of the budget that the ring leaves empty, so that recording can go on
 //! while a save holds every frame.
 
+#[cfg(feature = "video")]
+mod sound;
+
 use std::{collections::VecDeque, time::Duration};
 
-use super::{
-    PackedFrame,
-    codec::Encoded,
-    ledger::{Charge, Ledger},
-};
+use super::{PackedFrame, codec::Encoded};
+use crate::ledger::{Charge, Ledger};
+#[cfg(feature = "video")]
+use crate::sound::{Heard, History};
 
 /// The longest that a chain lasts. Chains are evicted whole, so this bounds the history that is lost
 /// beyond what the budget demands.
@@ -39,6 +41,9 @@ pub(crate) struct Moment {
     pub(crate) interval: Duration,
     /// The longest that the frame before it may last.
     pub(crate) max_gap: Duration,
+    /// How far the sound had come, if it is recorded.
+    #[cfg(feature = "video")]
+    pub(crate) heard: Option<Heard>,
 }
 
 /// What became of a frame that was offered to the ring.
@@ -65,11 +70,13 @@ pub(crate) struct Ring {
     entries: VecDeque<RingEntry>,
     end: Duration,
     markers: Markers,
+    #[cfg(feature = "video")]
+    sound: History,
     /// The memory of the frames in `entries`.
     bytes: u64,
     /// Whether the frame that was offered last was stored. If not, the next cannot be predicted from it.
     chain_is_open: bool,
-    /// Every live frame, in the ring or in a clip.
+    /// Every live frame and its sound, in the ring or in a clip.
     frames: Ledger,
     /// All other memory: the queue, the encoder and the markers.
     working: Ledger,
@@ -85,6 +92,8 @@ impl Ring {
             entries: VecDeque::new(),
             end: Duration::ZERO,
             markers: Markers::default(),
+            #[cfg(feature = "video")]
+            sound: History::default(),
             bytes: 0,
             chain_is_open: false,
             frames: Ledger::default(),
@@ -103,6 +112,11 @@ impl Ring {
         self.markers.limit_to(budget / MARKER_SHARE);
         self.make_room(0);
         self.entries.shrink_to_fit();
+    }
+
+    pub(crate) fn set_max_age(&mut self, max_age: Duration) {
+        self.max_age = max_age;
+        self.evict_old_chains();
     }
 
     /// Evicts what it must to grant working memory. Refuses while clips hold the budget.
@@ -136,7 +150,10 @@ impl Ring {
 
     pub(crate) fn push(&mut self, encoded: &Encoded, moment: Moment) -> Stored {
         self.chain_is_open = false;
-        if !self.make_room(PackedFrame::cost(encoded.bytes.len())) {
+        let cost = PackedFrame::cost(encoded.bytes.len());
+        #[cfg(feature = "video")]
+        self.make_room_for_sound(moment, cost);
+        if !self.make_room(cost) {
             self.refused += 1;
             return Stored::NoRoom;
         }
@@ -144,18 +161,19 @@ impl Ring {
         if newest.is_none() && !encoded.is_key {
             return Stored::NeedsKey;
         }
-        let start = newest.map_or(self.end, |newest| {
+        let after_newest = newest.and_then(|newest| {
             let gap = moment.time.saturating_sub(newest.captured);
-            if gap > moment.max_gap { self.end } else { newest.start.saturating_add(gap) }
+            (gap <= moment.max_gap).then(|| newest.start.saturating_add(gap))
         });
+        let start = after_newest.unwrap_or(self.end);
         let frame = PackedFrame::new(encoded, newest.map(|entry| &entry.frame), &self.frames);
         self.bytes += frame.bytes();
         self.entries.push_back(RingEntry { captured: moment.time, start, fps: moment.fps, frame });
         self.end = start.saturating_add(moment.interval);
         self.chain_is_open = true;
-        while self.oldest_chain_len() <= self.first_in_window() {
-            self.evict_chain();
-        }
+        #[cfg(feature = "video")]
+        self.push_sound(start, moment, after_newest.is_none());
+        self.evict_old_chains();
         Stored::Yes
     }
 
@@ -170,9 +188,15 @@ impl Ring {
 
     pub(crate) fn clear(&mut self) {
         (self.entries, self.markers, self.bytes) = Default::default();
+        #[cfg(feature = "video")]
+        self.sound.forget_through(Duration::MAX);
     }
 
+    /// The memory of the frames in the ring, and of their sound.
     pub(crate) fn bytes(&self) -> u64 {
+        #[cfg(feature = "video")]
+        return self.bytes + self.sound.bytes();
+        #[cfg(not(feature = "video"))]
         self.bytes
     }
 
@@ -187,12 +211,12 @@ impl Ring {
     }
 
     fn evicted_bytes(&self) -> u64 {
-        self.frames.total().saturating_sub(self.bytes)
+        self.frames.total().saturating_sub(self.bytes())
     }
 
     /// The memory of the frames that count against the budget.
     fn counted_bytes(&self) -> u64 {
-        self.bytes + self.clip_bytes()
+        self.bytes() + self.clip_bytes()
     }
 
     pub(crate) fn working_bytes(&self) -> u64 {
@@ -239,11 +263,19 @@ impl Ring {
         1 + self.entries.iter().skip(1).take_while(|entry| !entry.frame.is_key()).count()
     }
 
+    fn evict_old_chains(&mut self) {
+        while self.oldest_chain_len() <= self.first_in_window() {
+            self.evict_chain();
+        }
+    }
+
     fn evict_chain(&mut self) {
         for _ in 0..self.oldest_chain_len() {
             let Some(entry) = self.entries.pop_front() else { return };
             self.bytes -= entry.frame.bytes();
             self.markers.forget_through(entry.captured);
+            #[cfg(feature = "video")]
+            self.sound.forget_through(entry.start);
         }
         if self.entries.len() < self.entries.capacity() / 3 {
             self.entries.shrink_to(self.entries.len() * 3 / 2);
@@ -260,7 +292,7 @@ impl Ring {
             return false;
         }
         while !self.entries.is_empty()
-            && (self.bytes > room.saturating_sub(reserve) || self.counted_bytes() > room)
+            && (self.bytes() > room.saturating_sub(reserve) || self.counted_bytes() > room)
         {
             self.evict_chain();
         }
@@ -282,6 +314,8 @@ impl Ring {
             has_child = !frame.is_key();
             child_is_held = has_child && is_held;
         }
+        #[cfg(feature = "video")]
+        let held = held + self.sound.held_bytes();
         held.saturating_sub(self.frames.lent())
     }
 }

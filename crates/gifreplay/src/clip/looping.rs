@@ -16,7 +16,11 @@ const MAX_FADE_FRAMES: f64 = 4096.0;
 impl Clip {
     /// Plays the clip backwards. Each frame keeps its length.
     pub fn reverse(&self) -> Self {
-        let mut clip = self.clone();
+        let mut clip = Self {
+            #[cfg(feature = "video")]
+            sound: self.reversed_sound(),
+            ..self.clone()
+        };
         for (index, frame) in clip.frames.iter_mut().enumerate() {
             frame.start = self.duration - self.frame_start(index + 1);
         }
@@ -31,7 +35,11 @@ impl Clip {
 
     /// Plays the clip forwards and then backwards. The frames at its ends show once in each round.
     pub fn ping_pong(&self) -> Self {
-        let mut clip = self.clone();
+        let mut clip = Self {
+            #[cfg(feature = "video")]
+            sound: self.ping_pong_sound(),
+            ..self.clone()
+        };
         for index in (1..self.frames.len().saturating_sub(1)).rev() {
             clip.frames.push(TimedFrame { start: clip.duration, ..self.frames[index].clone() });
             let length = self.frame_start(index + 1) - self.frame_start(index);
@@ -69,7 +77,14 @@ impl Clip {
             clip.frames.push(TimedFrame { start: clip.duration + start, fps: self.fps, picture });
         }
         let markers = self.range(fade..).markers;
-        Ok(Self { duration: tail, fps: self.fps, markers, ..clip })
+        Ok(Self {
+            duration: tail,
+            fps: self.fps,
+            markers,
+            #[cfg(feature = "video")]
+            sound: self.crossfaded_sound(fade),
+            ..clip
+        })
     }
 
     /// Keeps a loop that was found in this clip, with a [`crossfade`](Self::crossfade) of `fade`,

@@ -8,6 +8,8 @@ mod loop_search;
 mod looping;
 mod reader;
 mod resampler;
+#[cfg(feature = "video")]
+mod sound;
 mod timing;
 mod unpacking;
 
@@ -45,6 +47,8 @@ pub struct Clip {
     geometry: Geometry,
     /// Whether a lower rate averages frames, rather than dropping them.
     blends: bool,
+    #[cfg(feature = "video")]
+    sound: Option<crate::sound::Track>,
 }
 
 #[derive(Clone)]
@@ -76,7 +80,7 @@ impl Marker {
 
 impl Clip {
     /// A snapshot of a buffer. An empty one has the rate `fps`.
-    pub(crate) fn of_buffer(ring: &Ring, fps: f64) -> Self {
+    pub(crate) fn of_buffer(ring: &mut Ring, fps: f64) -> Self {
         let frames = ring.frames().map(|(start, frame)| (start, frame.clone())).collect();
         let markers = ring.markers().map(|(time, name)| (time, name.to_owned())).collect();
         let mut clip = Self::new(frames, ring.end(), fps, markers);
@@ -84,6 +88,13 @@ impl Clip {
             frame.fps = fps;
         }
         clip.fps = highest_rate(&clip.frames).unwrap_or(fps);
+        #[cfg(feature = "video")]
+        {
+            ring.push_sound_tail();
+            let (start, end) = (ring.end() - clip.duration, ring.end());
+            clip.sound = ring.sound();
+            clip.sound = clip.sound_between(start, end);
+        }
         clip
     }
 
@@ -110,7 +121,16 @@ impl Clip {
             .collect();
         let has_alpha = frames.iter().any(|frame| frame.picture.first().has_alpha());
         let geometry = Geometry::new(usual_size(&frames).unwrap_or_default(), has_alpha);
-        Self { frames, duration: end.saturating_sub(origin), fps, markers, geometry, blends: false }
+        Self {
+            frames,
+            duration: end.saturating_sub(origin),
+            fps,
+            markers,
+            geometry,
+            blends: false,
+            #[cfg(feature = "video")]
+            sound: None,
+        }
     }
 
     /// How long the clip plays, its last frame included.
@@ -238,7 +258,11 @@ impl Clip {
     /// Lets the recorder leave these frames out of its budget, for as long as the loan lives.
     pub(crate) fn loan(&self) -> Loan {
         let parts = self.frames.iter().flat_map(|frame| frame.picture.parts());
-        PackedFrame::loan(&mut parts.map(|(frame, _)| frame))
+        #[cfg(feature = "video")]
+        let sound_bytes = self.sound.as_ref().map_or(0, |sound| sound.bytes());
+        #[cfg(not(feature = "video"))]
+        let sound_bytes = 0;
+        PackedFrame::loan(&mut parts.map(|(frame, _)| frame), sound_bytes)
     }
 
     fn reshaped(&self, edit: impl FnOnce(&mut Geometry) -> Result<()>) -> Result<Self> {

@@ -91,7 +91,11 @@ impl Clip {
             Duration::try_from_secs_f64(time.as_secs_f64() / speed)
                 .map_err(|_| Error::invalid("speed", "the clip would last too long"))
         };
-        let mut clip = self.clone();
+        let mut clip = Self {
+            #[cfg(feature = "video")]
+            sound: self.sound_at_speed(speed),
+            ..self.clone()
+        };
         clip.fps *= speed;
         clip.duration = scaled(self.duration)?;
         for frame in &mut clip.frames {
@@ -134,7 +138,16 @@ impl Clip {
             geometry.follow(size);
         }
         let fps = highest_rate(&frames).unwrap_or(self.fps);
-        Self { frames, duration: end - start, fps, markers, geometry, blends: self.blends }
+        Self {
+            frames,
+            duration: end - start,
+            fps,
+            markers,
+            geometry,
+            blends: self.blends,
+            #[cfg(feature = "video")]
+            sound: self.sound_between(start, end),
+        }
     }
 }
 

@@ -31,6 +31,8 @@ pub struct RecorderBuilder {
     pub(super) compact: bool,
     pub(super) filter: Filter,
     pub(super) when_busy: WhenBusy,
+    /// The memory of the sound input's queue, once there is one.
+    pub(super) sound_bytes: u64,
 }
 
 impl Default for RecorderBuilder {
@@ -44,11 +46,18 @@ impl Default for RecorderBuilder {
             compact: false,
             filter: Filter::default(),
             when_busy: WhenBusy::default(),
+            sound_bytes: 0,
         }
     }
 }
 
 impl RecorderBuilder {
+    /// Settings for saving video: 30 fps, 1280 pixels wide and 200 MB. Later calls can change each.
+    #[cfg(feature = "video")]
+    pub fn for_video(self) -> Self {
+        self.fps(30).max_width(1280).budget_mb(200).compact(true)
+    }
+
     /// Captures a second, from 0.001 to 1000. The default is 20.
     pub fn fps(self, fps: impl Into<f64>) -> Self {
         Self { fps: fps.into(), ..self }
@@ -105,7 +114,11 @@ impl RecorderBuilder {
         source_bytes: u64,
         has_alpha: bool,
     ) -> Result<MemoryPlan> {
-        MemoryPlan::new(self.budget, self.max_width, source, source_bytes, has_alpha)
+        MemoryPlan::new(self, source, source_bytes, has_alpha)
+    }
+
+    pub(super) fn max_age(&self) -> Duration {
+        Duration::try_from_secs_f64(self.seconds).unwrap_or(Duration::MAX)
     }
 
     pub(super) fn validate(&self) -> Result<()> {

@@ -12,6 +12,8 @@ mod plan;
 mod queue;
 #[cfg(all(feature = "native", feature = "instant-replay", not(target_family = "wasm")))]
 pub(crate) mod snapshot;
+#[cfg(feature = "video")]
+mod sound;
 mod stats;
 #[cfg(feature = "native")]
 mod threaded;
@@ -64,6 +66,8 @@ use crate::{
 pub struct Recorder {
     settings: RecorderBuilder,
     timeline: Timeline,
+    #[cfg(feature = "video")]
+    listener: crate::sound::Listener,
     ring: SharedRing,
     packing: Packing,
     /// The plan for the size of the latest frame.
@@ -106,10 +110,11 @@ impl Recorder {
     }
 
     fn with_settings(settings: RecorderBuilder) -> Self {
-        let max_age = Duration::try_from_secs_f64(settings.seconds).unwrap_or(Duration::MAX);
-        let ring = Arc::new(Mutex::new(Ring::new(settings.budget, max_age)));
+        let ring = Arc::new(Mutex::new(Ring::new(settings.budget, settings.max_age())));
         Self {
             timeline: Timeline::new(settings.fps, settings.max_gap),
+            #[cfg(feature = "video")]
+            listener: Default::default(),
             packing: Packing::new(ring.clone(), &settings),
             ring,
             settings,
@@ -156,6 +161,9 @@ impl Recorder {
     /// some frames later, as a GPU readback is, and still keep this time.
     #[inline]
     pub fn ticket(&mut self, time: Duration) -> Option<Ticket> {
+        #[cfg(feature = "video")]
+        return self.capture_with_sound(time).map(Ticket);
+        #[cfg(not(feature = "video"))]
         self.timeline.capture(time).map(Ticket)
     }
 
@@ -187,6 +195,9 @@ impl Recorder {
     /// Stops capturing until [`resume`](Self::resume). The time between is left out.
     pub fn pause(&mut self) {
         self.timeline.set_paused(true);
+        // A long pause would overwrite the last frame's sound in its queue.
+        #[cfg(feature = "video")]
+        lock(&self.ring).push_sound_tail();
     }
 
     /// Captures again after a [`pause`](Self::pause).
@@ -221,6 +232,20 @@ impl Recorder {
         Ok(())
     }
 
+    /// The most history that is kept.
+    pub fn seconds(&self) -> f64 {
+        self.settings.seconds
+    }
+
+    /// Changes how much history is kept, evicting at once what is now too old.
+    pub fn set_seconds(&mut self, seconds: impl Into<f64>) -> Result<()> {
+        let settings = self.settings.clone().seconds(seconds);
+        settings.validate()?;
+        lock(&self.ring).set_max_age(settings.max_age());
+        self.settings = settings;
+        Ok(())
+    }
+
     /// All the memory that the recorder may use.
     pub fn budget_bytes(&self) -> u64 {
         self.settings.budget
@@ -233,10 +258,7 @@ impl Recorder {
             return Ok(());
         }
         let settings = self.settings.clone().budget_bytes(budget);
-        settings.validate()?;
-        let plan =
-            self.plan.map(|plan| settings.plan(plan.source, plan.source_bytes, plan.has_alpha));
-        (self.plan, self.settings) = (plan.transpose()?, settings);
+        (self.plan, self.settings) = (self.plan_under(&settings)?, settings);
         self.release_working_memory();
         lock(&self.ring).set_budget(budget);
         Ok(())
@@ -274,7 +296,14 @@ impl Recorder {
     pub fn clip(&self) -> Clip {
         // If the thread has died, `push` says so, and what it did pack is still worth saving.
         let _ = self.flush();
-        Clip::of_buffer(&lock(&self.ring), self.settings.fps)
+        Clip::of_buffer(&mut lock(&self.ring), self.settings.fps)
+    }
+
+    /// Checks new settings, and gives their plan for the frames being recorded.
+    fn plan_under(&self, settings: &RecorderBuilder) -> Result<Option<MemoryPlan>> {
+        settings.validate()?;
+        let plan = |old: MemoryPlan| settings.plan(old.source, old.source_bytes, old.has_alpha);
+        self.plan.map(plan).transpose()
     }
 
     /// The plan for frames like `frame`, whose pixels take `bytes`.

@@ -4,6 +4,7 @@
 //! buffer. A *slot* is one of the queue's pixel buffers. What the slots and the packing worker leave
 //! of the budget holds the history.
 
+use super::RecorderBuilder;
 use crate::{
     buffer::{FrameEncoder, Ring},
     error::{Error, Result},
@@ -34,16 +35,17 @@ pub(super) struct MemoryPlan {
 impl MemoryPlan {
     /// Fails if the budget cannot hold one packed frame beside the working memory.
     pub(super) fn new(
-        budget: u64,
-        max_width: u32,
+        settings: &RecorderBuilder,
         source: Size,
         source_bytes: u64,
         has_alpha: bool,
     ) -> Result<Self> {
+        let RecorderBuilder { budget, max_width, sound_bytes, .. } = *settings;
         let capture = capture_size(source, max_width);
         let frame = FrameEncoder::max_packed_bytes(FrameEncoder::packed_pixels(capture, has_alpha));
         let fixed = worker_bytes(capture, capture, has_alpha)
             + Scaler::working_bytes(source, capture)
+            + sound_bytes
             + frame;
         let budget_for = |queue_bytes: u64| Ring::budget_for(fixed + queue_bytes);
         let least_queue = MIN_SLOTS * source_bytes;

@@ -28,7 +28,7 @@ impl SnapshotHandle {
     /// one that holds the lock.
     pub(crate) fn clip(&self) -> Option<Clip> {
         let ring = self.ring.upgrade()?;
-        let ring = (0..100).find_map(|_| {
+        let mut ring = (0..100).find_map(|_| {
             // The wait also lets the packing thread store the last frames before the panic.
             thread::sleep(Duration::from_millis(10));
             match ring.try_lock() {
@@ -37,6 +37,6 @@ impl SnapshotHandle {
                 Err(TryLockError::WouldBlock) => None,
             }
         })?;
-        Some(Clip::of_buffer(&ring, self.fps))
+        Some(Clip::of_buffer(&mut ring, self.fps))
     }
 }

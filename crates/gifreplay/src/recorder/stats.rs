@@ -28,12 +28,12 @@ pub struct Stats {
 }
 
 impl Stats {
-    /// The memory that the buffer's packed frames take.
+    /// The memory that the buffer's packed frames take, with their sound.
     pub fn bytes(&self) -> u64 {
         self.bytes
     }
 
-    /// The memory set aside for the queue, scaling, packing and markers.
+    /// The memory set aside for the queue, scaling, packing, markers and incoming sound.
     pub fn working_bytes(&self) -> u64 {
         self.working_bytes
     }

@@ -83,16 +83,31 @@ impl Timeline {
         if !self.is_due(time) {
             return None;
         }
-        // At a very low rate, the wait for the next capture is not a gap.
-        let (interval, max_gap) = (self.interval, self.max_gap.max(self.interval * 2));
-        let elapsed = self.last_capture.and_then(|last| time.checked_sub(last));
-        let elapsed = elapsed.filter(|&elapsed| elapsed <= max_gap);
+        let (interval, max_gap, elapsed) = (self.interval, self.max_gap(), self.elapsed(time));
         // Stepping from the ideal time keeps the average rate, and the floor stops a burst of
         // captures after a stall.
         let ideal = if elapsed.is_some() { self.next_capture } else { time };
         self.next_capture = ideal.saturating_add(interval).max(time.saturating_add(interval / 4));
         self.last_capture = Some(time);
         self.now = self.now.saturating_add(elapsed.unwrap_or(interval));
-        Some(Moment { time: self.now, fps: self.fps, interval, max_gap })
+        Some(Moment {
+            time: self.now,
+            fps: self.fps,
+            interval,
+            max_gap,
+            #[cfg(feature = "video")]
+            heard: None,
+        })
+    }
+
+    /// The time since the last capture, unless a pause, a jump or a gap has cut the recording.
+    #[inline]
+    pub(super) fn elapsed(&self, time: Duration) -> Option<Duration> {
+        time.checked_sub(self.last_capture?).filter(|&elapsed| elapsed <= self.max_gap())
+    }
+
+    /// At a very low rate, the wait for the next capture is not a gap.
+    fn max_gap(&self) -> Duration {
+        self.max_gap.max(self.interval * 2)
     }
 }

@@ -9,11 +9,11 @@ use std::sync::{
 };
 
 /// What an allocator may add to each block, for its header and alignment.
-pub(super) const BLOCK_OVERHEAD: usize = 32;
+pub(crate) const BLOCK_OVERHEAD: usize = 32;
 
 /// A running total of bytes. Clones share it.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Ledger(Arc<Totals>);
+pub(crate) struct Ledger(Arc<Totals>);
 
 #[derive(Debug, Default)]
 struct Totals {
@@ -22,16 +22,16 @@ struct Totals {
 }
 
 impl Ledger {
-    pub(super) fn total(&self) -> u64 {
+    pub(crate) fn total(&self) -> u64 {
         self.0.charged.load(Relaxed)
     }
 
     /// The sum of the open [`Loan`]s.
-    pub(super) fn lent(&self) -> u64 {
+    pub(crate) fn lent(&self) -> u64 {
         self.0.lent.load(Relaxed)
     }
 
-    pub(super) fn charge(&self, bytes: u64) -> Charge {
+    pub(crate) fn charge(&self, bytes: u64) -> Charge {
         self.0.charged.fetch_add(bytes, Relaxed);
         Charge { ledger: self.clone(), bytes }
     }
@@ -51,7 +51,7 @@ impl Charge {
     }
 
     /// Opens a loan on the ledger that this is charged to.
-    pub(super) fn lend(&self, bytes: u64) -> Loan {
+    pub(crate) fn lend(&self, bytes: u64) -> Loan {
         self.ledger.0.lent.fetch_add(bytes, Relaxed);
         Loan { ledger: self.ledger.clone(), bytes }
     }
