@@ -1,5 +1,6 @@
 //! `cargo xtask TASK`: this workspace's chores. Each task installs the tools that it needs.
 
+mod notices;
 mod shell;
 mod tasks;
 mod tools;

@@ -8,11 +8,13 @@ mod debian_testing;
 mod fuzz;
 mod lint;
 mod pack;
+mod pack_godot;
 mod serve;
 mod test;
 mod test_bevy_web;
 mod test_decoders;
 mod test_engines;
+mod test_godot;
 mod test_neon;
 mod test_packages;
 mod test_unsafe;
@@ -41,6 +43,24 @@ pub const TASKS: &[Task] = &[
         arguments: "[ARGS]",
         summary: "Lint and test the engine crates in real windows, with cargo's ARGS",
         run: test_engines::run,
+    },
+    Task {
+        name: "test-godot",
+        arguments: "[--all] [NAME]",
+        summary: "Play the packed add-on in Godot; --all adds each renderer and an export",
+        run: test_godot::run,
+    },
+    Task {
+        name: "pack-godot",
+        arguments: "",
+        summary: "Build the Godot add-on's zip in target/godot",
+        run: pack_godot::run,
+    },
+    Task {
+        name: "bench-godot",
+        arguments: "",
+        summary: "Measure the add-on beside the usual GDScript method",
+        run: test_godot::bench,
     },
     Task {
         name: "test-bevy-web",

@@ -4,6 +4,7 @@ pub mod crates;
 pub mod debian_testing;
 pub mod decoders;
 pub mod display;
+pub mod godot;
 pub mod node;
 pub mod oldest_rust;
 pub mod system;

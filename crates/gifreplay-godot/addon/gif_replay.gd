@@ -1,0 +1,261 @@
+extends Node
+## Instant replay: keeps the game's last moments, and saves them as a GIF or a video.
+##
+## The game needs no code. The action [code]gifreplay_open[/code] (F11) opens the overlay, and
+## [code]gifreplay_quick_save[/code] (F10) saves the last seconds. The developer's settings are
+## under [b]Gifreplay[/b] in Project Settings.
+## [codeblock]
+## func _on_boss_defeated() -> void:
+##     GifReplay.mark("Boss")
+##     GifReplay.save_last(5.0)
+## [/codeblock]
+## Every call is safe where nothing is recorded: see [method is_available]. Make them from the main
+## thread.
+
+## A clip has been saved. [param path] is absolute.
+signal saved(path: String)
+## A save has failed, for the reason in [param message].
+signal failed(message: String)
+## The overlay has opened.
+signal opened
+## The overlay has closed.
+signal closed
+
+const _Capture := preload("capture.gd")
+const _Controls := preload("controls.gd")
+const _Overlay := preload("overlay.gd")
+const _Settings := preload("settings.gd")
+const _SoundTap := preload("sound_tap.gd")
+
+const _LIBRARY_CLASS := &"GifReplayLibrary"
+
+## What is recorded, such as a [SubViewport] with the world and no HUD. While it is
+## [code]null[/code] or outside the tree, the whole window is.
+var viewport: Viewport
+
+## The player's setting: whether the game is recorded. Like the other three, it is kept in
+## [code]user://gifreplay.toml[/code] as soon as it is set, and a value that cannot work is refused
+## with an error.
+var recording_enabled: bool:
+	get:
+		return _player_setting("enabled", false)
+	set(value):
+		_set_player_setting("enabled", value)
+
+## The player's setting: how many frames are captured each second.
+var capture_fps: float:
+	get:
+		return _player_setting("fps", 0.0)
+	set(value):
+		_set_player_setting("fps", value)
+
+## The player's setting: how many seconds are kept, if they fit in [member budget_mb].
+var buffer_seconds: float:
+	get:
+		return _player_setting("seconds", 0.0)
+	set(value):
+		_set_player_setting("seconds", value)
+
+## The player's setting: all the memory that recording may use, in megabytes.
+var budget_mb: float:
+	get:
+		return _player_setting("budget_mb", 0.0)
+	set(value):
+		_set_player_setting("budget_mb", value)
+
+# No script names the library's class, so that they all compile on a platform without it.
+var _library: RefCounted
+var _capture: _Capture
+var _overlay: _Overlay
+var _sound_tap: _SoundTap
+var _controls: _Controls
+var _last_update_usec := 0
+
+
+func _enter_tree() -> void:
+	process_mode = Node.PROCESS_MODE_ALWAYS
+	# After the game's nodes, so that what they ask for shows in the same frame.
+	process_priority = 1 << 30
+	if _is_wanted() and ClassDB.class_exists(_LIBRARY_CLASS):
+		_start()
+
+
+# Waits for any save, and ends every thread and connection.
+func _exit_tree() -> void:
+	if _library == null:
+		return
+	RenderingServer.frame_pre_draw.disconnect(_before_drawing)
+	_library.close()
+	var events: Array = _library.finish()
+	_controls.stop()
+	_overlay.stop()
+	_capture.stop()
+	if _sound_tap != null:
+		_sound_tap.stop()
+	_library = null
+	_capture = null
+	_overlay = null
+	_sound_tap = null
+	_announce(events)
+
+
+func _process(_delta: float) -> void:
+	if _library == null:
+		return
+	# Real time, since the overlay plays on whatever Engine.time_scale is.
+	var now := Time.get_ticks_usec()
+	var events: Array = _library.update(now - _last_update_usec)
+	_last_update_usec = now
+	_overlay.update(_source() == get_tree().root)
+	_announce(events)
+
+
+func _notification(what: int) -> void:
+	if what == NOTIFICATION_TRANSLATION_CHANGED and _library != null:
+		_translate()
+
+
+## Whether instant replay works in this run. It does not when the game is headless, when Project
+## Settings turn it off or are invalid, or on a platform that the add-on has no library for.
+func is_available() -> bool:
+	return _library != null
+
+
+## Saves the last [param seconds] in the background, with no overlay. Each call ends in one
+## [signal saved] or [signal failed].
+func save_last(seconds: float) -> void:
+	var error := "Instant replay is not available"
+	if _library != null:
+		error = _library.save_last(seconds)
+	if not error.is_empty():
+		failed.emit.call_deferred(error)
+
+
+## Names this moment on the overlay's timeline.
+@warning_ignore("shadowed_variable_base_class")
+func mark(name: String) -> void:
+	if _library != null:
+		_library.mark(name)
+
+
+## Sets [code]{name}[/code] for the file names and comments to come. Declare it first in the project
+## setting [code]gifreplay/saving/variables[/code].
+@warning_ignore("shadowed_variable_base_class")
+func set_variable(name: String, value: Variant) -> void:
+	if _library != null:
+		_library.set_variable(name, str(value))
+
+
+## Stops recording, as for a menu. The time until [method resume] is left out of the replay.
+func pause() -> void:
+	if _library != null:
+		_library.set_paused(true)
+
+
+## Records again after [method pause].
+func resume() -> void:
+	if _library != null:
+		_library.set_paused(false)
+
+
+## Opens the overlay.
+func open() -> void:
+	if _library != null:
+		_library.open()
+
+
+## Closes the overlay. A save that it has started goes on.
+func close() -> void:
+	if _library != null:
+		_library.close()
+
+
+## Whether the overlay is open.
+func is_open() -> bool:
+	return _library != null and _library.is_open()
+
+
+## What the buffer holds: its [code]seconds[/code], [code]frames[/code] and [code]bytes[/code], the
+## [code]dropped_frames[/code] that were lost, and whether it [code]is_saving[/code].
+func get_stats() -> Dictionary:
+	if _library != null:
+		return _library.stats()
+	return {"seconds": 0.0, "frames": 0, "bytes": 0, "dropped_frames": 0, "is_saving": false}
+
+
+## The overlay's English texts, which are the keys to translate. [code]{}[/code] stands for a value.
+func get_translatable_texts() -> PackedStringArray:
+	return _library.english_texts() if _library != null else PackedStringArray()
+
+
+func _is_wanted() -> bool:
+	var is_enabled: bool = _Settings.read("general/enabled")
+	var suits_build: bool = OS.is_debug_build() or _Settings.read("general/enabled_in_release")
+	return is_enabled and suits_build and DisplayServer.get_name() != "headless"
+
+
+func _start() -> void:
+	var library: RefCounted = ClassDB.instantiate(_LIBRARY_CLASS)
+	var error: String = library.start(_Settings.for_library())
+	if not error.is_empty():
+		push_error("GifReplay is off. Check Gifreplay in Project Settings: " + error)
+		return
+	_library = library
+	_last_update_usec = Time.get_ticks_usec()
+	_translate()
+	_capture = _Capture.new(library)
+	_overlay = _Overlay.new(library, get_tree().root)
+	_controls = _Controls.new(library, _overlay)
+	if _Settings.read("video/enabled"):
+		_sound_tap = _SoundTap.new(library, _Settings.read("video/audio_bus"))
+	RenderingServer.frame_pre_draw.connect(_before_drawing)
+
+
+func _before_drawing() -> void:
+	if _sound_tap != null:
+		_sound_tap.drain()
+	_capture.read_back()
+	var source := _source()
+	# The game may have closed the overlay since it was painted.
+	if not _overlay.is_painted_on(source):
+		_capture.capture_if_due(source)
+
+
+func _source() -> Viewport:
+	return viewport if is_instance_valid(viewport) and viewport.is_inside_tree() else get_tree().root
+
+
+func _announce(events: Array) -> void:
+	for event: PackedStringArray in events:
+		match event[0]:
+			"opened":
+				opened.emit()
+			"closed":
+				closed.emit()
+			"saved":
+				saved.emit(event[1])
+			"failed":
+				failed.emit(event[1])
+			"warning":
+				push_warning("GifReplay: " + event[1])
+
+
+func _translate() -> void:
+	var texts := PackedStringArray()
+	for english in get_translatable_texts():
+		texts.append(tr(english))
+	_library.set_texts(texts)
+
+
+func _player_setting(key: String, unavailable: Variant) -> Variant:
+	return _library.player_settings()[key] if _library != null else unavailable
+
+
+func _set_player_setting(key: String, value: Variant) -> void:
+	if _library == null:
+		return
+	var settings: Dictionary = _library.player_settings()
+	settings[key] = value
+	var error: String = _library.set_player_settings(settings)
+	if not error.is_empty():
+		push_error("GifReplay: " + error)

@@ -1,0 +1,203 @@
+//! The class that the scripts call: its life, saves and settings. The other modules add
+//! the rest of its methods. A method that can fail returns its error's text, which is otherwise empty.
+
+use std::{
+    collections::{HashSet, VecDeque},
+    time::Duration,
+};
+
+use gifreplay::{InstantReplay, Label, ReplayEvent, SoundInput, Strings, Ticket};
+use gifreplay_ui::Ui;
+use godot::prelude::*;
+
+use crate::options::{Result, Settings, duration};
+
+const MEGABYTE: f64 = 1e6;
+
+/// Internal to the add-on. Games use the `GifReplay` autoload.
+#[derive(GodotClass)]
+#[class(init, base = RefCounted)]
+pub struct GifReplayLibrary {
+    /// It is there from `start` until `finish`. A readback may still arrive after that.
+    pub running: Option<Running>,
+}
+
+pub struct Running {
+    pub replay: InstantReplay,
+    pub ui: Ui,
+    /// Captures whose pixels are on their way from the GPU, the oldest first.
+    pub tickets: VecDeque<Ticket>,
+    pub sound: Option<SoundInput>,
+    /// The ids of the pictures that the painter has textures for.
+    pub uploaded: HashSet<u64>,
+    /// The game's own pause, which outlasts the overlay's.
+    pub is_paused: bool,
+}
+
+impl GifReplayLibrary {
+    /// Acts on the running replay, or else does nothing.
+    pub fn with<T: Default>(&mut self, act: impl FnOnce(&mut Running) -> T) -> T {
+        self.running.as_mut().map(act).unwrap_or_default()
+    }
+}
+
+#[godot_api]
+impl GifReplayLibrary {
+    #[func]
+    fn start(&mut self, settings: VarDictionary) -> String {
+        error_text(|| {
+            self.running = Some(Running {
+                replay: InstantReplay::new(Settings(settings).replay_options()?)?,
+                // The hotkeys are input actions.
+                ui: Ui::new().open_key(None).quick_save_key(None),
+                tickets: VecDeque::new(),
+                sound: None,
+                uploaded: HashSet::new(),
+                is_paused: false,
+            });
+            Ok(())
+        })
+    }
+
+    /// Waits for every save, ends every thread, and gives the last events.
+    #[func]
+    fn finish(&mut self) -> VarArray {
+        describe(self.running.take().map(|mut it| it.replay.finish()).unwrap_or_default())
+    }
+
+    #[func]
+    fn update(&mut self, elapsed_usec: i64) -> VarArray {
+        describe(self.with(|it| {
+            let events = it.replay.update(Duration::from_micros(elapsed_usec.unsigned_abs()));
+            if it.is_paused {
+                it.replay.recorder_mut().pause();
+            }
+            events
+        }))
+    }
+
+    #[func]
+    fn set_paused(&mut self, is_paused: bool) {
+        self.with(|it| {
+            it.is_paused = is_paused;
+            if is_paused {
+                it.replay.recorder_mut().pause();
+            } else if it.replay.settings().enabled && !it.replay.is_open() {
+                it.replay.recorder_mut().resume();
+            }
+        });
+    }
+
+    #[func]
+    fn save_last(&mut self, seconds: f64) -> String {
+        self.with(|it| {
+            error_text(|| {
+                let clip = it.replay.recorder().clip().last(duration("seconds", seconds)?);
+                it.replay.save(&clip);
+                Ok(())
+            })
+        })
+    }
+
+    #[func]
+    fn mark(&mut self, name: String) {
+        self.with(|it| it.replay.recorder_mut().mark(name));
+    }
+
+    #[func]
+    fn set_variable(&mut self, name: String, value: String) {
+        self.with(|it| it.replay.set_variable(name, value));
+    }
+
+    #[func]
+    fn open(&mut self) {
+        self.with(|it| it.replay.open());
+    }
+
+    #[func]
+    fn close(&mut self) {
+        self.with(|it| it.replay.close());
+    }
+
+    #[func]
+    fn is_open(&mut self) -> bool {
+        self.with(|it| it.replay.is_open())
+    }
+
+    #[func]
+    fn stats(&mut self) -> VarDictionary {
+        self.with(|it| {
+            let stats = it.replay.recorder().stats();
+            vdict! {
+                "seconds" => stats.duration().as_secs_f64(),
+                "frames" => stats.frames() as i64,
+                "bytes" => stats.bytes() as i64,
+                "dropped_frames" => stats.dropped_frames() as i64,
+                "is_saving" => it.replay.is_saving(),
+            }
+        })
+    }
+
+    #[func]
+    fn player_settings(&mut self) -> VarDictionary {
+        self.with(|it| {
+            let settings = it.replay.settings();
+            vdict! {
+                "enabled" => settings.enabled,
+                "fps" => settings.fps,
+                "budget_mb" => settings.budget_bytes as f64 / MEGABYTE,
+            }
+        })
+    }
+
+    #[func]
+    fn set_player_settings(&mut self, values: VarDictionary) -> String {
+        self.with(|it| {
+            error_text(|| {
+                let (values, mut settings) = (Settings(values), it.replay.settings());
+                settings.enabled = values.get("enabled")?;
+                settings.fps = values.get("fps")?;
+                settings.budget_bytes = (values.get::<f64>("budget_mb")? * MEGABYTE).round() as u64;
+                Ok(it.replay.set_settings(settings)?)
+            })
+        })
+    }
+
+    #[func]
+    fn english_texts(&self) -> PackedStringArray {
+        let english = Strings::default();
+        Label::ALL.iter().map(|&label| GString::from(english.get(label))).collect()
+    }
+
+    /// Takes the translations of `english_texts`, in their order.
+    #[func]
+    fn set_texts(&mut self, texts: PackedStringArray) {
+        let pairs = Label::ALL.iter().zip(texts.as_slice());
+        let strings =
+            pairs.fold(Strings::default(), |all, (&label, text)| all.with(label, text.to_string()));
+        self.with(|it| it.replay.set_strings(strings));
+    }
+}
+
+pub fn error_text(act: impl FnOnce() -> Result<()>) -> String {
+    act().err().map(|error| error.to_string()).unwrap_or_default()
+}
+
+/// Each event as its name and its text.
+fn describe(events: Vec<ReplayEvent>) -> VarArray {
+    let named = events.into_iter().filter_map(|event| match event {
+        ReplayEvent::Opened => Some(("opened", String::new())),
+        ReplayEvent::Closed => Some(("closed", String::new())),
+        ReplayEvent::Saved(saved) => Some(("saved", godot_path(&saved.path().to_string_lossy()))),
+        ReplayEvent::SaveFailed(cause) => Some(("failed", cause)),
+        ReplayEvent::Warning(text) => Some(("warning", text)),
+        _ => None,
+    });
+    let pair = |(name, text): (&str, String)| [GString::from(name), GString::from(&text)];
+    named.map(|event| PackedStringArray::from(pair(event)).to_variant()).collect()
+}
+
+/// Godot's paths have forward slashes on every system.
+fn godot_path(path: &str) -> String {
+    path.replace(std::path::MAIN_SEPARATOR, "/")
+}

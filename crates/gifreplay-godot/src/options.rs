@@ -1,0 +1,121 @@
+//! From the project's settings, as `addon/settings.gd` gathers them, to the core's options.
+
+use std::{error::Error, time::Duration};
+
+use gifreplay::{
+    Corner, Filter, Frame, GifOptions, Preset, Recorder, RecorderBuilder, ReplayOptions, Watermark,
+};
+use godot::prelude::*;
+
+pub type Result<T> = std::result::Result<T, Box<dyn Error>>;
+
+/// Values by name, from a script.
+pub struct Settings(pub VarDictionary);
+
+impl Settings {
+    pub fn get<T: FromGodot>(&self, key: &str) -> Result<T> {
+        let value = self.0.get_or_nil(key);
+        value.try_to_relaxed().map_err(|_| format!("{key} cannot be {value}").into())
+    }
+
+    /// A setting for which zero means "automatic".
+    fn chosen<T: FromGodot + Default + PartialEq>(&self, key: &str) -> Result<Option<T>> {
+        Ok(Some(self.get(key)?).filter(|value| *value != T::default()))
+    }
+
+    fn one_of<T: Copy>(&self, key: &str, options: &[(&str, T)]) -> Result<T> {
+        let wanted: String = self.get(key)?;
+        let found = options.iter().find(|(name, _)| *name == wanted).map(|&(_, value)| value);
+        let names = || options.iter().map(|&(name, _)| name).collect::<Vec<_>>().join(", ");
+        found.ok_or_else(|| format!("{key} is {wanted:?}, and must be one of: {}", names()).into())
+    }
+
+    pub fn replay_options(&self) -> Result<ReplayOptions> {
+        let quick_save = self.get("saving/quick_save_seconds")?;
+        let mut options = ReplayOptions::default()
+            .project_name(self.chosen("project_name")?.unwrap_or_else(|| "replay".to_owned()))
+            .recorder(self.recorder()?)
+            .recording(self.get("recording/on_by_default")?)
+            .gif(self.gif_options()?)
+            .folder(self.get::<String>("saving/folder")?)
+            .settings_file(self.get::<String>("settings_file")?)
+            .file_name(self.get::<String>("saving/file_name")?)
+            .quick_save(duration("saving/quick_save_seconds", quick_save)?);
+        for (name, value) in self.get::<AnyDictionary>("saving/variables")?.iter_shared() {
+            options = options.variable(name.to_string(), value.to_string());
+        }
+        Ok(options)
+    }
+
+    fn recorder(&self) -> Result<RecorderBuilder> {
+        let mut recorder = Recorder::builder();
+        recorder = recorder.seconds(self.get::<f64>("recording/seconds")?);
+        if let Some(fps) = self.chosen::<f64>("recording/fps")? {
+            recorder = recorder.fps(fps);
+        }
+        if let Some(width) = self.chosen("recording/max_width")? {
+            recorder = recorder.max_width(width);
+        }
+        if let Some(megabytes) = self.chosen::<u32>("recording/budget_mb")? {
+            recorder = recorder.budget_mb(megabytes.into());
+        }
+        if self.get("recording/compact")? {
+            recorder = recorder.compact(true);
+        }
+        if self.get("recording/sharp_pixels")? {
+            recorder = recorder.filter(Filter::Nearest);
+        }
+        Ok(recorder)
+    }
+
+    fn gif_options(&self) -> Result<GifOptions> {
+        let presets =
+            [("Fast", Preset::Fast), ("Balanced", Preset::Balanced), ("Best", Preset::Best)];
+        let mut options = GifOptions::default().preset(self.one_of("saving/preset", &presets)?);
+        if let Some(comment) = self.chosen::<String>("saving/comment")? {
+            options = options.comment(comment);
+        }
+        if self.0.contains_key("watermark/rgba") {
+            options = options.watermark(self.watermark()?);
+        }
+        Ok(options)
+    }
+
+    fn watermark(&self) -> Result<Watermark> {
+        let rgba: PackedByteArray = self.get("watermark/rgba")?;
+        let (width, height) = unsigned(self.get("watermark/size")?);
+        let picture = Frame::rgba(rgba.as_slice(), width, height)?;
+        let places = [
+            ("Top left", Some(Corner::TopLeft)),
+            ("Top right", Some(Corner::TopRight)),
+            ("Bottom left", Some(Corner::BottomLeft)),
+            ("Bottom right", Some(Corner::BottomRight)),
+            ("Fill", None),
+        ];
+        let mut watermark = match self.one_of("watermark/position", &places)? {
+            Some(corner) => Watermark::corner(picture, corner),
+            None => Watermark::fill(picture),
+        };
+        if let Some(share) = self.chosen("watermark/relative_width")? {
+            watermark = watermark.relative_width(share);
+        }
+        Ok(watermark.use_alpha().opacity(self.get("watermark/opacity")?))
+    }
+}
+
+/// A length that a script gave. `INF` means everything.
+pub fn duration(name: &str, seconds: f64) -> Result<Duration> {
+    if seconds > 0.0 {
+        Ok(Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX))
+    } else {
+        Err(format!("{name} is {seconds}, and must be above zero").into())
+    }
+}
+
+pub fn unsigned(size: Vector2i) -> (u32, u32) {
+    (size.x.max(0).unsigned_abs(), size.y.max(0).unsigned_abs())
+}
+
+pub fn signed((width, height): (u32, u32)) -> Vector2i {
+    Vector2i::new(width as i32, height as i32)
+}

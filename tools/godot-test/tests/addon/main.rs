@@ -1,0 +1,22 @@
+//! The packed add-on in Godot. The ignored tests are slow, and `cargo xtask test-godot --all` runs them.
+
+#![cfg(target_os = "linux")]
+
+mod absent;
+mod autoload;
+mod overlay;
+mod playing;
+mod renderers;
+
+/// Keeps a slow machine's frames in the buffer and in a quick save.
+const KEEP_EVERYTHING: [&str; 2] =
+    ["gifreplay/recording/seconds=600", "gifreplay/saving/quick_save_seconds=600"];
+
+/// Panics unless the GIF is of this size, and is the test card with nothing over it.
+#[track_caller]
+fn assert_only_card(gif: &window_test::Gif, size: (u32, u32)) {
+    for frame in &gif.frames {
+        assert_eq!((frame.width, frame.height), size);
+        window_test::assert_test_card(frame);
+    }
+}

@@ -1,0 +1,44 @@
+//! `cargo xtask test-godot` and `bench-godot`: the packed add-on in Godot, in real windows on a
+//! virtual display with an emulated GPU.
+
+use std::{path::Path, process::Command};
+
+use anyhow::{Result, ensure};
+
+use super::{
+    pack_godot::{self, Library},
+    test_engines::linted,
+};
+use crate::{
+    shell::{Run, cargo, cargo_target},
+    tools::{display, godot, system::FFMPEG},
+};
+
+/// Quick to compile, with only the pixel work optimised.
+const PROFILE: &str = "engines";
+
+pub fn run(arguments: &[String]) -> Result<()> {
+    let zip = cargo_target().join(PROFILE).join("gifreplay-godot.zip");
+    let library = Library::for_host(PROFILE, linted(pack_godot::build(PROFILE))?)?;
+    pack_godot::pack(&[library], &zip)?;
+    let mut test = rig("test --test addon", &zip)?;
+    // Godot on an emulated GPU keeps every core busy.
+    test.env("FFMPEG", FFMPEG.ensure()?).args(["--", "--test-threads=1"]);
+    let spelt_out = |argument| if argument == "--all" { "--include-ignored" } else { argument };
+    test.args(arguments.iter().map(String::as_str).map(spelt_out)).run()
+}
+
+pub fn bench(arguments: &[String]) -> Result<()> {
+    ensure!(arguments.is_empty(), "`bench-godot` takes no arguments");
+    pack_godot::run(&[])?;
+    rig("run --bin bench-godot", &pack_godot::release_zip())?.run()
+}
+
+fn rig(action: &str, zip: &Path) -> Result<Command> {
+    display::ensure()?;
+    godot::UNZIP.ensure()?;
+    let mut rig = linted(cargo(&format!("{action} --package godot-test --profile {PROFILE}")))?;
+    rig.env("GODOT_LAUNCHER", godot::launcher()?).env("GODOT_ADDON", zip);
+    rig.env("GODOT_SCRATCH", cargo_target().join("godot-test"));
+    Ok(rig)
+}
