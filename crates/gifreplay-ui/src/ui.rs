@@ -1,6 +1,6 @@
 //! The overlay between the editor and a painter: input goes in, and a draw list comes out.
 
-use std::mem;
+use std::{fmt::Debug, mem};
 
 use gifreplay::{EditorControl, EditorInput, EditorPage, InstantReplay, Label};
 
@@ -46,6 +46,8 @@ pub struct Ui {
     quick_save_key: Option<String>,
     /// A key that goes down again without having gone up is repeating.
     keys_down: Vec<String>,
+    /// What [`held_keys`](Self::held_keys) was last given.
+    polled_keys: Vec<String>,
     pointers: Vec<Pointer>,
     /// The direction that the editor repeats.
     held: Option<EditorInput>,
@@ -65,6 +67,7 @@ impl Ui {
             open_key: Some(OPEN_KEY.into()),
             quick_save_key: Some(QUICK_SAVE_KEY.into()),
             keys_down: Vec::new(),
+            polled_keys: Vec::new(),
             pointers: Vec::new(),
             held: None,
             stick: None,
@@ -149,6 +152,22 @@ impl Ui {
             (Some(input), true) => replay.input(input),
         }
         was_open || opens || saves
+    }
+
+    /// In place of [`key`](Self::key), for an engine that is asked which keys are down: call it every
+    /// frame with all of them, the modifiers too. Each is named by how it prints with `{:?}`.
+    pub fn held_keys(&mut self, replay: &mut InstantReplay, keys: impl IntoIterator<Item: Debug>) {
+        let names: Vec<_> = keys.into_iter().map(|key| format!("{key:?}")).collect();
+        let before = mem::replace(&mut self.polled_keys, names.clone());
+        for name in before.iter().filter(|name| !names.contains(name)) {
+            self.key(replay, name, false, Modifiers::default());
+        }
+        for name in names.iter().filter(|name| !before.contains(name)) {
+            // A modifier may itself be a hotkey.
+            let is_held = |part: &str| names.iter().any(|held| held != name && held.contains(part));
+            let other = ["Control", "Ctrl", "Alt", "Super", "Meta"].into_iter().any(is_held);
+            self.key(replay, name, true, Modifiers { shift: is_held("Shift"), other });
+        }
     }
 
     /// Saves the last seconds with no overlay or, while the overlay is open, presses its Save.

@@ -10,7 +10,7 @@ mod rows;
 mod timeline;
 mod toast;
 
-use gifreplay::{Editor, EditorControl, EditorPage, InstantReplay, Label};
+use gifreplay::{Choice, Editor, EditorControl, EditorPage, InstantReplay, Label};
 
 use self::canvas::{ACCENT, LINE, MUTED, RAISED, SHADE, Style, TEXT, WELL, faded_unless};
 pub(crate) use self::canvas::{Canvas, Target};
@@ -160,6 +160,12 @@ fn header(canvas: &mut Canvas, replay: &InstantReplay, editor: &Editor, area: Re
         }
         let color = faded_unless(editor.can_use(control), if is_lit { TEXT } else { MUTED });
         canvas.icon(button, icon, 20.0, color);
+    }
+    let formats = editor.options(Choice::Format);
+    if has_pages && formats.len() > 1 {
+        let width = rows::roomy_width(canvas, replay, formats).min(rest.width * 0.45);
+        let switch = rest.cut_right(width + 12.0).centred(width, side.min(36.0));
+        rows::options(canvas, replay, editor, Choice::Format, switch);
     }
     canvas.icon(rest.cut_left(22.0), Icon::Replay, 22.0, ACCENT);
     rest.cut_left(9.0);

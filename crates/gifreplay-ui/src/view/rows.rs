@@ -35,18 +35,39 @@ pub fn draw(canvas: &mut Canvas, replay: &InstantReplay, editor: &Editor, area: 
         let control = EditorControl::Choice(choice);
         let color = faded_unless(editor.can_use(control), MUTED);
         canvas.text(name, replay.strings().choice(choice), Style::bold(12.0, color));
-        canvas.fill(row, RADIUS, WELL);
-        canvas.focusable(editor, control, row.inset(2.0, 2.0), RADIUS - 2.0);
-        let row = Row { replay, editor, choice, area: row.inset(3.0, 3.0) };
-        if !row.segments(canvas) {
-            row.stepper(canvas);
-        }
+        options(canvas, replay, editor, choice, row);
     }
+}
+
+/// One row's options, without its name.
+pub fn options(
+    canvas: &mut Canvas,
+    replay: &InstantReplay,
+    editor: &Editor,
+    choice: Choice,
+    area: Rect,
+) {
+    canvas.fill(area, RADIUS, WELL);
+    canvas.focusable(editor, EditorControl::Choice(choice), area.inset(2.0, 2.0), RADIUS - 2.0);
+    let row = Row { replay, editor, choice, area: area.inset(3.0, 3.0) };
+    if !row.segments(canvas) {
+        row.stepper(canvas);
+    }
+}
+
+/// The width at which a row's options have room to spare.
+pub fn roomy_width(canvas: &mut Canvas, replay: &InstantReplay, options: &[ChoiceValue]) -> f32 {
+    let width = |&value| canvas.width(&replay.option_text(value).0, OPTION) + 4.0 * PADDING;
+    options.iter().map(width).sum::<f32>() + 6.0
 }
 
 /// An option on one line. A size cap has its limits after its name.
 pub fn in_full(replay: &InstantReplay, value: ChoiceValue) -> String {
-    let frames = if let ChoiceValue::Cap(Some(site)) = value { site.frames() } else { None };
+    let is_gif = replay.editor().is_some_and(|editor| !editor.selection().is_video);
+    let frames = match value {
+        ChoiceValue::Cap(Some(site)) if is_gif => site.frames(),
+        _ => None,
+    };
     match (replay.option_text(value), frames.map(|it| replay.strings().fill(Label::Frames, it))) {
         ((name, Some(bytes)), Some(frames)) => format!("{name} ({bytes}, {frames})"),
         ((name, Some(bytes)), None) => format!("{name} ({bytes})"),

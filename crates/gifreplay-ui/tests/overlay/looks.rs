@@ -12,7 +12,7 @@ use std::{
 use gifreplay::{Choice, EditorControl, EditorPage, Label, ReplayOptions, Strings};
 use gifreplay_ui::{PixelPainter, Rect, Window, fonts};
 
-use crate::rig::{Rig, STEP};
+use crate::rig::{Rig, STEP, UnwrittenVideo};
 
 const WINDOWS: [(u32, u32); 7] =
     [(640, 360), (533, 320), (360, 640), (720, 1280), (1280, 720), (1920, 1080), (3840, 2160)];
@@ -20,7 +20,10 @@ const WINDOWS: [(u32, u32); 7] =
 /// A pointer keeps hold of a handle, so that the preview stands still and no estimate is shown: its
 /// figure would change with the encoder.
 fn posed(window: (u32, u32), page: EditorPage) -> Rig {
-    let mut rig = Rig::new(ReplayOptions::default().quick_save(STEP * 24));
+    let options = ReplayOptions::default().quick_save(STEP * 24);
+    // The portrait pictures are of a game with video, where the header is at its fullest.
+    let has_video = window.0 < window.1;
+    let mut rig = Rig::new(if has_video { options.video(UnwrittenVideo) } else { options });
     rig.window = window;
     rig.replay.open();
     rig.replay.editor_mut().unwrap().press(0.4, 0.1);
@@ -29,6 +32,7 @@ fn posed(window: (u32, u32), page: EditorPage) -> Rig {
         rig.replay.activate(EditorControl::Page(page));
     }
     if page == EditorPage::Options {
+        rig.replay.choose(Choice::Format, 1);
         rig.replay.choose(Choice::Cap, 3);
         rig.replay.choose(Choice::Shape, 1);
     }
@@ -107,7 +111,7 @@ fn texts_stay_readable_apart_and_inside_any_window_in_any_language() {
     for strings in [Strings::default(), german] {
         let options =
             ReplayOptions::default().strings(strings).button("Upload").size_cap("Forum", 8_000_000);
-        let mut rig = Rig::opened(options);
+        let mut rig = Rig::opened(options.video(UnwrittenVideo));
         for page in [EditorPage::Trim, EditorPage::Settings, EditorPage::Options] {
             rig.replay.editor_mut().unwrap().set_page(page);
             assert_tidy(&mut rig);

@@ -7,7 +7,7 @@ use std::fs;
 
 use gifreplay::{
     Choice, EditorControl, EditorInput, EditorPage, EditorPhase, ReplayEvent, ReplayOptions,
-    TrimHandle::Start,
+    TrimHandle::{self, Start},
 };
 use gifreplay_ui::{Modifiers, Ui};
 use rig::{Rig, STEP, middle};
@@ -158,4 +158,26 @@ fn a_cap_that_will_shrink_the_picture_says_so_before_the_save() {
     let ((width, height), _) = rig.saved();
     assert!(warning.contains('×') && width < 640, "{warning}: {width}");
     assert!(rig.texts().any(|(text, ..)| text.contains(&format!("{width}×{height}"))));
+}
+
+#[test]
+fn polled_keys_act_once_and_bring_their_own_modifiers() {
+    #[derive(Debug)]
+    enum Key {
+        F11,
+        Left,
+        LeftControl,
+        RightShift,
+    }
+    let mut rig = Rig::new(ReplayOptions::default());
+    let hold = |rig: &mut Rig, keys: &[Key]| {
+        rig.ui.held_keys(&mut rig.replay, keys);
+        rig.idle(1);
+        rig.replay.is_open()
+    };
+    assert!(!hold(&mut rig, &[Key::F11, Key::LeftControl]) && !hold(&mut rig, &[Key::F11]));
+    assert!(!hold(&mut rig, &[]) && hold(&mut rig, &[Key::F11]) && hold(&mut rig, &[Key::F11]));
+    rig.replay.editor_mut().unwrap().set_focus(EditorControl::Handle(TrimHandle::End));
+    hold(&mut rig, &[Key::Left, Key::RightShift]);
+    assert_eq!(rig.editor().range().end, STEP * 20);
 }

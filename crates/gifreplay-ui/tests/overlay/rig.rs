@@ -6,7 +6,8 @@ use std::{
 };
 
 use gifreplay::{
-    Editor, EditorControl, Frame, InstantReplay, Recorder, ReplayEvent, ReplayOptions, WhenBusy,
+    Clip, Editor, EditorControl, Format, FormatOptions, FormatTask, Frame, InstantReplay, Recorder,
+    ReplayEvent, ReplayOptions, WhenBusy,
 };
 use gifreplay_ui::{Font, MOUSE, Modifiers, PixelPainter, Rect, Shape, Ui, Window};
 use tempfile::TempDir;
@@ -23,6 +24,24 @@ pub struct Rig {
     /// All that have happened.
     pub events: Vec<ReplayEvent>,
     pub home: TempDir,
+}
+
+/// Enables video in the overlay, for tests that save none.
+#[derive(Debug)]
+pub struct UnwrittenVideo;
+
+impl Format for UnwrittenVideo {
+    fn extension(&self) -> &'static str {
+        "mp4"
+    }
+
+    fn export(&self, _: Clip, _: FormatOptions) -> gifreplay::Result<Box<dyn FormatTask>> {
+        Err(gifreplay::Error::Cancelled)
+    }
+
+    fn estimate(&self, _: Clip, _: FormatOptions) -> gifreplay::Result<Box<dyn FormatTask>> {
+        Err(gifreplay::Error::Cancelled)
+    }
 }
 
 /// Sky, ground, and a ball that crosses the picture in 40 frames. The first pixel's red is the frame.

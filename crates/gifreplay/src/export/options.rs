@@ -196,6 +196,13 @@ impl GifOptions {
         "gif"
     }
 
+    /// Adds plain text after the comment.
+    #[cfg(all(feature = "instant-replay", feature = "native", not(target_family = "wasm")))]
+    pub(crate) fn with_postscript(self, text: &str) -> Self {
+        let comment = format!("{}\n\n{{postscript}}", self.comment);
+        self.comment(comment.trim_start()).variable("postscript", text)
+    }
+
     /// Checks the options now, as every export does before it starts.
     pub fn validate(&self) -> Result<()> {
         if let Some(quality @ (0 | 101..)) = self.quality {

@@ -102,17 +102,27 @@ mod pool {
             Arc, Mutex, Weak,
             mpsc::{Receiver, Sender, channel},
         },
-        thread,
+        thread::{self, JoinHandle},
     };
 
     use crate::error::{Error, Result};
 
     /// Threads that take tasks in order. Dropping the pool discards the tasks not yet started, and waits
-    /// for nothing.
+    /// for the others.
     pub struct Pool<T> {
         tasks: Sender<T>,
-        threads: usize,
         _alive: Arc<()>,
+        // Last, so that the threads have been told to stop when it is dropped.
+        threads: Joined,
+    }
+
+    struct Joined(Vec<JoinHandle<()>>);
+
+    impl Drop for Joined {
+        fn drop(&mut self) {
+            // A panic has reached the task's owner already.
+            self.0.drain(..).for_each(|thread| drop(thread.join()));
+        }
     }
 
     impl<T: Send + 'static> Pool<T> {
@@ -127,21 +137,24 @@ mod pool {
             }
             let (tasks, queue) = channel();
             let (queue, alive) = (Arc::new(Mutex::new(queue)), Arc::new(()));
+            let watch = Arc::downgrade(&alive);
+            let mut pool = Self { tasks, _alive: alive, threads: Joined(Vec::new()) };
             for _ in 0..threads {
-                let (queue, alive) = (Arc::clone(&queue), Arc::downgrade(&alive));
-                thread::Builder::new()
+                let (queue, alive) = (Arc::clone(&queue), watch.clone());
+                let thread = thread::Builder::new()
                     .name("gifreplay-encode".into())
                     .spawn(move || work(&queue, &alive, run))
                     .map_err(|error| Error::WorkerStopped {
                         task: "encoding",
                         reason: error.to_string(),
                     })?;
+                pool.threads.0.push(thread);
             }
-            Ok(Some(Self { tasks, threads, _alive: alive }))
+            Ok(Some(pool))
         }
 
         pub fn threads(&self) -> usize {
-            self.threads
+            self.threads.0.len()
         }
 
         /// If every thread has died, the task is dropped, which its owner must notice.

@@ -33,6 +33,9 @@ pub struct RecorderBuilder {
     pub(super) when_busy: WhenBusy,
     /// The memory of the sound input's queue, once there is one.
     pub(super) sound_bytes: u64,
+    /// Whether to pack on a thread, in a build that has them.
+    #[cfg_attr(not(feature = "native"), allow(dead_code))]
+    pub(crate) has_thread: bool,
 }
 
 impl Default for RecorderBuilder {
@@ -47,6 +50,7 @@ impl Default for RecorderBuilder {
             filter: Filter::default(),
             when_busy: WhenBusy::default(),
             sound_bytes: 0,
+            has_thread: true,
         }
     }
 }

@@ -26,6 +26,8 @@ pub(super) struct ThreadedPacking {
     worker: Arc<Mutex<PackingWorker>>,
     /// The packing thread, which the first frame starts.
     thread: Option<JoinHandle<()>>,
+    /// Without one, each frame is packed as it is pushed.
+    has_thread: bool,
     when_busy: WhenBusy,
     filter: Filter,
     /// Scales on the game's thread, when the plan says that the source is too large to queue.
@@ -42,6 +44,7 @@ impl ThreadedPacking {
             ring,
             queue: Arc::new(Queue::new()),
             thread: None,
+            has_thread: settings.has_thread,
             when_busy: settings.when_busy,
             filter: settings.filter,
             scaler: None,
@@ -57,6 +60,10 @@ impl ThreadedPacking {
         plan: &MemoryPlan,
         moment: Moment,
     ) -> Result<Capture> {
+        if !self.has_thread {
+            let is_stored = lock(&self.worker).record(frame, plan.capture, moment);
+            return Ok(if is_stored { Capture::Taken } else { Capture::Dropped });
+        }
         let Some(mut slot) = self.free_slot(plan)? else { return Ok(Capture::Dropped) };
         let layout = match &mut self.scaler {
             None => frame.copy_rows(&mut slot.bytes),
@@ -80,7 +87,7 @@ impl ThreadedPacking {
         plan: &MemoryPlan,
         moment: Moment,
     ) -> Result<Capture> {
-        if plan.scales_first {
+        if plan.scales_first || !self.has_thread {
             return self.copy(layout.frame(pixels)?, plan, moment);
         }
         let Some(mut slot) = self.free_slot(plan)? else { return Ok(Capture::Dropped) };

@@ -8,7 +8,7 @@ use gifreplay::{EditorPhase, Label, PlayerSettings, ReplayHost};
 use super::*;
 
 #[derive(Clone, Default)]
-struct Browser(Arc<Mutex<Kept>>);
+pub struct Browser(Arc<Mutex<Kept>>);
 
 #[derive(Default)]
 struct Kept {
@@ -61,6 +61,23 @@ fn a_host_gets_the_gif_unless_the_save_is_cancelled() {
     let [first, again] = &browser.0.lock().unwrap().downloads[..] else { panic!("not two") };
     assert_eq!((&*first.0, decode(&first.1)), ("Comet-12_30.gif", ((20..40).collect(), 100)));
     assert_eq!(first, again);
+}
+
+#[test]
+fn a_threaded_host_gets_the_gif_with_no_updates() {
+    let browser = Browser::default();
+    let options = options(Path::new("unused"));
+    let mut replay = InstantReplay::with_threaded_host(options, browser.clone()).unwrap();
+    play(&mut replay, 0..40);
+    replay.quick_save();
+    assert!(!replay.work());
+    let started = Instant::now();
+    while browser.0.lock().unwrap().downloads.is_empty() {
+        assert!(started.elapsed().as_secs() < 120);
+        thread::sleep(Duration::from_millis(1));
+    }
+    let (name, gif) = browser.0.lock().unwrap().downloads.remove(0);
+    assert_eq!((&*name, decode(&gif)), ("Comet-12_30.gif", ((20..40).collect(), 100)));
 }
 
 #[test]

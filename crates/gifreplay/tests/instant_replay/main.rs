@@ -2,9 +2,14 @@
 
 mod choices;
 mod hosted;
+mod own_process;
 mod panics;
 mod saving;
 mod settings;
+#[cfg(target_os = "linux")]
+mod threads;
+#[cfg(feature = "video")]
+mod video;
 
 use std::{
     fs,

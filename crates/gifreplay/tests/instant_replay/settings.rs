@@ -65,6 +65,47 @@ fn changes_in_the_overlay_apply_at_once_and_survive_a_restart() {
 }
 
 #[test]
+fn the_length_is_the_games_own_until_the_player_picks_one() {
+    let home = tempdir().unwrap();
+    let endless = Recorder::builder().seconds(f64::INFINITY).when_busy(WhenBusy::Wait);
+    let start = || InstantReplay::new(options(home.path()).recorder(endless.clone())).unwrap();
+    let mut replay = start();
+    play(&mut replay, 0..250);
+    replay.open();
+    let editor = replay.editor().unwrap();
+    let own = editor.options(Choice::Length)[editor.chosen(Choice::Length)];
+    assert_eq!(replay.option_text(own).0, "No limit");
+    replay.choose(Choice::Budget, 0);
+    assert_eq!((start().settings().seconds, replay.recorder().clip().frame_count()), (None, 250));
+
+    replay.choose(Choice::Length, 0);
+    assert_eq!(replay.recorder().clip().frame_count(), 200);
+    assert_eq!((start().settings().seconds, start().recorder().seconds()), (Some(10.0), 10.0));
+    replay.set_settings(PlayerSettings::default()).unwrap();
+    assert_eq!([replay.recorder().seconds(), start().recorder().seconds()], [f64::INFINITY; 2]);
+}
+
+#[test]
+fn a_rewrite_keeps_the_line_endings() {
+    let (mut replay, path, _home) = start_with("# mine\r\nfps = 10\r\n");
+    replay.set_settings(version_1()).unwrap();
+    let wanted = "# mine\r\nfps = 15\r\nversion = 1\r\nenabled = false\r\nbudget_mb = 50\r\n";
+    assert_eq!(fs::read_to_string(path).unwrap(), wanted);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_rewrite_keeps_the_permissions() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let (mut replay, path, _home) = start_with("fps = 10");
+    fs::set_permissions(&path, fs::Permissions::from_mode(0o600)).unwrap();
+    replay.set_settings(version_1()).unwrap();
+    assert!(fs::read_to_string(&path).unwrap().contains("fps = 15"));
+    assert_eq!(fs::metadata(path).unwrap().permissions().mode() & 0o777, 0o600);
+}
+
+#[test]
 fn a_rewrite_keeps_comments_and_unknown_keys() {
     let (mut replay, path, _home) = start_with("# mine\nfps = 10 # slow laptop\nfsp = 3\n");
     assert!(warnings(&mut replay)[0].contains("the key \"fsp\" is ignored"));
@@ -81,6 +122,8 @@ fn a_broken_file_gives_its_cause_and_the_defaults_and_is_left_alone() {
         ("enabled = \"no\"", "enabled must be true or false"),
         ("enabled = false\nfps = nan", "fps must be a number above zero"),
         ("budget_mb = -5", "budget_mb must be a number above zero"),
+        ("seconds = 0", "seconds must be a number above zero"),
+        ("fps = 10\nseconds = 1e-9", "invalid seconds"),
         ("fps = 1e9", "invalid fps"),
         ("fps = 10\nbudget_mb = 0.000001", "too small"),
         ("version = 2\nfps = 10", "it is version 2, and this game reads version 1"),
@@ -96,4 +139,18 @@ fn a_broken_file_gives_its_cause_and_the_defaults_and_is_left_alone() {
         assert!(warnings(&mut replay)[0].starts_with("The replay settings were not kept"));
         assert_eq!((replay.settings(), &*fs::read_to_string(path).unwrap()), (version_1(), file));
     }
+}
+
+#[test]
+fn the_games_pause_and_the_overlay_do_not_end_each_other() {
+    let (mut replay, ..) = start_with("");
+    replay.open();
+    replay.set_paused(true);
+    replay.close();
+    assert!(replay.recorder().is_paused());
+    replay.open();
+    replay.set_paused(false);
+    assert!(replay.recorder().is_paused());
+    replay.close();
+    assert!(!replay.recorder().is_paused());
 }

@@ -2,8 +2,8 @@
 
 use anyhow::Result;
 use gifreplay::{Frame, InstantReplay};
-use gifreplay_ui::{MOUSE, Modifiers, PixelPainter, Ui, Window};
-use macroquad::prelude::*;
+use gifreplay_ui::{MOUSE, PixelPainter, Ui, Window};
+use macroquad::{input::MouseButton::Left, prelude::*};
 use native_examples::{Keys, SIZE, Scene, TITLE};
 
 fn main() {
@@ -38,7 +38,11 @@ async fn play() -> Result<()> {
                 replay.report(&error);
             }
         }
-        pass_on_input(&mut ui, &mut replay);
+        // A tap can go down and up within one frame.
+        ui.held_keys(&mut replay, &get_keys_down() | &get_keys_pressed());
+        let is_down = is_mouse_button_down(Left) || is_mouse_button_pressed(Left);
+        ui.pointer_moved(&mut replay, MOUSE, mouse_position().0, mouse_position().1);
+        ui.pointer_button(&mut replay, MOUSE, is_down);
         native_examples::log(replay.update(elapsed));
         // After the capture, so that the GIF has no toast in it.
         let window = Window::new(screen_width() as u32, screen_height() as u32);
@@ -50,27 +54,6 @@ async fn play() -> Result<()> {
         next_frame().await;
     }
     Ok(())
-}
-
-fn pass_on_input(ui: &mut Ui, replay: &mut InstantReplay) {
-    use KeyCode::*;
-    let other =
-        [LeftControl, RightControl, LeftAlt, RightAlt, LeftSuper, RightSuper].map(is_key_down);
-    let modifiers = Modifiers {
-        shift: is_key_down(LeftShift) || is_key_down(RightShift),
-        other: other.contains(&true),
-    };
-    for (keys, is_down) in [(get_keys_pressed(), true), (get_keys_released(), false)] {
-        keys.iter().for_each(|key| _ = ui.key(replay, &format!("{key:?}"), is_down, modifiers));
-    }
-    ui.pointer_moved(replay, MOUSE, mouse_position().0, mouse_position().1);
-    // A tap can go down and up within one frame.
-    let button = MouseButton::Left;
-    ui.pointer_button(
-        replay,
-        MOUSE,
-        is_mouse_button_pressed(button) || is_mouse_button_down(button),
-    );
 }
 
 fn keys() -> Keys {

@@ -1,24 +1,6 @@
-//! The rows of options: what each offers, and which option the player has picked.
-//!
-//! A row's options can depend on another row: the sizes follow the shape, and the rates follow the
-//! speed. So a pick is kept as an index, which means "the second largest size" for any shape.
+//! What the player can choose: the rows of options, their values, and the player's settings.
 
-use crate::{SizeCap, frame::scaled_side};
-
-const WIDTHS: [u32; 5] = [1280, 960, 640, 480, 320];
-const EXPORT_RATES: [f64; 4] = [30.0, 20.0, 15.0, 10.0];
-/// A clip's own size or rate is offered with this many lower ones.
-const LOWER_OPTIONS: usize = 3;
-/// Players show no GIF faster than this.
-const HIGHEST_RATE: f64 = 50.0;
-const LARGEST_SCALE: u32 = 4;
-const SHAPES: [Option<(u32, u32)>; 3] = [None, Some((1, 1)), Some((9, 16))];
-const SPEEDS: [f64; 4] = [0.5, 1.0, 1.5, 2.0];
-const LOOP_STYLES: [LoopStyle; 3] = [LoopStyle::AsItIs, LoopStyle::Find, LoopStyle::PingPong];
-const CAPTURE_RATES: [f64; 4] = [10.0, 15.0, 20.0, 30.0];
-const BUDGETS: [u64; 4] = [50_000_000, 100_000_000, 150_000_000, 300_000_000];
-/// The number of variants of [`Choice`].
-const ROWS: usize = 9;
+use crate::SizeCap;
 
 /// A row of options in the overlay.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,6 +26,11 @@ pub enum Choice {
     Speed,
     /// How its end meets its start. Its values are [`ChoiceValue::Loop`].
     Loop,
+    /// How much history the recorder keeps. Its values are [`ChoiceValue::Seconds`].
+    Length,
+    /// What kind of file is saved, in a game that has enabled video. Its values are
+    /// [`ChoiceValue::Gif`] and [`ChoiceValue::Video`].
+    Format,
 }
 
 impl Choice {
@@ -52,7 +39,7 @@ impl Choice {
     /// The rows that decide how large the file is.
     pub const EXPORT: &[Self] = &[Self::Size, Self::Rate, Self::Cap];
     /// The rows that make up the [`PlayerSettings`].
-    pub const SETTINGS: &[Self] = &[Self::Recording, Self::CaptureRate, Self::Budget];
+    pub const SETTINGS: &[Self] = &[Self::Recording, Self::CaptureRate, Self::Budget, Self::Length];
 }
 
 /// One option in a row. The front end puts it into words.
@@ -84,6 +71,24 @@ pub enum ChoiceValue {
     Speed(f64),
     /// A way to loop.
     Loop(LoopStyle),
+    /// A length of time, which may be infinite.
+    Seconds(f64),
+    /// A GIF.
+    Gif,
+    /// A video with sound.
+    Video,
+}
+
+impl ChoiceValue {
+    /// The largest GIF or video that this allows, if it is a size cap.
+    #[doc(hidden)]
+    pub fn max_bytes(self, is_video: bool) -> Option<u64> {
+        match self {
+            Self::Cap(Some(site)) => Some(if is_video { site.video_bytes() } else { site.bytes() }),
+            Self::GameCap { bytes, .. } => Some(bytes),
+            _ => None,
+        }
+    }
 }
 
 /// How a GIF's end meets its start.
@@ -108,12 +113,14 @@ pub struct PlayerSettings {
     pub fps: f64,
     /// The recorder's memory budget.
     pub budget_bytes: u64,
+    /// How much history is kept, in seconds. `None` leaves it to the game.
+    pub seconds: Option<f64>,
 }
 
 impl PlayerSettings {
-    /// Settings with these values.
+    /// Settings with these values, and the game's own length.
     pub fn new(enabled: bool, fps: f64, budget_bytes: u64) -> Self {
-        Self { enabled, fps, budget_bytes }
+        Self { enabled, fps, budget_bytes, seconds: None }
     }
 }
 
@@ -121,21 +128,6 @@ impl Default for PlayerSettings {
     /// The recorder's defaults.
     fn default() -> Self {
         Self::new(true, 20.0, 150_000_000)
-    }
-}
-
-/// The player's picks, to carry from one opening of the overlay to the next.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct KeptChoices {
-    /// By row. A row with no pick is on its default, which may differ in the next clip.
-    picks: [Option<usize>; ROWS],
-    /// How far the crop has slid, from 0 to 1.
-    pub(super) slide: f64,
-}
-
-impl Default for KeptChoices {
-    fn default() -> Self {
-        Self { picks: [None; ROWS], slide: 0.5 }
     }
 }
 
@@ -150,126 +142,4 @@ pub fn is_pixel_art(rgba: &[u8], width: u32, height: u32) -> bool {
         colours.len() <= 256
     };
     width.max(height) <= 480 && rgba.chunks_exact(4).all(stays_few)
-}
-
-#[derive(Clone, Debug, Default)]
-struct Row {
-    options: Vec<ChoiceValue>,
-    default: usize,
-}
-
-/// Every row, with the player's picks.
-#[derive(Clone, Debug)]
-pub(super) struct Rows {
-    rows: [Row; ROWS],
-    pub kept: KeptChoices,
-}
-
-impl Rows {
-    /// The sizes and the rates are empty until they are offered.
-    pub fn new() -> Self {
-        let mut rows = Self { rows: Default::default(), kept: KeptChoices::default() };
-        rows.offer(Choice::Shape, SHAPES.map(ChoiceValue::Shape).into(), 0);
-        rows.offer(Choice::Speed, SPEEDS.map(ChoiceValue::Speed).into(), 1);
-        rows.offer(Choice::Loop, LOOP_STYLES.map(ChoiceValue::Loop).into(), 0);
-        rows.offer_caps(&[]);
-        rows.offer_settings(PlayerSettings::default());
-        rows
-    }
-
-    pub fn options(&self, choice: Choice) -> &[ChoiceValue] {
-        &self.rows[choice as usize].options
-    }
-
-    pub fn chosen(&self, choice: Choice) -> usize {
-        let Row { options, default } = &self.rows[choice as usize];
-        self.kept.picks[choice as usize].unwrap_or(*default).min(options.len() - 1)
-    }
-
-    pub fn value(&self, choice: Choice) -> ChoiceValue {
-        self.options(choice)[self.chosen(choice)]
-    }
-
-    pub fn pick(&mut self, choice: Choice, index: usize) {
-        self.kept.picks[choice as usize] = Some(index);
-    }
-
-    /// Takes up earlier picks, but for the settings: those are always the recorder's.
-    pub fn restore(&mut self, mut kept: KeptChoices) {
-        Choice::SETTINGS.iter().for_each(|&choice| kept.picks[choice as usize] = None);
-        self.kept = kept;
-    }
-
-    /// The `cropped` size, then smaller ones. Each is what remains of the crop when the whole
-    /// picture is shrunk to a usual width.
-    pub fn offer_sizes(&mut self, whole_width: u32, cropped: (u32, u32)) {
-        let mut sizes = vec![ChoiceValue::Size(cropped.0, cropped.1)];
-        for usual in WIDTHS.into_iter().filter(|&usual| usual < whole_width).take(LOWER_OPTIONS) {
-            let width = scaled_side(cropped.0, usual, whole_width);
-            sizes.push(ChoiceValue::Size(width, scaled_side(cropped.1, width, cropped.0)));
-        }
-        self.offer(Choice::Size, sizes, 0);
-    }
-
-    /// Whole multiples, starting on the one that is nearest to the size on the player's screen.
-    pub fn offer_scales(&mut self, whole_width: u32, played_width: u32) {
-        let played = scaled_side(1, played_width, whole_width).min(LARGEST_SCALE);
-        let scales = (1..=LARGEST_SCALE).map(ChoiceValue::Scale).collect();
-        self.offer(Choice::Size, scales, played as usize - 1);
-    }
-
-    pub fn offer_rates(&mut self, own: f64) {
-        let own = own.min(HIGHEST_RATE);
-        let lower = EXPORT_RATES.into_iter().filter(|&fps| fps < own).take(LOWER_OPTIONS);
-        self.offer(Choice::Rate, [own].into_iter().chain(lower).map(ChoiceValue::Fps).collect(), 0);
-    }
-
-    pub fn offer_caps(&mut self, games: &[u64]) {
-        let mut caps = vec![ChoiceValue::Cap(None)];
-        for (index, &bytes) in games.iter().enumerate() {
-            caps.push(ChoiceValue::GameCap { index, bytes });
-        }
-        caps.extend(SizeCap::ALL.iter().map(|&site| ChoiceValue::Cap(Some(site))));
-        self.offer(Choice::Cap, caps, 0);
-    }
-
-    pub fn offer_settings(&mut self, settings: PlayerSettings) {
-        self.offer_with(Choice::Recording, settings.enabled, &[false, true], ChoiceValue::Switch);
-        self.offer_with(Choice::CaptureRate, settings.fps, &CAPTURE_RATES, ChoiceValue::Fps);
-        self.offer_with(Choice::Budget, settings.budget_bytes, &BUDGETS, ChoiceValue::Bytes);
-    }
-
-    pub fn settings(&self) -> PlayerSettings {
-        let mut settings = PlayerSettings::default();
-        for &choice in Choice::SETTINGS {
-            match self.value(choice) {
-                ChoiceValue::Switch(enabled) => settings.enabled = enabled,
-                ChoiceValue::Fps(fps) => settings.fps = fps,
-                ChoiceValue::Bytes(bytes) => settings.budget_bytes = bytes,
-                _ => {}
-            }
-        }
-        settings
-    }
-
-    fn offer(&mut self, choice: Choice, options: Vec<ChoiceValue>, default: usize) {
-        self.rows[choice as usize] = Row { options, default };
-    }
-
-    /// The usual values in order, with the game's own among them and chosen.
-    fn offer_with<T: Copy + PartialOrd>(
-        &mut self,
-        choice: Choice,
-        own: T,
-        usual: &[T],
-        wrap: fn(T) -> ChoiceValue,
-    ) {
-        let place = usual.partition_point(|&value| value < own);
-        let mut options: Vec<_> = usual.iter().map(|&value| wrap(value)).collect();
-        if usual.get(place) != Some(&own) {
-            options.insert(place, wrap(own));
-        }
-        self.offer(choice, options, place);
-        self.kept.picks[choice as usize] = None;
-    }
 }

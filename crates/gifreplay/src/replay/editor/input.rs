@@ -55,6 +55,7 @@ impl Editor {
             Handle(_) | Page(_) => can_edit,
             Crop => can_edit && self.crop().is_some(),
             EditorControl::Choice(row) if Choice::SETTINGS.contains(&row) => !self.is_saving(),
+            EditorControl::Choice(Choice::Format) => can_edit && self.rows.offers_video(),
             EditorControl::Choice(_) => can_edit,
             Save | Cancel => has_clip && self.main_control() == control,
             Reveal | Copy | Custom => {
@@ -73,9 +74,10 @@ impl Editor {
                 controls.extend(page.rows().map(EditorControl::Choice));
                 controls.extend([Page(EditorPage::Options), Save, Cancel]);
                 controls.extend(&self.result_buttons);
-                controls.extend([Page(EditorPage::Settings), Close]);
+                controls.extend([row(&Choice::Format), Page(EditorPage::Settings), Close]);
             }
             None => {
+                controls.push(row(&Choice::Format));
                 controls.extend(Choice::EXPORT.iter().map(row));
                 controls.extend([Save, Cancel, Reveal, Close]);
                 controls.extend(Choice::SETTINGS.iter().map(row));

@@ -13,20 +13,27 @@ mod choices;
 mod controls;
 mod input;
 mod outline;
+mod output;
+mod rows;
 mod selection;
+mod setup;
 mod state;
 #[cfg(test)]
 mod tests;
 mod trim;
 
-pub use choices::{Choice, ChoiceValue, LoopStyle, PlayerSettings};
 #[doc(hidden)]
-pub use choices::{KeptChoices, is_pixel_art};
+pub use choices::is_pixel_art;
+pub use choices::{Choice, ChoiceValue, LoopStyle, PlayerSettings};
 #[doc(hidden)]
 pub use controls::EditorRequest;
 pub use controls::{EditorControl, EditorInput, EditorPage};
 #[doc(hidden)]
 pub use outline::ClipOutline;
+#[cfg(feature = "instant-replay")]
+pub(crate) use rows::GIF_WIDTH;
+#[doc(hidden)]
+pub use rows::KeptChoices;
 #[doc(hidden)]
 pub use selection::{Caveat, Crop, LoopSearch, SaveForecast, Selection};
 pub use state::{Editor, EditorPhase};

@@ -24,6 +24,8 @@ pub struct Selection {
     pub ping_pong: bool,
     /// A site's cap or one of the game's. It replaces the cap in the game's options.
     pub cap: Option<ChoiceValue>,
+    /// Whether to save a video, rather than a GIF.
+    pub is_video: bool,
 }
 
 impl Selection {
@@ -54,15 +56,6 @@ impl Selection {
             _ => options,
         };
         Ok((clip, options))
-    }
-
-    /// The largest file that the player's cap allows.
-    pub(super) fn max_bytes(&self) -> Option<u64> {
-        match self.cap? {
-            ChoiceValue::Cap(site) => site.map(|site| site.bytes()),
-            ChoiceValue::GameCap { bytes, .. } => Some(bytes),
-            _ => None,
-        }
     }
 }
 

@@ -3,19 +3,17 @@
 use std::{ops::Range, time::Duration};
 
 use super::{
-    choices::{Choice, ChoiceValue, KeptChoices, LoopStyle, PlayerSettings, Rows},
+    choices::{Choice, ChoiceValue, LoopStyle, PlayerSettings},
     controls::{EditorControl, EditorPage, EditorRequest, Held},
-    outline::ClipOutline,
-    selection::{Caveat, Crop, LoopSearch, SaveForecast, Selection},
-    trim::{Trim, TrimHandle},
+    rows::{KeptChoices, Rows},
+    selection::{LoopSearch, SaveForecast, Selection},
+    trim::Trim,
 };
 
 /// An estimate or a loop search is costly, so it waits until the player has stopped changing things.
 const SETTLE: Duration = Duration::from_millis(250);
 /// How long buttons ignore clicks after one has appeared or been pressed. It outlasts a double click.
 pub(super) const GUARD: Duration = Duration::from_millis(400);
-/// A recording with less than this share of the chosen rate is worth a warning.
-const ENOUGH_FRAMES: f64 = 0.8;
 
 /// Where a save stands.
 #[derive(Clone, Debug, PartialEq)]
@@ -51,88 +49,15 @@ pub struct Editor {
     pub(super) guard: Duration,
     pub(super) result_buttons: Vec<EditorControl>,
     /// The width on the player's screen, if the clip is pixel art.
-    played_width: Option<u32>,
-    revision: u32,
+    pub(super) played_width: Option<u32>,
+    pub(super) revision: u32,
     /// How long until the next estimate or loop search is requested, if one is needed.
-    request_in: Option<Duration>,
-    forecast: Option<SaveForecast>,
-    loop_search: LoopSearch,
+    pub(super) request_in: Option<Duration>,
+    pub(super) forecast: Option<SaveForecast>,
+    pub(super) loop_search: LoopSearch,
 }
 
 impl Editor {
-    /// Opens on the whole of a clip, playing. An empty clip leaves only the settings to change.
-    #[doc(hidden)]
-    pub fn new(clip: impl Into<ClipOutline>) -> Self {
-        let mut editor = Self {
-            trim: Trim::new(clip.into()),
-            rows: Rows::new(),
-            phase: EditorPhase::Editing,
-            focus: EditorControl::Save,
-            page: None,
-            held: None,
-            crop_grip: None,
-            guard: GUARD,
-            result_buttons: vec![EditorControl::Reveal],
-            played_width: None,
-            revision: 0,
-            request_in: Some(Duration::ZERO),
-            forecast: None,
-            loop_search: LoopSearch::Off,
-        };
-        editor.follow_picks();
-        editor
-    }
-
-    /// Opens on the clip's last `duration`.
-    #[must_use]
-    #[doc(hidden)]
-    pub fn with_last(mut self, duration: Duration) -> Self {
-        self.trim.set(TrimHandle::Start, self.duration().saturating_sub(duration));
-        self.trim.release(None);
-        self
-    }
-
-    /// Shows these as the player's settings.
-    #[must_use]
-    #[doc(hidden)]
-    pub fn with_settings(mut self, settings: PlayerSettings) -> Self {
-        self.rows.offer_settings(settings);
-        self
-    }
-
-    /// Starts on the [`choices`](Self::choices) of an earlier opening.
-    #[must_use]
-    #[doc(hidden)]
-    pub fn with_choices(mut self, kept: KeptChoices) -> Self {
-        self.rows.restore(kept);
-        self.follow_picks();
-        self
-    }
-
-    /// Also offers the game's own size caps, in bytes.
-    #[must_use]
-    #[doc(hidden)]
-    pub fn with_caps(mut self, caps: &[u64]) -> Self {
-        self.rows.offer_caps(caps);
-        self
-    }
-
-    /// Offers whole multiples of the clip's size, starting near the width at which it was played.
-    #[must_use]
-    #[doc(hidden)]
-    pub fn with_pixel_art(mut self, played_width: u32) -> Self {
-        self.played_width = Some(played_width);
-        self.follow_picks();
-        self
-    }
-
-    /// Sets the buttons for a saved GIF, in focus order. The last one gets the focus.
-    #[must_use]
-    #[doc(hidden)]
-    pub fn with_result_buttons(self, buttons: &[EditorControl]) -> Self {
-        Self { result_buttons: buttons.into(), ..self }
-    }
-
     /// The whole clip's duration.
     pub fn duration(&self) -> Duration {
         self.trim.outline.duration()
@@ -216,99 +141,6 @@ impl Editor {
     /// Where a save stands.
     pub fn phase(&self) -> &EditorPhase {
         &self.phase
-    }
-
-    /// The part of the picture that the chosen shape keeps, unless that is all of it.
-    #[doc(hidden)]
-    pub fn crop(&self) -> Option<Crop> {
-        let ChoiceValue::Shape(shape) = self.rows.value(Choice::Shape) else { return None };
-        let picture = self.trim.outline.size;
-        let crop = Crop::largest(shape?, picture, self.rows.kept.slide)?;
-        ((crop.width, crop.height) != picture).then_some(crop)
-    }
-
-    /// What the player has asked for.
-    #[doc(hidden)]
-    pub fn selection(&self) -> Selection {
-        let lowered = |choice| (self.chosen(choice) > 0).then(|| self.rows.value(choice));
-        Selection {
-            crop: self.crop(),
-            range: match &self.loop_search {
-                LoopSearch::Found(range, _) => range.clone(),
-                _ => self.range(),
-            },
-            width: match lowered(Choice::Size) {
-                Some(ChoiceValue::Size(width, _)) => Some(width),
-                _ => None,
-            },
-            enlarge: match self.rows.value(Choice::Size) {
-                ChoiceValue::Scale(times) => times,
-                _ => 1,
-            },
-            speed: self.number(Choice::Speed),
-            fps: lowered(Choice::Rate).map(|_| self.number(Choice::Rate)),
-            ping_pong: self.rows.value(Choice::Loop) == ChoiceValue::Loop(LoopStyle::PingPong),
-            cap: lowered(Choice::Cap),
-        }
-    }
-
-    /// The width and the height that the player has chosen.
-    #[doc(hidden)]
-    pub fn output_size(&self) -> (u32, u32) {
-        let (width, height) = self.cropped_size();
-        match self.rows.value(Choice::Size) {
-            ChoiceValue::Size(width, height) => (width, height),
-            ChoiceValue::Scale(times) => {
-                (width.saturating_mul(times), height.saturating_mul(times))
-            }
-            _ => (width, height),
-        }
-    }
-
-    /// How long the result plays before it repeats.
-    #[doc(hidden)]
-    pub fn output_duration(&self) -> Duration {
-        let Selection { range, speed, ping_pong, .. } = self.selection();
-        let mut time = range.end - range.start;
-        if ping_pong {
-            // The way back leaves out the two end frames.
-            let outline = &self.trim.outline;
-            let second =
-                outline.edges[(outline.frame_at(range.start) + 1).min(outline.frame_count())];
-            let last = outline.edges[outline.nearest_edge(range.end).saturating_sub(1)];
-            time = time.saturating_add(last.saturating_sub(second));
-        }
-        Duration::from_nanos((time.as_nanos() as u64 as f64 / speed) as u64)
-    }
-
-    /// Where "Find a loop" stands.
-    #[doc(hidden)]
-    pub fn loop_search(&self) -> &LoopSearch {
-        &self.loop_search
-    }
-
-    /// The expected file size under the chosen cap, once it is known.
-    pub fn estimate(&self) -> Option<u64> {
-        self.forecast.map(|forecast| forecast.bytes)
-    }
-
-    /// How the result will fall short of what was chosen, to be said before it is saved.
-    #[doc(hidden)]
-    pub fn caveat(&self) -> Option<Caveat> {
-        let (selection, chosen_fps) = (self.selection(), self.number(Choice::Rate));
-        let forecast = self.forecast.unwrap_or_default();
-        if selection.max_bytes().is_some_and(|cap| forecast.bytes > cap) {
-            return Some(Caveat::OverCap);
-        }
-        let (size, fps) = (forecast.lowered_size, forecast.lowered_fps);
-        if size.is_some() || fps.is_some() || forecast.lowers_quality {
-            return Some(Caveat::CapLowers { size, fps });
-        }
-        let fps = self.trim.outline.fps_within(&selection.range) * selection.speed;
-        if fps < chosen_fps * ENOUGH_FRAMES {
-            return Some(Caveat::FewFrames { fps });
-        }
-        (self.loop_search == LoopSearch::NotFound).then_some(Caveat::NoLoop)
     }
 
     /// A number that changes whenever the selection does. An answer names the one that it is for,
@@ -411,7 +243,7 @@ impl Editor {
     }
 
     /// Brings what depends on the picks up to date: the sizes, the rates and the loop search.
-    fn follow_picks(&mut self) {
+    pub(super) fn follow_picks(&mut self) {
         let whole_width = self.trim.outline.size.0;
         match self.played_width {
             Some(played_width) => self.rows.offer_scales(whole_width, played_width),
@@ -422,18 +254,6 @@ impl Editor {
             self.loop_search = LoopSearch::Off;
         } else if self.loop_search == LoopSearch::Off && !self.trim.is_empty() {
             self.loop_search = LoopSearch::Searching;
-        }
-    }
-
-    fn cropped_size(&self) -> (u32, u32) {
-        self.crop().map_or(self.trim.outline.size, |crop| (crop.width, crop.height))
-    }
-
-    /// The chosen speed or rate.
-    fn number(&self, choice: Choice) -> f64 {
-        match self.rows.value(choice) {
-            ChoiceValue::Speed(number) | ChoiceValue::Fps(number) => number,
-            _ => 1.0,
         }
     }
 }

@@ -279,8 +279,30 @@ fn a_later_opening_has_the_choices_but_the_recorders_settings() {
     let later = ten_seconds().with_choices(editor.choices());
     assert_eq!(
         (later.selection(), later.settings()),
-        (editor.selection(), PlayerSettings::default())
+        (editor.selection(), ten_seconds().settings())
     );
+}
+
+#[test]
+fn video_is_offered_only_if_enabled_and_keeps_the_recordings_size_and_rate() {
+    let format = Control::Choice(Choice::Format);
+    let edges = (0..=120).map(|index| ms(1000) * index / 60).collect();
+    let gif_only = Editor::new(ClipOutline::new((1280, 720), 60.0, edges, vec![]).unwrap());
+    assert!(!gif_only.controls().contains(&format));
+    assert_eq!(gif_only.output_size(), (1280, 720));
+
+    let result = |editor: &Editor| {
+        (editor.selection().is_video, editor.output_size(), editor.number(Choice::Rate))
+    };
+    let mut editor = gif_only.clone().with_video();
+    assert_eq!(result(&editor), (false, (640, 360), 50.0));
+    let revision = editor.revision();
+    editor.activate(format);
+    assert_eq!(result(&editor), (true, (1280, 720), 60.0));
+    assert_ne!(editor.revision(), revision, "the estimate is for the other format");
+
+    let reopened = gif_only.with_choices(editor.choices());
+    assert!(!reopened.selection().is_video && reopened.with_video().selection().is_video);
 }
 
 #[test]
@@ -326,7 +348,8 @@ fn export_options_never_exceed_the_clip() {
 
 #[test]
 fn an_empty_clip_still_offers_the_settings_with_the_games_own_values() {
-    let settings = PlayerSettings::new(false, 25.0, 150_000_000);
+    let settings =
+        PlayerSettings { seconds: Some(20.0), ..PlayerSettings::new(false, 25.0, 1_000_000) };
     let mut editor = editor_of(0).with_settings(settings);
     assert_eq!((editor.settings(), editor.chosen(Choice::CaptureRate)), (settings, 3));
     assert_eq!((editor.activate(Control::Save), editor.tick(FRAME)), (None, None));

@@ -3,6 +3,7 @@
 use std::{
     fmt::{self, Display},
     mem,
+    path::PathBuf,
     sync::{Arc, Mutex},
     time::Duration,
 };
@@ -17,7 +18,7 @@ use super::{
     strings::{Label, Strings},
 };
 use crate::{
-    Caveat, Clip, Editor, KeptChoices, PlayerSettings, Recorder,
+    Caveat, Clip, Editor, GifOptions, KeptChoices, PlayerSettings, Recorder,
     error::{Error, Result},
 };
 
@@ -69,8 +70,10 @@ opt-level = 3
 pub struct InstantReplay {
     pub(super) recorder: Recorder,
     pub(super) platform: Box<dyn Platform>,
-    pub(crate) recipe: Arc<Mutex<Recipe>>,
+    pub(super) recipe: Arc<Mutex<Recipe>>,
     pub(super) settings: PlayerSettings,
+    /// The game's own length of history, which holds until the player picks another.
+    pub(super) own_seconds: f64,
     pub(super) strings: Strings,
     pub(super) quick_save: Duration,
     pub(super) size_caps: Vec<(String, u64)>,
@@ -86,36 +89,40 @@ pub struct InstantReplay {
     pub(super) events: Vec<ReplayEvent>,
     /// With the time that it has left.
     pub(super) toast: Option<(Notice, Duration)>,
+    /// What the game last gave to `set_paused`.
+    pub(super) is_paused: bool,
     /// Whether the recorder's pause is ours to end, rather than the game's.
-    holds_pause: bool,
+    pub(super) holds_pause: bool,
     last_report: String,
     told_of_slow_build: bool,
 }
 
 impl InstantReplay {
-    /// Starts an instant replay that uses no file, thread or clock. It encodes a little in each
+    /// Starts an instant replay that uses no file, thread or clock. It packs each frame as it is pushed,
+    /// encodes a little in each
     /// [`update`](Self::update), and gives finished GIFs and the player's settings to `host`.
     ///
     /// Fails if an option is invalid. Broken settings are only a [`ReplayEvent::Warning`].
-    pub fn with_host(options: ReplayOptions, host: impl ReplayHost) -> Result<Self> {
-        Self::on_platform(options, Box::new(Hosted(Arc::new(host))))
+    pub fn with_host(mut options: ReplayOptions, host: impl ReplayHost) -> Result<Self> {
+        options.recorder.has_thread = false;
+        options.gif = options.gif.threads(1);
+        let (recorder, recipe) = options.start()?;
+        Ok(Self::on_platform(options, recorder, recipe, Box::new(Hosted(Arc::new(host)))))
     }
 
-    pub(crate) fn on_platform(options: ReplayOptions, platform: Box<dyn Platform>) -> Result<Self> {
-        if options.quick_save.is_zero() {
-            return Err(Error::invalid("quick save", "it must last longer than zero"));
-        }
-        if let Some((name, _)) = options.size_caps.iter().find(|&&(_, bytes)| bytes == 0) {
-            return Err(Error::invalid("size cap", format_args!("\"{name}\" allows no bytes")));
-        }
-        let recipe = Arc::new(Mutex::new(Recipe::new(&options)?));
-        let recorder = options.recorder.build()?;
+    pub(super) fn on_platform(
+        options: ReplayOptions,
+        recorder: Recorder,
+        recipe: Arc<Mutex<Recipe>>,
+        platform: Box<dyn Platform>,
+    ) -> Self {
         let mut replay = Self {
             settings: PlayerSettings::new(
                 options.recording,
                 recorder.fps(),
                 recorder.budget_bytes(),
             ),
+            own_seconds: recorder.seconds(),
             recorder,
             platform,
             recipe,
@@ -130,13 +137,14 @@ impl InstantReplay {
             revealing: None,
             events: Vec::new(),
             toast: None,
+            is_paused: false,
             holds_pause: false,
             last_report: String::new(),
             told_of_slow_build: false,
         };
         replay.load_settings();
         replay.pause_or_resume();
-        Ok(replay)
+        replay
     }
 
     /// The recorder.
@@ -160,22 +168,11 @@ impl InstantReplay {
         self.strings = strings;
     }
 
-    /// The player's settings.
-    pub fn settings(&self) -> PlayerSettings {
-        self.settings
-    }
-
-    /// Applies and stores the player's settings, for a game with an options menu of its own.
-    ///
-    /// A value that the recorder refuses changes nothing. If the settings cannot be stored they
-    /// last for this run, with a warning.
-    pub fn set_settings(&mut self, settings: PlayerSettings) -> Result<()> {
-        self.apply_settings(settings)?;
-        self.show_settings();
-        if let Err(cause) = self.platform.rewrite_settings(settings) {
-            self.warn_of_settings(Label::SettingsNotStored, &cause);
-        }
-        Ok(())
+    /// Stops recording during the game's own menus, or starts again. Unlike a pause of the recorder
+    /// itself, this holds whatever the overlay and the player's settings do meanwhile.
+    pub fn set_paused(&mut self, is_paused: bool) {
+        self.is_paused = is_paused;
+        self.pause_or_resume();
     }
 
     /// Whether the overlay is open.
@@ -185,24 +182,37 @@ impl InstantReplay {
 
     /// Changes a [variable](ReplayOptions::variable) for the saves to come.
     pub fn set_variable(&mut self, name: impl Into<String>, value: impl Into<String>) {
-        recipe::lock(&self.recipe).set_variable(name.into(), value.into());
+        // A conversion may panic, and the panic hook takes this lock.
+        let (name, value) = (name.into(), value.into());
+        recipe::lock(&self.recipe).set_variable(name, value);
     }
 
-    /// Saves the [last seconds](ReplayOptions::quick_save) with no overlay. It does nothing while
-    /// an earlier quick save is running, so a held key gives one file.
+    /// Saves the [last seconds](ReplayOptions::quick_save) with no overlay, in the format that the
+    /// player last chose there. It does nothing while an earlier quick save is running, so a held key
+    /// gives one file.
     pub fn quick_save(&mut self) {
         if !self.saves.has(Asker::QuickSave) {
             let clip = self.recorder.clip().last(self.quick_save);
-            self.check_for_slow_build(&clip);
-            self.saves.push(self.order(Asker::QuickSave, &clip));
+            let choices = self.editor().map_or(self.choices, Editor::choices);
+            self.save_unedited(Asker::QuickSave, &clip, choices.prefers_video());
         }
     }
 
     /// Saves a clip under the configured folder, name and options. Saves run in turn, and each ends
     /// in one [`ReplayEvent::Saved`] or [`ReplayEvent::SaveFailed`].
     pub fn save(&mut self, clip: &Clip) {
-        self.check_for_slow_build(clip);
-        self.saves.push(self.order(Asker::Game, clip));
+        self.save_unedited(Asker::Game, clip, false);
+    }
+
+    /// Like [`save`](Self::save), as a video. It fails unless the game has
+    /// [enabled video](ReplayOptions::video).
+    #[cfg(feature = "video")]
+    pub fn save_video(&mut self, clip: &Clip) {
+        if recipe::lock(&self.recipe).has_video() {
+            self.save_unedited(Asker::Game, clip, true);
+        } else {
+            self.end_save(Asker::Game, Err(Error::invalid("format", "video is not enabled")));
+        }
     }
 
     /// Whether a save is running or waiting.
@@ -212,11 +222,7 @@ impl InstantReplay {
 
     /// Tells the player why frames cannot be captured. The same cause is told only once in a row.
     pub fn report(&mut self, cause: &impl Display) {
-        let cause = cause.to_string();
-        if cause != self.last_report {
-            self.warn(Label::CaptureFailed, &cause);
-            self.last_report = cause;
-        }
+        self.warn_once(Label::CaptureFailed, cause);
     }
 
     /// Under a [host](Self::with_host), encodes about one more frame and says whether there is more
@@ -234,6 +240,7 @@ impl InstantReplay {
         while let Some((asker, result)) = self.saves.advance(&*self.platform, true) {
             self.end_save(asker, result);
         }
+        self.platform.finish();
         mem::take(&mut self.events)
     }
 
@@ -248,10 +255,18 @@ impl InstantReplay {
         }
     }
 
-    pub(super) fn order(&self, asker: Asker, clip: &Clip) -> Order {
+    fn save_unedited(&mut self, asker: Asker, clip: &Clip, is_video: bool) {
+        self.check_for_slow_build(clip);
+        let (name, options) = self.name_and_options(is_video);
+        let clip =
+            if is_video { clip.clone() } else { recipe::lock(&self.recipe).sized_for_gif(clip) };
+        self.saves.push(Order { asker, clip, name, options });
+    }
+
+    pub(super) fn name_and_options(&self, is_video: bool) -> (PathBuf, GifOptions) {
         let (timestamp, recipe) = (self.platform.timestamp(), recipe::lock(&self.recipe));
-        let (name, options) = (recipe.file_name(&timestamp), recipe.options(&timestamp));
-        Order { asker, clip: clip.clone(), name, options }
+        let options = recipe.options(&timestamp, is_video);
+        (recipe.file_name(&timestamp, &options), options)
     }
 
     pub(super) fn end_save(&mut self, asker: Asker, result: Result<SavedReplay>) {
@@ -277,6 +292,15 @@ impl InstantReplay {
         let text = self.strings.fill(label, cause);
         self.events.push(ReplayEvent::Warning(text.clone()));
         self.toast(Notice::error(text));
+    }
+
+    /// For a fault that may come again in every frame.
+    pub(super) fn warn_once(&mut self, label: Label, cause: impl Display) {
+        let cause = cause.to_string();
+        if cause != self.last_report {
+            self.warn(label, &cause);
+            self.last_report = cause;
+        }
     }
 
     pub(super) fn toast(&mut self, notice: Notice) {
@@ -309,64 +333,13 @@ impl InstantReplay {
             }
         }
     }
-
-    pub(super) fn show_settings(&mut self) {
-        if let Some(Session { editor, .. }) = &mut self.session
-            && editor.settings() != self.settings
-        {
-            *editor = editor.clone().with_settings(self.settings);
-        }
-    }
-
-    fn load_settings(&mut self) {
-        let loaded = self.platform.read_settings().and_then(|text| {
-            self.apply_settings(text.read(self.settings)?).map_err(|error| error.to_string())?;
-            Ok(text.unknown_key())
-        });
-        match loaded {
-            Ok(None) => {}
-            Ok(Some(key)) => self.warn_of_settings(Label::SettingsUnknownKey, &key),
-            Err(cause) => self.warn_of_settings(Label::SettingsBroken, &cause),
-        }
-    }
-
-    fn apply_settings(&mut self, settings: PlayerSettings) -> Result<()> {
-        let fps = self.recorder.fps();
-        self.recorder.set_fps(settings.fps)?;
-        if let Err(error) = self.recorder.set_budget_bytes(settings.budget_bytes) {
-            self.recorder.set_fps(fps)?;
-            return Err(error);
-        }
-        self.settings = settings;
-        self.forget_if_disabled();
-        self.pause_or_resume();
-        Ok(())
-    }
-
-    fn warn_of_settings(&mut self, label: Label, cause: &str) {
-        self.warn(label, format!("{}: {cause}", self.platform.settings_name()));
-    }
-
-    /// An open overlay keeps the replay, so that the player can turn recording on again.
-    pub(super) fn forget_if_disabled(&mut self) {
-        if !self.settings.enabled && !self.is_open() {
-            self.recorder.clear();
-        }
-    }
-
-    pub(super) fn pause_or_resume(&mut self) {
-        if self.is_open() || !self.settings.enabled {
-            self.holds_pause |= !self.recorder.is_paused();
-            self.recorder.pause();
-        } else if mem::take(&mut self.holds_pause) {
-            self.recorder.resume();
-        }
-    }
 }
 
 impl Drop for InstantReplay {
     fn drop(&mut self) {
         self.finish();
+        // The platform waits for their threads, which stop only when these are gone.
+        (self.session, self.revealing) = (None, None);
     }
 }
 

@@ -28,7 +28,7 @@ pub trait ReplayHost: Send + Sync + 'static {
     /// Keeps the player's settings for the next run.
     fn store_settings(&self, text: &str) -> io::Result<()>;
 
-    /// Gives the player a GIF: when it is finished, and again if the player asks for it.
+    /// Gives the player a GIF, or a video as its name says: when it is finished, and again if the player asks for it.
     fn deliver(&self, file_name: &str, gif: &[u8]) -> io::Result<()>;
 }
 

@@ -1,12 +1,18 @@
 //! The developer's settings.
 
 use std::{
+    fmt, io,
+    panic::AssertUnwindSafe,
     path::{Path, PathBuf},
+    sync::{Arc, Mutex},
     time::Duration,
 };
 
-use super::strings::Strings;
-use crate::{GifOptions, RecorderBuilder};
+use super::{recipe::Recipe, strings::Strings};
+use crate::{
+    GifOptions, Recorder, RecorderBuilder,
+    error::{Error, Result},
+};
 
 /// What the game's developer chooses about an [`InstantReplay`](super::InstantReplay), which checks it when it
 /// starts.
@@ -33,15 +39,37 @@ pub struct ReplayOptions {
     pub(crate) recorder: RecorderBuilder,
     pub(crate) recording: bool,
     pub(crate) gif: GifOptions,
+    #[cfg(feature = "video")]
+    pub(crate) video: Option<Arc<dyn crate::Format>>,
     pub(crate) folder: Option<PathBuf>,
     pub(crate) settings_file: Option<PathBuf>,
     pub(crate) file_name: String,
     pub(crate) variables: Vec<(String, String)>,
     pub(crate) quick_save: Duration,
     pub(crate) save_on_panic: bool,
+    pub(crate) attachments: Vec<Attachment>,
     pub(crate) strings: Strings,
     pub(crate) size_caps: Vec<(String, u64)>,
     pub(crate) button: Option<String>,
+}
+
+/// A file for a crash report.
+#[derive(Clone)]
+#[cfg_attr(
+    any(not(feature = "native"), target_family = "wasm"),
+    expect(dead_code, reason = "only a desktop has a panic hook")
+)]
+pub(crate) struct Attachment {
+    pub name: String,
+    pub read: Arc<AssertUnwindSafe<Box<ReadAttachment>>>,
+}
+
+type ReadAttachment = dyn Fn() -> io::Result<Vec<u8>> + Send + Sync;
+
+impl fmt::Debug for Attachment {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Attachment").field(&self.name).finish()
+    }
 }
 
 impl Default for ReplayOptions {
@@ -51,12 +79,15 @@ impl Default for ReplayOptions {
             recorder: RecorderBuilder::default(),
             recording: true,
             gif: GifOptions::default(),
+            #[cfg(feature = "video")]
+            video: None,
             folder: None,
             settings_file: None,
             file_name: "{project_name}-{timestamp}".into(),
             variables: Vec::new(),
             quick_save: Duration::from_secs(8),
             save_on_panic: false,
+            attachments: Vec::new(),
             strings: Strings::default(),
             size_caps: Vec::new(),
             button: None,
@@ -87,6 +118,17 @@ impl ReplayOptions {
         Self { gif, ..self }
     }
 
+    /// Lets the player choose between a GIF and a video in this format, such as
+    /// `gifreplay_video::Mp4`, and records [for video](RecorderBuilder::for_video). A later call to
+    /// [`recorder`](Self::recorder) replaces those settings.
+    ///
+    /// A video takes the watermark, comment and quality that [`gif`](Self::gif) sets. Its sound comes
+    /// from [`Recorder::sound_input`]. GIFs start at 640 pixels wide.
+    #[cfg(feature = "video")]
+    pub fn video(self, format: impl crate::Format) -> Self {
+        Self { video: Some(Arc::new(format)), recorder: self.recorder.for_video(), ..self }
+    }
+
     /// Sets where GIFs go. The default is `replays` in the game's user data folder.
     pub fn folder(self, folder: impl AsRef<Path>) -> Self {
         Self { folder: Some(folder.as_ref().into()), ..self }
@@ -100,7 +142,7 @@ impl ReplayOptions {
 
     /// Sets the template of a GIF's name. The default is `{project_name}-{timestamp}`.
     ///
-    /// It may also use any [`variable`](Self::variable), and `.gif` is added if it is missing. A `/`
+    /// It may also use any [`variable`](Self::variable), and the format's extension is added. A `/`
     /// in the template makes a subfolder. In a value it becomes `_`, as does anything else that some
     /// system forbids in a name, so no value can move a file out of its folder.
     pub fn file_name(self, template: impl Into<String>) -> Self {
@@ -126,6 +168,22 @@ impl ReplayOptions {
         Self { save_on_panic, ..self }
     }
 
+    /// Adds a file to each [crash report](Self::save_on_panic), such as the game's log or its input
+    /// tape. With the name `game.log`, it is saved beside `boss.gif` as `boss.game.log`.
+    ///
+    /// `read` runs on another thread, just after the panic. Under `panic = "abort"` the panicking
+    /// thread never lets go of its locks, so `read` should not wait for one.
+    pub fn attach(
+        mut self,
+        name: impl Into<String>,
+        read: impl Fn() -> io::Result<Vec<u8>> + Send + Sync + 'static,
+    ) -> Self {
+        let read: Box<ReadAttachment> = Box::new(read);
+        self.attachments
+            .push(Attachment { name: name.into(), read: AssertUnwindSafe(read).into() });
+        self
+    }
+
     /// Offers the player a size cap of the game's own, such as its forum's, ahead of the sites'.
     pub fn size_cap(mut self, name: impl Into<String>, max_bytes: u64) -> Self {
         self.size_caps.push((name.into(), max_bytes));
@@ -141,5 +199,17 @@ impl ReplayOptions {
     /// Replaces the words that the player sees.
     pub fn strings(self, strings: Strings) -> Self {
         Self { strings, ..self }
+    }
+
+    /// Checks the options, and makes what every platform needs of them.
+    pub(super) fn start(&self) -> Result<(Recorder, Arc<Mutex<Recipe>>)> {
+        if self.quick_save.is_zero() {
+            return Err(Error::invalid("quick save", "it must last longer than zero"));
+        }
+        if let Some((name, _)) = self.size_caps.iter().find(|&&(_, bytes)| bytes == 0) {
+            return Err(Error::invalid("size cap", format_args!("\"{name}\" allows no bytes")));
+        }
+        let recipe = Arc::new(Mutex::new(Recipe::new(self)?));
+        Ok((self.recorder.clone().build()?, recipe))
     }
 }

@@ -26,7 +26,7 @@ impl InstantReplay {
             if let Some((Asker::Overlay, progress)) = self.saves.progress() {
                 session.editor.set_progress(progress);
             }
-            session.update().unwrap_or_else(|error| self.report(&error));
+            session.update().unwrap_or_else(|error| self.warn_once(Label::PreviewFailed, error));
         }
         self.work();
         if let Some(result) = self.revealing.as_mut().and_then(|task| task.poll()) {
@@ -56,10 +56,13 @@ impl InstantReplay {
         buttons.extend(self.platform.can_copy().then_some(EditorControl::Copy));
         let mut editor = Editor::new(&clip)
             .with_last(self.quick_save)
-            .with_settings(self.settings)
+            .with_settings(self.shown_settings())
             .with_caps(&caps)
             .with_result_buttons(&buttons)
             .with_choices(self.choices);
+        if recipe::lock(&self.recipe).has_video() {
+            editor = editor.with_video();
+        }
         if let Some(width) = self.pixel_art_played_width(&clip) {
             editor = editor.with_pixel_art(width);
         }
@@ -123,6 +126,7 @@ impl InstantReplay {
         Some(match self.editor()?.phase() {
             EditorPhase::Saving(_) => (EditorControl::Cancel, Label::Cancel),
             EditorPhase::Saved => (EditorControl::Reveal, self.platform.reveal_label()),
+            _ if self.editor()?.selection().is_video => (EditorControl::Save, Label::SaveVideo),
             _ => (EditorControl::Save, Label::Save),
         })
     }
@@ -136,7 +140,10 @@ impl InstantReplay {
     pub fn option_text(&self, value: ChoiceValue) -> (String, Option<String>) {
         let text = self.strings.value(value);
         match value {
-            ChoiceValue::Cap(Some(site)) => (text, Some(self.strings.bytes(site.bytes()))),
+            ChoiceValue::Cap(Some(_)) => {
+                let is_video = self.editor().is_some_and(|editor| editor.selection().is_video);
+                (text, value.max_bytes(is_video).map(|bytes| self.strings.bytes(bytes)))
+            }
             ChoiceValue::GameCap { index, .. } => match self.size_caps.get(index) {
                 Some((name, _)) => (name.clone(), Some(text)),
                 None => (text, None),
@@ -208,16 +215,19 @@ impl InstantReplay {
         let Some(request) = act(&mut session.editor) else { return };
         match (request, session.saved.clone()) {
             (EditorRequest::Estimate, _) => {
-                let options = recipe::lock(&self.recipe).options("");
+                let is_video = session.editor.selection().is_video;
+                let options = recipe::lock(&self.recipe).options("", is_video);
                 let started = session.estimate(&*self.platform, options);
-                started.unwrap_or_else(|error| self.report(&error));
+                started.unwrap_or_else(|error| self.warn_once(Label::PreviewFailed, error));
             }
             (EditorRequest::FindLoop, _) => {
-                session.find_loop(&*self.platform).unwrap_or_else(|error| self.report(&error));
+                let started = session.find_loop(&*self.platform);
+                started.unwrap_or_else(|error| self.warn_once(Label::PreviewFailed, error));
             }
             (EditorRequest::Save, _) => {
                 let (selection, clip) = (session.editor.selection(), session.clip().clone());
-                let Order { asker, name, options, .. } = self.order(Asker::Overlay, &clip);
+                let (asker, (name, options)) =
+                    (Asker::Overlay, self.name_and_options(selection.is_video));
                 match selection.apply(&clip, options) {
                     Ok((clip, options)) => self.saves.push(Order { asker, clip, name, options }),
                     Err(error) => self.end_save(asker, Err(error)),
@@ -225,11 +235,8 @@ impl InstantReplay {
             }
             (EditorRequest::Cancel, _) => self.saves.cancel_overlays(),
             (EditorRequest::ApplySettings, _) => {
-                let settings = session.editor.settings();
-                if let Err(error) = self.set_settings(settings) {
-                    self.warn(Label::SettingsNotStored, error);
-                    self.show_settings();
-                }
+                let shown = session.editor.settings();
+                self.take_shown_settings(shown);
             }
             (EditorRequest::Close, _) => self.close(),
             (EditorRequest::Reveal, Some(saved)) => match self.platform.reveal(&saved) {

@@ -2,8 +2,10 @@
 
 use std::{collections::VecDeque, io, ops::Range, path::PathBuf, time::Duration};
 
-use super::{reports::SavedReplay, settings::SettingsText, strings::Label};
-use crate::{Clip, GifOptions, PlayerSettings, Recorder, SaveForecast, error::Result};
+use super::{reports::SavedReplay, settings_text::SettingsText, strings::Label};
+use crate::{
+    Clip, GifOptions, PlayerSettings, Recorder, RecorderBuilder, SaveForecast, error::Result,
+};
 
 /// Does a little of an estimate or a loop search at each call, and at last gives the answer.
 pub(crate) type Query = Box<dyn FnMut() -> Result<Option<Answer>> + Send>;
@@ -73,6 +75,9 @@ pub(crate) trait Platform: Send + Sync {
         false
     }
 
+    /// Waits for work of its own, such as a crash report.
+    fn finish(&self) {}
+
     /// Whether work advances only when it is polled.
     fn needs_polling(&self) -> bool;
 }
@@ -87,6 +92,7 @@ impl dyn Platform {
         let text = self.read_settings()?;
         let old = text.read(settings)?;
         let recorder = Recorder::builder().fps(old.fps).budget_bytes(old.budget_bytes);
+        let recorder = old.seconds.into_iter().fold(recorder, RecorderBuilder::seconds);
         recorder.build().map_err(|error| error.to_string())?;
         self.store_settings(&text.rewritten(settings))
     }

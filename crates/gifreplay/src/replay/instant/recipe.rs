@@ -9,21 +9,23 @@ use std::{
 
 use super::options::ReplayOptions;
 use crate::{
-    GifOptions,
+    Clip, GifOptions,
     error::{Error, Result},
+    replay::editor::GIF_WIDTH,
     template::Template,
 };
 
 const TIMESTAMP: &str = "timestamp";
 /// Leaves room for an extension and a number within the usual limit of 255 bytes.
 const MAX_BYTES: usize = 200;
-const EXTENSION: &str = ".gif";
 
 /// Gives each save its file name and its options.
 #[derive(Clone, Debug)]
 pub(crate) struct Recipe {
     file_name: FileName,
     gif: GifOptions,
+    /// The same with the video's format, if the game has one.
+    video: Option<GifOptions>,
     variables: BTreeMap<String, String>,
 }
 
@@ -34,8 +36,16 @@ impl Recipe {
         variables.extend(options.variables.iter().cloned());
         let known: Vec<&str> = variables.keys().map(String::as_str).chain([TIMESTAMP]).collect();
         let file_name = FileName::parse(&options.file_name, &known)?;
-        let recipe = Self { file_name, gif: options.gif.clone(), variables };
-        recipe.options("").validate()?;
+        #[cfg(feature = "video")]
+        let video = options.video.clone().map(|format| {
+            let mut video = options.gif.clone();
+            video.format = Some(format);
+            video
+        });
+        #[cfg(not(feature = "video"))]
+        let video = None;
+        let recipe = Self { file_name, gif: options.gif.clone(), video, variables };
+        recipe.options("", false).validate()?;
         Ok(recipe)
     }
 
@@ -43,13 +53,34 @@ impl Recipe {
         self.variables.insert(name, value);
     }
 
-    /// A path inside the replays folder.
-    pub fn file_name(&self, timestamp: &str) -> PathBuf {
-        self.file_name.expand(|name| self.variables.get(name).map_or(timestamp, |set| set).into())
+    #[cfg(all(feature = "native", not(target_family = "wasm")))]
+    pub fn variables(&self) -> impl Iterator<Item = (&String, &String)> {
+        self.variables.iter()
     }
 
-    pub fn options(&self, timestamp: &str) -> GifOptions {
-        let stamped = self.gif.clone().timestamp(timestamp);
+    pub fn has_video(&self) -> bool {
+        self.video.is_some()
+    }
+
+    /// The clip for a GIF that no editor has sized. It is as wide as the overlay would start it.
+    pub fn sized_for_gif(&self, clip: &Clip) -> Clip {
+        let is_too_wide = self.has_video() && clip.width() > GIF_WIDTH;
+        is_too_wide
+            .then(|| clip.with_width(GIF_WIDTH).ok())
+            .flatten()
+            .unwrap_or_else(|| clip.clone())
+    }
+
+    /// A path inside the replays folder.
+    pub fn file_name(&self, timestamp: &str, options: &GifOptions) -> PathBuf {
+        let value_of = |name: &str| self.variables.get(name).map_or(timestamp, |set| set).into();
+        self.file_name.expand(value_of, options.extension())
+    }
+
+    /// Those for a video only if the game has a format for it.
+    pub fn options(&self, timestamp: &str, is_video: bool) -> GifOptions {
+        let options = self.video.as_ref().filter(|_| is_video).unwrap_or(&self.gif);
+        let stamped = options.clone().timestamp(timestamp);
         self.variables.iter().fold(stamped, |options, (name, value)| options.variable(name, value))
     }
 }
@@ -65,7 +96,7 @@ struct FileName(Vec<Template>);
 
 impl FileName {
     pub fn parse(template: &str, known: &[&str]) -> Result<Self> {
-        let parts = template.strip_suffix(EXTENSION).unwrap_or(template).split(['/', '\\']);
+        let parts = template.strip_suffix(".gif").unwrap_or(template).split(['/', '\\']);
         if parts.clone().any(|part| matches!(part, "" | "." | "..")) {
             let reason = format_args!("\"{template}\" is not a name inside the replays folder");
             return Err(Error::invalid("file name", reason));
@@ -74,10 +105,10 @@ impl FileName {
     }
 
     /// A relative path with no `..` in it.
-    pub fn expand(&self, value_of: impl Fn(&str) -> String) -> PathBuf {
+    pub fn expand(&self, value_of: impl Fn(&str) -> String, extension: &str) -> PathBuf {
         let parts = self.0.iter().map(|part| safe_name(&part.expand(&value_of)));
         let mut path = parts.collect::<PathBuf>().into_os_string();
-        path.push(EXTENSION);
+        path.push(format!(".{extension}"));
         path.into()
     }
 }
@@ -107,7 +138,7 @@ mod tests {
     use super::*;
 
     fn expand(template: &str, value: &str) -> PathBuf {
-        FileName::parse(template, &["a"]).unwrap().expand(|_| value.into())
+        FileName::parse(template, &["a"]).unwrap().expand(|_| value.into(), "gif")
     }
 
     #[test]

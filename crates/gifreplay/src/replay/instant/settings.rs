@@ -1,85 +1,96 @@
-//! The player's settings as TOML.
+//! The player's settings at work: loaded at the start, applied to the recorder, and stored.
 
-use toml_edit::{DocumentMut, Item, Value};
+use std::mem;
 
-use crate::PlayerSettings;
+use super::{controller::InstantReplay, session::Session, strings::Label};
+use crate::{PlayerSettings, Recorder, error::Result};
 
-const VERSION: i64 = 1;
-const KEYS: [&str; 4] = ["version", "enabled", "fps", "budget_mb"];
-const MEGABYTE: f64 = 1e6;
-const NEW_FILE: &str = "\
-# Instant replay. A key that is left out takes the game's own value.
-version = 1
-";
+impl InstantReplay {
+    /// The player's settings.
+    pub fn settings(&self) -> PlayerSettings {
+        self.settings
+    }
 
-/// A settings file, with its comments and unknown keys, which a rewrite keeps.
-/// Errors are causes for the player to read.
-pub(super) struct SettingsText(DocumentMut);
+    /// Applies and stores the player's settings, for a game with an options menu of its own.
+    ///
+    /// A value that the recorder refuses changes nothing. If the settings cannot be stored they
+    /// last for this run, with a warning.
+    pub fn set_settings(&mut self, settings: PlayerSettings) -> Result<()> {
+        self.apply_settings(settings)?;
+        self.show_settings();
+        if let Err(cause) = self.platform.rewrite_settings(settings) {
+            self.warn_of_settings(Label::SettingsNotStored, &cause);
+        }
+        Ok(())
+    }
 
-impl SettingsText {
-    /// `None` is a file that does not exist yet.
-    pub fn parse(text: Option<&str>) -> Result<Self, String> {
-        let text = text.unwrap_or(NEW_FILE);
-        let document: DocumentMut = text.parse().map_err(|error: toml_edit::TomlError| {
-            let before = error.span().and_then(|span| text.get(..span.start)).unwrap_or("");
-            format!("line {}: {}", before.matches('\n').count() + 1, error.message())
-        })?;
-        match document.get("version").map_or(Some(VERSION), Item::as_integer) {
-            Some(VERSION) => Ok(Self(document)),
-            Some(newer) if newer > VERSION => {
-                Err(format!("it is version {newer}, and this game reads version {VERSION}"))
-            }
-            _ => Err(format!("version must be {VERSION}")),
+    fn show_settings(&mut self) {
+        let shown = self.shown_settings();
+        if let Some(Session { editor, .. }) = &mut self.session
+            && editor.settings() != shown
+        {
+            *editor = editor.clone().with_settings(shown);
         }
     }
 
-    pub fn read(&self, defaults: PlayerSettings) -> Result<PlayerSettings, String> {
-        let enabled = self.value("enabled", "true or false", Item::as_bool)?;
-        let number = |key| self.value(key, "a number above zero", positive_number);
-        let budget = number("budget_mb")?.map(|megabytes| (megabytes * MEGABYTE + 0.5) as u64);
-        Ok(PlayerSettings::new(
-            enabled.unwrap_or(defaults.enabled),
-            number("fps")?.unwrap_or(defaults.fps),
-            budget.unwrap_or(defaults.budget_bytes),
-        ))
+    /// The settings, with the length that is in force even if the player has picked none.
+    pub(super) fn shown_settings(&self) -> PlayerSettings {
+        PlayerSettings { seconds: Some(self.recorder.seconds()), ..self.settings }
     }
 
-    /// Names the first key that means nothing, which may be a slip of the hand.
-    pub fn unknown_key(&self) -> Option<String> {
-        let (key, _) = self.0.iter().find(|(key, _)| !KEYS.contains(key))?;
-        Some(format!("the key {key:?} is ignored; the known ones are: {}", KEYS.join(", ")))
-    }
-
-    pub fn rewritten(mut self, settings: PlayerSettings) -> String {
-        self.set("version", VERSION.into());
-        self.set("enabled", settings.enabled.into());
-        self.set("fps", number(settings.fps));
-        self.set("budget_mb", number(settings.budget_bytes as f64 / MEGABYTE));
-        self.0.to_string()
-    }
-
-    fn value<T>(
-        &self,
-        key: &str,
-        wanted: &str,
-        read: fn(&Item) -> Option<T>,
-    ) -> Result<Option<T>, String> {
-        self.0.get(key).map(|item| read(item).ok_or(format!("{key} must be {wanted}"))).transpose()
-    }
-
-    fn set(&mut self, key: &str, mut value: Value) {
-        if let Some(old) = self.0.get(key).and_then(Item::as_value) {
-            *value.decor_mut() = old.decor().clone();
+    /// Applies and stores what the editor shows. A length that was left alone stays the game's.
+    pub(super) fn take_shown_settings(&mut self, mut shown: PlayerSettings) {
+        if shown.seconds == self.shown_settings().seconds {
+            shown.seconds = self.settings.seconds;
         }
-        self.0[key] = Item::Value(value);
+        if let Err(error) = self.set_settings(shown) {
+            self.warn(Label::SettingsNotStored, error);
+            self.show_settings();
+        }
     }
-}
 
-fn positive_number(item: &Item) -> Option<f64> {
-    let number = item.as_float().or(item.as_integer().map(|whole| whole as f64))?;
-    (number.is_finite() && number > 0.0).then_some(number)
-}
+    pub(super) fn load_settings(&mut self) {
+        let loaded = self.platform.read_settings().and_then(|text| {
+            self.apply_settings(text.read(self.settings)?).map_err(|error| error.to_string())?;
+            Ok(text.unknown_key())
+        });
+        match loaded {
+            Ok(None) => {}
+            Ok(Some(key)) => self.warn_of_settings(Label::SettingsUnknownKey, &key),
+            Err(cause) => self.warn_of_settings(Label::SettingsBroken, &cause),
+        }
+    }
 
-fn number(value: f64) -> Value {
-    if value.fract() == 0.0 { (value as i64).into() } else { value.into() }
+    fn apply_settings(&mut self, settings: PlayerSettings) -> Result<()> {
+        let seconds = settings.seconds.unwrap_or(self.own_seconds);
+        // These two are checked first, so that a refusal changes nothing.
+        Recorder::builder().fps(settings.fps).seconds(seconds).build()?;
+        self.recorder.set_budget_bytes(settings.budget_bytes)?;
+        self.recorder.set_fps(settings.fps)?;
+        self.recorder.set_seconds(seconds)?;
+        self.settings = settings;
+        self.forget_if_disabled();
+        self.pause_or_resume();
+        Ok(())
+    }
+
+    fn warn_of_settings(&mut self, label: Label, cause: &str) {
+        self.warn(label, format!("{}: {cause}", self.platform.settings_name()));
+    }
+
+    /// An open overlay keeps the replay, so that the player can turn recording on again.
+    pub(super) fn forget_if_disabled(&mut self) {
+        if !self.settings.enabled && !self.is_open() {
+            self.recorder.clear();
+        }
+    }
+
+    pub(super) fn pause_or_resume(&mut self) {
+        if self.is_open() || self.is_paused || !self.settings.enabled {
+            self.holds_pause |= !self.recorder.is_paused();
+            self.recorder.pause();
+        } else if mem::take(&mut self.holds_pause) {
+            self.recorder.resume();
+        }
+    }
 }

@@ -82,6 +82,13 @@ labels! {
     Copy = "Copy",
     Copied = "Copied. Paste it into a chat",
     CopyFailed = "Could not copy: {}",
+    Length = "Length",
+    Endless = "No limit",
+    Format = "Format",
+    Gif = "GIF",
+    Video = "Video",
+    SaveVideo = "Save video",
+    PreviewFailed = "Could not preview: {}",
 }
 
 /// The overlay's words: English, until a game replaces them.
@@ -129,6 +136,8 @@ impl Strings {
             Choice::Shape => Label::Shape,
             Choice::Speed => Label::Speed,
             Choice::Loop => Label::Loop,
+            Choice::Length => Label::Length,
+            Choice::Format => Label::Format,
         })
     }
 
@@ -148,6 +157,10 @@ impl Strings {
             ChoiceValue::Loop(LoopStyle::AsItIs) => self.get(Label::AsItIs).into(),
             ChoiceValue::Loop(LoopStyle::Find) => self.get(Label::FindLoop).into(),
             ChoiceValue::Loop(LoopStyle::PingPong) => self.get(Label::PingPong).into(),
+            ChoiceValue::Seconds(f64::INFINITY) => self.get(Label::Endless).into(),
+            ChoiceValue::Seconds(seconds) => self.fill(Label::Seconds, self.short_number(seconds)),
+            ChoiceValue::Gif => self.get(Label::Gif).into(),
+            ChoiceValue::Video => self.get(Label::Video).into(),
         }
     }
 

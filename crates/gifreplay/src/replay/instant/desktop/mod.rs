@@ -1,18 +1,19 @@
 //! Instant replay on a desktop: its folders, its settings file, its clipboard and its threads.
 
+mod crash;
 mod panic;
 
 use std::{
     env,
-    fs::File,
+    fs::{self, File},
     io::{self, ErrorKind, Read, Write},
     path::{self, Path, PathBuf},
-    sync::Arc,
-    thread::{self, JoinHandle},
+    sync::{Arc, Mutex},
 };
 
 use etcetera::{BaseStrategy, base_strategy::choose_native_strategy};
 
+use self::crash::CrashReporter;
 use super::{
     controller::InstantReplay,
     options::ReplayOptions,
@@ -20,6 +21,7 @@ use super::{
     recipe::safe_name,
     reports::SavedReplay,
     strings::Label,
+    threads::Threads,
 };
 use crate::{
     Clip, Destination, GifOptions, PendingFile, Saving,
@@ -48,15 +50,20 @@ impl InstantReplay {
             Some(path) => absolute(path)?,
             None => system()?.config_dir().join(&name).join("gifreplay.toml"),
         };
-        let on_panic = options.save_on_panic.then_some(options.quick_save);
-        let desktop = Desktop { folder: folder.clone(), settings_file, ..Desktop::default() };
-        let replay = Self::on_platform(options, Box::new(desktop))?;
-        if let Some(last) = on_panic {
-            let (buffer, recipe) =
-                (replay.recorder().snapshot_handle(), Arc::downgrade(&replay.recipe));
-            panic::install(panic::LastSeconds { buffer, recipe, folder, last, timestamp });
+        let mut desktop = Desktop { folder, settings_file, ..Desktop::default() };
+        let (recorder, recipe) = options.start()?;
+        if options.save_on_panic {
+            let reporter = desktop.crash_reporter.insert(Arc::new(CrashReporter {
+                buffer: recorder.snapshot_handle(),
+                recipe: recipe.clone(),
+                folder: desktop.folder.join("crashes"),
+                last: options.quick_save,
+                attachments: options.attachments.clone(),
+                recent: Mutex::default(),
+            }));
+            panic::watch(reporter);
         }
-        Ok(replay)
+        Ok(Self::on_platform(options, recorder, recipe, Box::new(desktop)))
     }
 }
 
@@ -78,6 +85,9 @@ fn timestamp() -> String {
 struct Desktop {
     folder: PathBuf,
     settings_file: PathBuf,
+    threads: Threads,
+    /// The panic hook reports crashes for as long as this lives.
+    crash_reporter: Option<Arc<CrashReporter>>,
     /// Kept after a copy, since on Linux it is the program that copied which answers each paste.
     #[cfg(not(any(target_os = "android", target_os = "ios")))]
     clipboard: Option<arboard::Clipboard>,
@@ -110,6 +120,10 @@ impl Platform for Desktop {
             let mut file = PendingFile::create(destination)?;
             let path = self.settings_file.clone();
             file.write_all(text.as_bytes()).map_err(|source| Error::File { path, source })?;
+            if let Ok(old) = fs::metadata(&self.settings_file) {
+                // A disk that has no permissions may refuse them.
+                let _ = fs::set_permissions(file.temporary_path(), old.permissions());
+            }
             file.commit()
         };
         store().map(drop).map_err(|error| error.to_string())
@@ -119,24 +133,17 @@ impl Platform for Desktop {
         Ok(Box::new(Some(clip.save(self.folder.join(name), options))))
     }
 
-    fn ask(&self, mut query: Query) -> Result<Task<Answer>> {
-        spawn("estimate", move |is_wanted| {
-            while is_wanted() {
-                if let Some(answer) = query()? {
-                    return Ok(answer);
-                }
-            }
-            Err(Error::Cancelled)
-        })
+    fn ask(&self, query: Query) -> Result<Task<Answer>> {
+        self.threads.ask(query)
     }
 
     fn reveal(&self, saved: &SavedReplay) -> Result<Task<()>> {
         let folder = saved.path.parent().unwrap_or(&self.folder).to_owned();
-        spawn("file manager", move |_| {
-            // The library's own error is a command line and an exit status, which tell a player nothing.
-            let place = format!("the GIF is in {}", folder.display());
-            open::that(&folder).map_err(|error| Error::NoFileManager {
-                source: io::Error::new(error.kind(), place),
+        self.threads.spawn("file manager", move |_| {
+            open::that_detached(&folder).map_err(|error| {
+                // The cause is a command line or an exit status, which tell a player nothing.
+                let place = format!("the file is in {}", folder.display());
+                Error::NoFileManager { source: io::Error::new(error.kind(), place) }
             })
         })
     }
@@ -165,6 +172,12 @@ impl Platform for Desktop {
         writeln!(io::stderr(), "gifreplay: {text}").is_ok()
     }
 
+    fn finish(&self) {
+        if self.crash_reporter.is_some() {
+            panic::wait_for_reports();
+        }
+    }
+
     fn needs_polling(&self) -> bool {
         false
     }
@@ -187,37 +200,6 @@ impl Work<SavedReplay> for Option<Saving> {
 
     fn cancel(&mut self) {
         self.iter().for_each(Saving::cancel);
-    }
-}
-
-struct Background<T> {
-    task: &'static str,
-    thread: Option<JoinHandle<Result<T>>>,
-    _interest: Arc<()>,
-}
-
-/// `work` is given a way to ask whether the task still exists.
-fn spawn<T: Send + 'static>(
-    task: &'static str,
-    work: impl FnOnce(&dyn Fn() -> bool) -> Result<T> + Send + 'static,
-) -> Result<Task<T>> {
-    let interest = Arc::new(());
-    let watch = Arc::downgrade(&interest);
-    let work = move || work(&|| watch.strong_count() > 0);
-    match thread::Builder::new().name(format!("gifreplay-{task}")).spawn(work) {
-        Ok(thread) => Ok(Box::new(Background { task, thread: Some(thread), _interest: interest })),
-        Err(error) => Err(Error::WorkerStopped { task, reason: error.to_string() }),
-    }
-}
-
-impl<T: Send> Work<T> for Background<T> {
-    fn poll(&mut self) -> Option<Result<T>> {
-        self.thread.as_ref()?.is_finished().then(|| self.wait())
-    }
-
-    fn wait(&mut self) -> Result<T> {
-        let panicked = |_| Error::WorkerStopped { task: self.task, reason: "it panicked".into() };
-        self.thread.take().ok_or(Error::Cancelled)?.join().map_err(panicked)?
     }
 }
 

@@ -1,74 +1,89 @@
-//! Saving the last seconds when the game panics.
+//! The panic hook, which starts a crash report for each instant replay that has opted in.
 //!
-//! It happens in the panic hook, since that also runs under `panic = "abort"`, and for a panic on a
-//! thread that does not own the recorder.
+//! A hook runs for a panic on any thread, and before anyone knows whether it will be caught. So it
+//! takes a snapshot, leaves the saving to another thread, and lets the game go on. Reports are
+//! waited for only when the process is about to end: in the hook if the panic aborts, and otherwise
+//! when the instant replay is dropped or the program exits.
 
 use std::{
-    io::{self, Write},
-    panic,
-    path::PathBuf,
-    sync::{Mutex, PoisonError, Weak},
-    thread,
+    ffi::c_int,
+    panic::{self, PanicHookInfo},
+    sync::{Arc, Mutex, MutexGuard, Once, PoisonError, Weak},
+    thread::{self, JoinHandle},
     time::{Duration, Instant},
 };
 
-use crate::{
-    recorder::snapshot::SnapshotHandle,
-    replay::instant::recipe::{self, Recipe},
-};
+use super::crash::CrashReporter;
 
-/// One fault often brings down several threads, and deserves one GIF.
-const SAME_FAULT: Duration = Duration::from_secs(10);
 /// A crashed game must end, even if the disk never answers.
-const LONGEST_SAVE: Duration = Duration::from_secs(120);
+const LONGEST_WAIT: Duration = Duration::from_secs(120);
 
-/// It holds nothing alive, and does nothing once its recorder is gone.
-pub(super) struct LastSeconds {
-    pub buffer: SnapshotHandle,
-    pub recipe: Weak<Mutex<Recipe>>,
-    pub folder: PathBuf,
-    pub last: Duration,
-    pub timestamp: fn() -> String,
+/// The process has one hook, however many instant replays come and go.
+struct Hook {
+    /// The installed hook owns this, so it is gone if the game has since set a hook of its own.
+    installed: Weak<()>,
+    reporters: Vec<Weak<CrashReporter>>,
+    reports: Vec<JoinHandle<()>>,
 }
 
-pub(super) fn install(last_seconds: LastSeconds) {
-    let last_save = Mutex::new(None::<Instant>);
+static HOOK: Mutex<Hook> =
+    Mutex::new(Hook { installed: Weak::new(), reporters: Vec::new(), reports: Vec::new() });
+
+#[expect(unsafe_code, reason = "the standard library has no way to run code at exit")]
+// SAFETY: this is the C standard's signature, and `atexit` may be called with any function.
+unsafe extern "C" {
+    safe fn atexit(function: extern "C" fn()) -> c_int;
+}
+
+fn hook() -> MutexGuard<'static, Hook> {
+    HOOK.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Tells `reporter` of every panic, for as long as it lives.
+pub(super) fn watch(reporter: &Arc<CrashReporter>) {
+    static AT_EXIT: Once = Once::new();
+    AT_EXIT.call_once(|| {
+        atexit(wait_for_reports);
+    });
+    let mut state = hook();
+    state.reporters.retain(|reporter| reporter.strong_count() > 0);
+    state.reporters.push(Arc::downgrade(reporter));
+    // The standard library refuses a new hook from a thread that is unwinding.
+    if state.installed.strong_count() > 0 || thread::panicking() {
+        return;
+    }
+    let token = Arc::new(());
+    state.installed = Arc::downgrade(&token);
+    // A running hook holds the standard library's lock while it takes ours.
+    drop(state);
     let earlier_hook = panic::take_hook();
     panic::set_hook(Box::new(move |info| {
+        let _owned = &token;
         earlier_hook(info);
-        // The save may be waiting for that very thread.
-        if thread::current().name().is_some_and(|name| name.starts_with("gifreplay-")) {
-            return;
-        }
-        // Held throughout, so that a second panic cannot end the process under the first's save.
-        let mut last_save = last_save.lock().unwrap_or_else(PoisonError::into_inner);
-        if last_save.is_none_or(|time| time.elapsed() > SAME_FAULT) {
-            if let Some(outcome) = last_seconds.save() {
-                // `eprintln!` can panic, which in a hook aborts.
-                let _ = writeln!(io::stderr(), "gifreplay: {outcome}");
-            }
-            *last_save = Some(Instant::now());
-        }
+        on_panic(info);
     }));
 }
 
-impl LastSeconds {
-    fn save(&self) -> Option<String> {
-        let recipe = self.recipe.upgrade()?;
-        let clip = self.buffer.clip().filter(|clip| !clip.is_empty())?.last(self.last);
-        let (recipe, timestamp) = (recipe::lock(&recipe).clone(), (self.timestamp)());
-        let path = self.folder.join("crashes").join(recipe.file_name(&timestamp));
-        let (saving, started) = (clip.save(path, recipe.options(&timestamp)), Instant::now());
-        while !saving.is_finished() {
-            if started.elapsed() > LONGEST_SAVE {
-                saving.cancel();
-                return Some("gave up saving the last seconds".into());
-            }
-            thread::sleep(Duration::from_millis(10));
-        }
-        Some(match saving.wait() {
-            Ok(saved) => format!("saved the last seconds to {}", saved.path().display()),
-            Err(error) => format!("could not save the last seconds: {error}"),
-        })
+fn on_panic(info: &PanicHookInfo) {
+    // A report may be waiting for that very thread.
+    if thread::current().name().is_some_and(|name| name.starts_with("gifreplay-")) {
+        return;
+    }
+    let mut state = hook();
+    let Hook { reporters, reports, .. } = &mut *state;
+    reports.retain(|report| !report.is_finished());
+    reports.extend(reporters.iter().filter_map(|reporter| reporter.upgrade()?.start(info)));
+    drop(state);
+    // A panic that leaves a C callback or a destructor aborts too. Only `Debug` tells of those.
+    if cfg!(panic = "abort") || format!("{info:?}").contains("can_unwind: false") {
+        wait_for_reports();
+    }
+}
+
+pub(super) extern "C" fn wait_for_reports() {
+    let started = Instant::now();
+    let is_running = || hook().reports.iter().any(|report| !report.is_finished());
+    while is_running() && started.elapsed() < LONGEST_WAIT {
+        thread::sleep(Duration::from_millis(10));
     }
 }

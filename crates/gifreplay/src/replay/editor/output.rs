@@ -1,0 +1,121 @@
+//! What the handles and the picks come to: the selection, and what is known of its file.
+
+use std::time::Duration;
+
+use super::{
+    choices::{Choice, ChoiceValue, LoopStyle},
+    selection::{Caveat, Crop, LoopSearch, Selection},
+    state::Editor,
+};
+
+/// A recording with less than this share of the chosen rate is worth a warning.
+const ENOUGH_FRAMES: f64 = 0.8;
+
+impl Editor {
+    /// The part of the picture that the chosen shape keeps, unless that is all of it.
+    #[doc(hidden)]
+    pub fn crop(&self) -> Option<Crop> {
+        let ChoiceValue::Shape(shape) = self.rows.value(Choice::Shape) else { return None };
+        let picture = self.trim.outline.size;
+        let crop = Crop::largest(shape?, picture, self.rows.kept.slide)?;
+        ((crop.width, crop.height) != picture).then_some(crop)
+    }
+
+    /// What the player has asked for.
+    #[doc(hidden)]
+    pub fn selection(&self) -> Selection {
+        let lowered = |choice| (self.chosen(choice) > 0).then(|| self.rows.value(choice));
+        Selection {
+            crop: self.crop(),
+            range: match &self.loop_search {
+                LoopSearch::Found(range, _) => range.clone(),
+                _ => self.range(),
+            },
+            width: match lowered(Choice::Size) {
+                Some(ChoiceValue::Size(width, _)) => Some(width),
+                _ => None,
+            },
+            enlarge: match self.rows.value(Choice::Size) {
+                ChoiceValue::Scale(times) => times,
+                _ => 1,
+            },
+            speed: self.number(Choice::Speed),
+            fps: lowered(Choice::Rate).map(|_| self.number(Choice::Rate)),
+            ping_pong: self.rows.value(Choice::Loop) == ChoiceValue::Loop(LoopStyle::PingPong),
+            cap: lowered(Choice::Cap),
+            is_video: self.rows.is_video(),
+        }
+    }
+
+    /// The width and the height that the player has chosen.
+    #[doc(hidden)]
+    pub fn output_size(&self) -> (u32, u32) {
+        let (width, height) = self.cropped_size();
+        match self.rows.value(Choice::Size) {
+            ChoiceValue::Size(width, height) => (width, height),
+            ChoiceValue::Scale(times) => {
+                (width.saturating_mul(times), height.saturating_mul(times))
+            }
+            _ => (width, height),
+        }
+    }
+
+    /// How long the result plays before it repeats.
+    #[doc(hidden)]
+    pub fn output_duration(&self) -> Duration {
+        let Selection { range, speed, ping_pong, .. } = self.selection();
+        let mut time = range.end - range.start;
+        if ping_pong {
+            // The way back leaves out the two end frames.
+            let outline = &self.trim.outline;
+            let second =
+                outline.edges[(outline.frame_at(range.start) + 1).min(outline.frame_count())];
+            let last = outline.edges[outline.nearest_edge(range.end).saturating_sub(1)];
+            time = time.saturating_add(last.saturating_sub(second));
+        }
+        Duration::from_nanos((time.as_nanos() as u64 as f64 / speed) as u64)
+    }
+
+    /// Where "Find a loop" stands.
+    #[doc(hidden)]
+    pub fn loop_search(&self) -> &LoopSearch {
+        &self.loop_search
+    }
+
+    /// The expected file size under the chosen cap, once it is known.
+    pub fn estimate(&self) -> Option<u64> {
+        self.forecast.map(|forecast| forecast.bytes)
+    }
+
+    /// How the result will fall short of what was chosen, to be said before it is saved.
+    #[doc(hidden)]
+    pub fn caveat(&self) -> Option<Caveat> {
+        let (selection, chosen_fps) = (self.selection(), self.number(Choice::Rate));
+        let forecast = self.forecast.unwrap_or_default();
+        let limit = selection.cap.and_then(|cap| cap.max_bytes(selection.is_video));
+        if limit.is_some_and(|limit| forecast.bytes > limit) {
+            return Some(Caveat::OverCap);
+        }
+        let (size, fps) = (forecast.lowered_size, forecast.lowered_fps);
+        if size.is_some() || fps.is_some() || forecast.lowers_quality {
+            return Some(Caveat::CapLowers { size, fps });
+        }
+        let fps = self.trim.outline.fps_within(&selection.range) * selection.speed;
+        if fps < chosen_fps * ENOUGH_FRAMES {
+            return Some(Caveat::FewFrames { fps });
+        }
+        (self.loop_search == LoopSearch::NotFound).then_some(Caveat::NoLoop)
+    }
+
+    pub(super) fn cropped_size(&self) -> (u32, u32) {
+        self.crop().map_or(self.trim.outline.size, |crop| (crop.width, crop.height))
+    }
+
+    /// The chosen speed or rate.
+    pub(super) fn number(&self, choice: Choice) -> f64 {
+        match self.rows.value(choice) {
+            ChoiceValue::Speed(number) | ChoiceValue::Fps(number) => number,
+            _ => 1.0,
+        }
+    }
+}

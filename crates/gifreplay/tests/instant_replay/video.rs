@@ -1,0 +1,94 @@
+//! The choice of GIF or video, with a format whose file only describes what it was asked for.
+
+use std::io::Write;
+
+use gifreplay::{
+    Choice, ChoiceValue, Clip, Format, FormatOptions, FormatTask, Result, SizeCap, Step, Summary,
+};
+
+use super::*;
+
+#[derive(Debug)]
+struct Description;
+
+struct Describing(Clip, FormatOptions);
+
+impl Format for Description {
+    fn extension(&self) -> &'static str {
+        "txt"
+    }
+
+    fn export(&self, clip: Clip, options: FormatOptions) -> Result<Box<dyn FormatTask>> {
+        Ok(Box::new(Describing(clip, options)))
+    }
+
+    fn estimate(&self, clip: Clip, options: FormatOptions) -> Result<Box<dyn FormatTask>> {
+        self.export(clip, options)
+    }
+}
+
+impl FormatTask for Describing {
+    fn step(&mut self, writer: &mut dyn Write) -> Result<Step> {
+        let Self(clip, options) = self;
+        write!(writer, "{} wide, under {:?}", clip.width(), options.max_bytes())?;
+        let size = (clip.width(), clip.height());
+        Ok(Step::Done(Summary::new(77, size, clip.frame_count(), clip.duration(), None)))
+    }
+}
+
+fn played(options: ReplayOptions) -> InstantReplay {
+    let mut replay = InstantReplay::new(options.file_name("boss.gif")).unwrap();
+    for n in 0..3 {
+        let pixels = [n, 0, 200].repeat(1600 * 10);
+        let frame = Frame::rgb(&pixels, 1600, 10).unwrap();
+        replay.recorder_mut().push(frame, FRAME * n.into()).unwrap();
+    }
+    replay
+}
+
+/// The file's name and width, once the one running save has ended.
+fn saved(replay: &mut InstantReplay) -> (String, u32) {
+    let events = replay.finish();
+    let Some(ReplayEvent::Saved(saved)) = events.last() else { panic!("{events:?}") };
+    (saved.path().file_name().unwrap().to_string_lossy().into(), saved.summary().width())
+}
+
+#[test]
+fn the_player_chooses_video_and_quick_saves_follow() {
+    let home = tempfile::tempdir().unwrap();
+    let mut replay = played(options(home.path()).video(Description));
+    replay.quick_save();
+    assert_eq!(saved(&mut replay), ("boss.gif".into(), 640));
+
+    replay.open();
+    replay.choose(Choice::Format, 1);
+    let x = ChoiceValue::Cap(Some(SizeCap::X));
+    let caps = replay.editor().unwrap().options(Choice::Cap);
+    replay.choose(Choice::Cap, caps.iter().position(|&cap| cap == x).unwrap());
+    assert_eq!(replay.option_text(x).1.unwrap(), "512 MB");
+    replay.choose(Choice::Cap, 1);
+    run_until(&mut replay, |replay| replay.editor().unwrap().estimate() == Some(77));
+    assert_eq!(replay.strings().get(replay.main_button().unwrap().1), "Save video");
+    click(&mut replay, EditorControl::Save);
+    assert_eq!(saved(&mut replay), ("boss.txt".into(), 1280));
+    let text = fs::read_to_string(replay.saved_path().unwrap()).unwrap();
+    assert_eq!(text, "1280 wide, under Some(10000000)");
+
+    replay.close();
+    replay.quick_save();
+    assert_eq!(saved(&mut replay), ("boss_001.txt".into(), 1280));
+    replay.save(&replay.recorder().clip());
+    assert_eq!(saved(&mut replay), ("boss_001.gif".into(), 640));
+    replay.save_video(&replay.recorder().clip());
+    assert_eq!(saved(&mut replay), ("boss_002.txt".into(), 1280));
+}
+
+#[test]
+fn a_video_is_refused_unless_the_game_has_enabled_it() {
+    let home = tempfile::tempdir().unwrap();
+    let mut replay = played(options(home.path()));
+    replay.save_video(&replay.recorder().clip());
+    let events = replay.finish();
+    let [ReplayEvent::SaveFailed(cause)] = &events[..] else { panic!("{events:?}") };
+    assert!(cause.contains("video is not enabled") && files(home.path()).is_empty());
+}
