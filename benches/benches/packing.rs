@@ -18,8 +18,13 @@ fn main() {
         group.bench_function("zstd-3", |bencher| {
             bencher.iter(|| rgb.iter().map(|frame| baseline.pack(frame)).sum::<usize>());
         });
-        for (mode, compact) in [("lossless", false), ("compact", true)] {
-            let mut packer = Packer::new(compact);
+        // With no allowance, lossy mode uses JPEG wherever that gains anything.
+        let modes = [
+            ("lossless", Packer::new(false)),
+            ("compact", Packer::new(true)),
+            ("lossy", Packer::lossy(0)),
+        ];
+        for (mode, mut packer) in modes {
             let packed: Vec<_> = images.iter().map(|image| packer.pack(image)).collect();
             group.bench_function(format!("pack-{mode}"), |bencher| {
                 bencher.iter(|| images.iter().map(|image| packer.pack(image).bytes()).sum::<u64>());

@@ -176,6 +176,14 @@ impl Packer {
         Self { encoder, previous: None, chain_len: 0, ledger: Ledger::default(), deltas: None }
     }
 
+    /// A packer in lossy mode, whose frames can be given `allowance` bytes each.
+    #[cfg(all(feature = "video", feature = "internals"))]
+    pub fn lossy(allowance: u64) -> Self {
+        let mut packer = Self::new(false);
+        packer.encoder.set_allowance(allowance);
+        packer
+    }
+
     /// A lossless packer that compresses nothing until its frames take `bytes`.
     pub(crate) fn with_deltas(bytes: u64) -> Self {
         Self { deltas: Some((Image::empty(), bytes)), ..Self::new(false) }
@@ -249,6 +257,16 @@ impl Unpacker {
                 Payload::Compressed(pages) => {
                     self.joined_pages.clear();
                     pages.iter().for_each(|page| self.joined_pages.extend_from_slice(page));
+                    #[cfg(feature = "video")]
+                    if super::codec::decode_jpeg(
+                        &self.joined_pages,
+                        data.width,
+                        data.height,
+                        &mut self.image,
+                    )? {
+                        self.current = Some(frame.clone());
+                        return Ok(&self.image);
+                    }
                     self.decoder.decode(
                         &self.joined_pages,
                         data.width,

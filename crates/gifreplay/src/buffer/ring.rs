@@ -133,6 +133,15 @@ impl Ring {
         self.counted_bytes() + frames.saturating_sub(1) * frame <= room || !self.clips_crowd(room)
     }
 
+    /// The bytes that each frame may take, if the budget is to hold the whole time window.
+    #[cfg(feature = "video")]
+    pub(crate) fn frame_allowance(&self, moment: Moment) -> u64 {
+        // Beside the reserve, as much again is left for sound.
+        let room = self.budget - 2 * (self.budget / RESERVE_SHARE);
+        let frames = self.max_age.saturating_add(CHAIN_SPAN).as_secs_f64() * moment.fps;
+        (room.saturating_sub(self.working.total()) as f64 / frames.max(1.0)) as u64
+    }
+
     /// Whether the frame at `moment` must start a chain.
     pub(crate) fn wants_key(&self, moment: Moment) -> bool {
         let mut predicted_bytes = 0;

@@ -29,6 +29,8 @@ pub struct RecorderBuilder {
     pub(super) budget: u64,
     pub(super) max_gap: Duration,
     pub(super) compact: bool,
+    #[cfg(feature = "video")]
+    pub(super) lossy: bool,
     pub(super) filter: Filter,
     pub(super) when_busy: WhenBusy,
     /// The memory of the sound input's queue, once there is one.
@@ -47,6 +49,8 @@ impl Default for RecorderBuilder {
             budget: 150_000_000,
             max_gap: Duration::from_secs(3),
             compact: false,
+            #[cfg(feature = "video")]
+            lossy: false,
             filter: Filter::default(),
             when_busy: WhenBusy::default(),
             sound_bytes: 0,
@@ -56,10 +60,11 @@ impl Default for RecorderBuilder {
 }
 
 impl RecorderBuilder {
-    /// Settings for saving video: 30 fps, 1280 pixels wide and 200 MB. Later calls can change each.
+    /// Settings for saving video: 30 fps, 1280 pixels wide, 200 MB and [`lossy`](Self::lossy). Later
+    /// calls can change each.
     #[cfg(feature = "video")]
     pub fn for_video(self) -> Self {
-        self.fps(30).max_width(1280).budget_mb(200).compact(true)
+        self.fps(30).max_width(1280).budget_mb(200).lossy(true)
     }
 
     /// Captures a second, from 0.001 to 1000. The default is 20.
@@ -98,6 +103,14 @@ impl RecorderBuilder {
     /// off by more than 3 in 255, and frames of at most 256 colours stay exact. Off by default.
     pub fn compact(self, compact: bool) -> Self {
         Self { compact, ..self }
+    }
+
+    /// Keeps busy scenes as JPEG, when the budget could not otherwise hold all the
+    /// [`seconds`](Self::seconds). Scenes that pack small enough stay as they were, and so do frames
+    /// with alpha or at most 256 colours. Off by default.
+    #[cfg(feature = "video")]
+    pub fn lossy(self, lossy: bool) -> Self {
+        Self { lossy, ..self }
     }
 
     /// How wide frames are shrunk. The default is [`Filter::Smooth`].

@@ -38,13 +38,22 @@ struct WorkingMemory {
 pub(super) struct PackingWorker {
     ring: SharedRing,
     compact: bool,
+    #[cfg(feature = "video")]
+    lossy: bool,
     filter: Filter,
     memory: Option<WorkingMemory>,
 }
 
 impl PackingWorker {
     pub(super) fn new(ring: SharedRing, settings: &RecorderBuilder) -> Self {
-        Self { ring, compact: settings.compact, filter: settings.filter, memory: None }
+        Self {
+            ring,
+            compact: settings.compact,
+            #[cfg(feature = "video")]
+            lossy: settings.lossy,
+            filter: settings.filter,
+            memory: None,
+        }
     }
 
     /// Frees the working memory until the next frame.
@@ -84,6 +93,10 @@ impl PackingWorker {
             scaler.scale(frame, capture, self.filter, scaled);
             scaled.as_frame()
         };
+        #[cfg(feature = "video")]
+        if self.lossy {
+            encoder.set_allowance(lock(&self.ring).frame_allowance(moment));
+        }
         let mut wants_key = lock(&self.ring).wants_key(moment);
         loop {
             let encoded = encoder.encode(frame, wants_key);

@@ -3,6 +3,8 @@
 mod counting;
 #[path = "../recording/footage.rs"]
 mod footage;
+#[cfg(feature = "video")]
+mod video;
 
 use std::{io, time::Duration};
 

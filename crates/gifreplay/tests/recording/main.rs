@@ -3,6 +3,8 @@
 mod buffer;
 mod footage;
 mod frames;
+#[cfg(feature = "video")]
+mod lossy;
 mod model;
 mod scaling;
 mod scripts;

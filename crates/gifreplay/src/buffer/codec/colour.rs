@@ -2,7 +2,7 @@
 //!
 //! A word holds green, red less green, and blue less green. The differences vary far less than red
 //! and blue do. This is lossless WebP's subtract-green transform. *Compact* mode also rounds all
-//! three, which is the only loss anywhere in the buffer.
+//! three, which is the only loss outside lossy mode.
 
 use fearless_simd::{Level, dispatch, prelude::*, u32x8};
 

@@ -9,6 +9,8 @@
 //!    subtracts a prediction from each, and `residuals` sorts what is left by size.
 //! 4. Steps 2 and 3 give streams of bytes, which `entropy` compresses, mostly with `huffman`.
 //!
+//! In `lossy` mode, a frame that this would not make small enough is a `jpeg` instead.
+//!
 //! A packed frame is a byte of flags, the sequences' streams and the literals' streams. It never
 //! leaves memory, so the format has no version and may change.
 
@@ -18,6 +20,10 @@ mod colour;
 mod entropy;
 mod huffman;
 mod indexed;
+#[cfg(feature = "video")]
+mod jpeg;
+#[cfg(feature = "video")]
+mod lossy;
 mod match_finder;
 mod predictive;
 mod residuals;
@@ -46,6 +52,8 @@ use crate::{
 const KEY: u8 = 1;
 const COMPACT: u8 = 2;
 const INDEXED: u8 = 4;
+#[cfg(feature = "video")]
+const JPEG: u8 = 8;
 
 /// Seeking unpacks a chain from its start. To keep that quick, a chain ends once it would take as
 /// long to unpack as this many frames made only of literals.
@@ -86,6 +94,9 @@ pub(crate) struct FrameEncoder {
     stacked: Image,
     /// The probed pixels of the last frame, and how many of them it changed.
     probes: ([[u8; 3]; PROBES], usize),
+    /// Present in lossy mode.
+    #[cfg(feature = "video")]
+    chooser: Option<lossy::Chooser>,
 }
 
 impl FrameEncoder {
@@ -104,6 +115,8 @@ impl FrameEncoder {
             chain_work: 0,
             stacked: Image::empty(),
             probes: ([[0; 3]; PROBES], PROBES),
+            #[cfg(feature = "video")]
+            chooser: None,
         }
     }
 
@@ -117,6 +130,8 @@ impl FrameEncoder {
         let pixels = Self::packed_pixels((width, height), has_alpha);
         // Bytes for each pixel: the window 8, scratch 5.25, sequences 1.5, the hash table at most 1.
         let by_size = pixels * 63 / 4 + u64::from(width) * 8;
+        #[cfg(feature = "video")]
+        let by_size = by_size + jpeg::working_bytes(width) + lossy::Chooser::BYTES;
         by_size
             + if has_alpha { pixels * 4 } else { 0 }
             + Self::max_packed_bytes(pixels)
@@ -133,7 +148,17 @@ impl FrameEncoder {
     /// Packs an RGBA frame. It is predicted from the one before, unless it comes out as a key frame.
     pub(crate) fn encode(&mut self, frame: Frame, wants_key: bool) -> Encoded<'_> {
         if frame.alpha != Alpha::Keep {
+            #[cfg(feature = "video")]
+            if self.encode_as_jpeg(frame) {
+                // Every JPEG is a key frame, so all of its change must count, not only a rise.
+                self.probes.1 = 0;
+                return self.encoded(frame, true);
+            }
             let is_key = self.encode_colours(frame, wants_key);
+            #[cfg(feature = "video")]
+            if let Some(chooser) = &mut self.chooser {
+                chooser.spend(self.writer.portable_len() as u64);
+            }
             return self.encoded(frame, is_key);
         }
         let mut stacked = std::mem::replace(&mut self.stacked, Image::empty());
@@ -185,11 +210,8 @@ impl FrameEncoder {
 
     fn encoded(&mut self, frame: Frame, is_key: bool) -> Encoded<'_> {
         let mut changed = 0;
-        for (n, probe) in self.probes.0.iter_mut().enumerate() {
-            // Each probe has its own row and its own column, and 99 scatters them evenly.
-            let (x, y) = (n * 99 % PROBES * frame.width() as usize, n * frame.height() as usize);
-            let row = frame.row((y / PROBES) as u32).unwrap_or_default();
-            let pixel = row[x / PROBES * 4..].first_chunk().copied().unwrap_or_default();
+        for (probe, place) in self.probes.0.iter_mut().zip(probe_places(frame, PROBES)) {
+            let pixel = colour_at(frame, place);
             changed += usize::from(std::mem::replace(probe, pixel) != pixel);
         }
         Encoded {
@@ -202,6 +224,33 @@ impl FrameEncoder {
             has_alpha: frame.alpha == Alpha::Keep,
         }
     }
+}
+
+/// The places of a power of two of pixels, each in its own row and its own column.
+fn probe_places(frame: Frame, count: usize) -> impl Iterator<Item = (usize, usize)> {
+    let (width, height) = (frame.width() as usize, frame.height() as usize);
+    // An odd step near the golden section scatters them evenly.
+    let step = (count * 99 / 256) | 1;
+    (0..count).map(move |n| (n * step % count * width / count, n * height / count))
+}
+
+fn colour_at(frame: Frame, (x, y): (usize, usize)) -> [u8; 3] {
+    let row = frame.row(y as u32).unwrap_or_default();
+    row[x * 4..].first_chunk().copied().unwrap_or_default()
+}
+
+/// Unpacks a frame into `image` if it is a JPEG, which needs no decoder and leads to no other frame.
+/// Returns whether it was one.
+#[cfg(feature = "video")]
+pub(super) fn decode_jpeg(
+    bytes: &[u8],
+    width: u32,
+    height: u32,
+    image: &mut Image,
+) -> Result<bool> {
+    let [JPEG, bytes @ ..] = bytes else { return Ok(false) };
+    image.reshape(width, height);
+    jpeg::decode(bytes, image).map(|()| true).ok_or(Error::DamagedFrame)
 }
 
 pub(super) struct FrameDecoder {
