@@ -1,0 +1,94 @@
+//! Converts sRGB to the Y'CbCr that video stores: BT.709, limited range, one colour for 2x2 pixels.
+//!
+//! Sharing a colour also changes how bright a pixel looks, because Y'CbCr is computed from
+//! gamma-encoded values: red text gets dark fringes. So each pixel's luma is then corrected for the
+//! colour that a player will give it. This is known as *luma adjustment*. It costs almost no bytes, and
+//! at usual qualities it removes more error than the codec adds.
+
+use rusty_h264_common::YuvFrame;
+
+/// BT.709's shares of red, green and blue in luma.
+const LUMA: [f32; 3] = [0.2126, 0.7152, 0.0722];
+const BLUE_SPAN: f32 = 2.0 * (1.0 - LUMA[2]);
+const RED_SPAN: f32 = 2.0 * (1.0 - LUMA[0]);
+const LUMA_SCALE: f32 = 219.0 / 255.0;
+const CHROMA_SCALE: f32 = 224.0 / 255.0;
+
+/// The share of a pixel's colour that a player takes from the nearest sample, along each axis. It is
+/// 0.75 in one that interpolates and 1 in one that does not, and this serves both.
+const NEAREST_SHARE: f32 = 0.8125;
+/// The shares of red, green and blue in how bright a pixel looks.
+const BRIGHTNESS: [f32; 3] = [0.265, 0.657, 0.078];
+/// A change in a channel gives light in proportion to the slope of sRGB's curve there, which is
+/// nearly proportional to its value plus this.
+const SLOPE_OFFSET: f32 = 16.0;
+
+type Pixel = [u8; 4];
+
+/// `rgba` has even sides.
+pub fn convert(rgba: &[u8], width: usize) -> YuvFrame {
+    let pixels: &[Pixel] = rgba.as_chunks().0;
+    let (height, half) = (pixels.len() / width, width / 2);
+    let mut frame = YuvFrame::black(width, height);
+    let chroma_rows = frame.u.chunks_mut(half).zip(frame.v.chunks_mut(half));
+    for (rows, (blue, red)) in pixels.chunks(2 * width).zip(chroma_rows) {
+        chroma_row(rows.split_at(width), blue, red);
+    }
+
+    let (mut blue, mut red, mut scratch) =
+        (vec![0.0; width], vec![0.0; width], vec![0.0; half + 2]);
+    for (y, (row, luma)) in pixels.chunks(width).zip(frame.y.chunks_mut(width)).enumerate() {
+        let next_nearest = if y % 2 == 0 { y.saturating_sub(1) } else { (y + 1).min(height - 1) };
+        for (plane, shown) in [(&frame.u, &mut blue), (&frame.v, &mut red)] {
+            let [near, far] = [y, next_nearest].map(|y| &plane[y / 2 * half..][..half]);
+            upsample(near, far, &mut scratch, shown);
+        }
+        luma_row(row, &blue, &red, luma);
+    }
+    frame
+}
+
+fn chroma_row((upper, lower): (&[Pixel], &[Pixel]), blue: &mut [u8], red: &mut [u8]) {
+    let blocks = upper.as_chunks::<2>().0.iter().zip(lower.as_chunks::<2>().0);
+    for ((&[a, b], &[c, d]), (blue, red)) in blocks.zip(blue.iter_mut().zip(red)) {
+        let words = [a, b, c, d].map(u32::from_le_bytes);
+        let sum = |shift: u32| words.iter().map(|word| (word >> shift & 255) as i32).sum::<i32>();
+        let [r, g, b] = [sum(0) as f32, sum(8) as f32, sum(16) as f32];
+        let luma = LUMA[0] * r + LUMA[1] * g + LUMA[2] * b;
+        *blue = nearest_byte(128.0 + (b - luma) * (CHROMA_SCALE / BLUE_SPAN / 4.0));
+        *red = nearest_byte(128.0 + (r - luma) * (CHROMA_SCALE / RED_SPAN / 4.0));
+    }
+}
+
+/// A row of chroma as a player shows it, centred on zero and at full range.
+fn upsample(near: &[u8], far: &[u8], scratch: &mut [f32], shown: &mut [f32]) {
+    let mix = |near: f32, far: f32| far + (near - far) * NEAREST_SHARE;
+    for ((mixed, &near), &far) in scratch[1..].iter_mut().zip(near).zip(far) {
+        *mixed = (mix(near.into(), far.into()) - 128.0) * CHROMA_SCALE.recip();
+    }
+    (scratch[0], scratch[near.len() + 1]) = (scratch[1], scratch[near.len()]);
+    let neighbours = scratch.iter().zip(&scratch[1..]).zip(&scratch[2..]);
+    for (pair, ((&left, &own), &right)) in shown.as_chunks_mut::<2>().0.iter_mut().zip(neighbours) {
+        *pair = [mix(own, left), mix(own, right)];
+    }
+}
+
+/// Each channel would be exact at a luma of its own. Their weighted mean keeps the brightness.
+fn luma_row(pixels: &[Pixel], blue: &[f32], red: &[f32], luma: &mut [u8]) {
+    for ((&pixel, luma), (&blue, &red)) in pixels.iter().zip(luma).zip(blue.iter().zip(red)) {
+        let word = u32::from_le_bytes(pixel);
+        let channel = |shift: u32| (word >> shift & 255) as i32 as f32;
+        let (r, g, b) = (channel(0), channel(8), channel(16));
+        let (red, blue) = (red * RED_SPAN, blue * BLUE_SPAN);
+        let green = -red * (LUMA[0] / LUMA[1]) - blue * (LUMA[2] / LUMA[1]);
+        let weight = |channel: usize, value: f32| BRIGHTNESS[channel] * (value + SLOPE_OFFSET);
+        let (by_r, by_g, by_b) = (weight(0, r), weight(1, g), weight(2, b));
+        let sum = by_r * (r - red) + by_g * (g - green) + by_b * (b - blue);
+        *luma = nearest_byte(16.0 + (sum / (by_r + by_g + by_b)).clamp(0.0, 255.0) * LUMA_SCALE);
+    }
+}
+
+/// Adding 2²³ leaves the rounded value in a float's low bits. Unlike `as u8`, this is vectorised.
+fn nearest_byte(value: f32) -> u8 {
+    (value + 8_388_608.0).to_bits() as u8
+}
