@@ -69,6 +69,16 @@ impl<'a> App<'a> {
         self.act(&format!("key {name}"));
     }
 
+    /// Presses a key and keeps it down, for a game that polls the keyboard.
+    pub fn hold_key(&self, name: &str) {
+        self.act(&format!("keydown {name}"));
+    }
+
+    /// Lets go of a held key.
+    pub fn release_key(&self, name: &str) {
+        self.act(&format!("keyup {name}"));
+    }
+
     /// Moves the pointer.
     pub fn move_to(&self, (x, y): (u32, u32)) {
         self.act(&format!("mousemove --window {} {x} {y}", self.window()));

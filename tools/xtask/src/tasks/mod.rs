@@ -9,9 +9,11 @@ mod fuzz;
 mod lint;
 mod pack;
 mod pack_godot;
+mod pack_c;
 mod serve;
 mod test;
 mod test_bevy_web;
+mod test_c;
 mod test_decoders;
 mod test_engines;
 mod test_godot;
@@ -61,6 +63,12 @@ pub const TASKS: &[Task] = &[
         arguments: "",
         summary: "Measure the add-on beside the usual GDScript method",
         run: test_godot::bench,
+    },
+    Task {
+        name: "test-c",
+        arguments: "[--games] [--release]",
+        summary: "Use the C package under valgrind; also play its SDL and raylib games",
+        run: test_c::run,
     },
     Task {
         name: "test-bevy-web",
@@ -133,6 +141,12 @@ pub const TASKS: &[Task] = &[
         arguments: "",
         summary: "Build the npm package's tarball in target/npm",
         run: pack::run,
+    },
+    Task {
+        name: "pack-c",
+        arguments: "[ARGS]",
+        summary: "Build the C library's package in target/c, with cargo's ARGS",
+        run: pack_c::run,
     },
     Task {
         name: "serve",

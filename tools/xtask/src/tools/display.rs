@@ -1,9 +1,8 @@
 //! A virtual display, with Vulkan and OpenGL emulated on the CPU.
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 
-use super::system::apt_install;
-use crate::shell::{Run, command};
+use super::system::ensure_packages;
 
 const PACKAGES: &[&str] = &[
     "xvfb",
@@ -29,16 +28,5 @@ const PACKAGES: &[&str] = &[
 /// Installs whatever the window tests lack.
 pub fn ensure() -> Result<()> {
     ensure!(cfg!(target_os = "linux"), "the window tests run under Xvfb, which needs Linux");
-    if which::which("dpkg-query").is_err() {
-        eprintln!("note: this needs your system's counterparts of {}", PACKAGES.join(" "));
-        return Ok(());
-    }
-    let known = command("dpkg-query").args(["-Wf", "${Package} ${db:Status-Status}\n"]).read()?;
-    let installed: Vec<_> = known.lines().filter_map(|l| l.strip_suffix(" installed")).collect();
-    let missing: Vec<_> = PACKAGES.iter().copied().filter(|p| !installed.contains(p)).collect();
-    if missing.is_empty() {
-        return Ok(());
-    }
-    apt_install(&missing)
-        .with_context(|| format!("run: sudo apt-get install {}", missing.join(" ")))
+    ensure_packages(PACKAGES)
 }

@@ -64,6 +64,22 @@ impl Program {
     }
 }
 
+/// Installs those of these Debian packages that are missing.
+pub fn ensure_packages(packages: &[&str]) -> Result<()> {
+    if which::which("dpkg-query").is_err() {
+        eprintln!("note: this needs your system's counterparts of {}", packages.join(" "));
+        return Ok(());
+    }
+    let known = command("dpkg-query").args(["-Wf", "${Package} ${db:Status-Status}\n"]).read()?;
+    let installed: Vec<_> = known.lines().filter_map(|l| l.strip_suffix(" installed")).collect();
+    let missing: Vec<_> = packages.iter().copied().filter(|p| !installed.contains(p)).collect();
+    if missing.is_empty() {
+        return Ok(());
+    }
+    apt_install(&missing)
+        .with_context(|| format!("run: sudo apt-get install {}", missing.join(" ")))
+}
+
 /// Installs Debian packages, where that needs no password.
 pub fn apt_install(packages: &[&str]) -> Result<()> {
     which::which("apt-get").context("there is no apt-get to install it with")?;
