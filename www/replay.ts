@@ -1,9 +1,10 @@
-import { createRecorder, type Recorder } from "gifreplay";
 import { createOverlay, type Overlay } from "gifreplay/overlay";
+import { createVideoRecorder, type Recorder } from "gifreplay/video";
 import type { Game } from "./game/loop";
 
 export async function addReplay(game: Game): Promise<[Recorder, Overlay]> {
-  const recorder = await createRecorder();
+  // For GIFs alone, `createRecorder()` from "gifreplay" is a smaller download.
+  const recorder = await createVideoRecorder({ sound: game.sounds.master });
   game.afterDraw = (time) => recorder.capture(game.canvas, time);
   game.onMoment = (name) => recorder.mark(name);
   // The demo that plays between rounds must not push the player's round out of the buffer.

@@ -10,10 +10,12 @@ import ts from "typescript";
 const [folder = "", version = ""] = process.argv.slice(2);
 const here = import.meta.dirname;
 const root = path.join(here, "../..");
+const bindings = path.join(root, "target/web/bindings");
 const dist = path.join(folder, "dist");
 
-/** The modules whose declarations the two entry points reach. */
-const PUBLIC_MODULES = "index types errors download recorder overlay/index overlay/types";
+/** The modules whose declarations the entry points reach. */
+const PUBLIC_MODULES =
+  "index types errors download recorder overlay/index overlay/types video/index video/types";
 
 /** Higher modes only have a larger window, and this one's already holds a whole module. */
 const LZMA_MODE = 7;
@@ -26,13 +28,40 @@ const common = { absWorkingDir: here, bundle: true, minify: true, target: "es202
  * @param {string} name
  */
 async function embedded(name) {
-  const wasm = await readFile(path.join(root, `target/web/bindings/${name}_bg.wasm`));
+  const wasm = await readFile(path.join(bindings, `${name}_bg.wasm`));
   return JSON.stringify(Buffer.from(compress(wasm, LZMA_MODE)).toString("base64"));
 }
 
-async function bundle() {
-  const worker = path.join(dist, "worker.js");
-  await build({ ...common, entryPoints: ["js/engine/worker.ts"], outfile: worker });
+/**
+ * Writes a script that runs on another thread, and returns its text as a string literal.
+ * @param {string} entry
+ * @param {string} name
+ * @param {import("esbuild").BuildOptions} options
+ */
+async function script(entry, name, options = {}) {
+  const outfile = path.join(dist, name);
+  await build({ ...common, ...options, entryPoints: [entry], outfile });
+  return JSON.stringify(await readFile(outfile, "utf8"));
+}
+
+/**
+ * Sends the imports that match to another module.
+ * @param {RegExp} filter
+ * @param {import("esbuild").OnResolveResult} module
+ * @returns {import("esbuild").Plugin}
+ */
+function redirect(filter, module) {
+  return { name: "redirect", setup: (plugin) => plugin.onResolve({ filter }, () => module) };
+}
+
+/**
+ * Every entry takes `GifReplayError` from one file, so that `instanceof` holds across them.
+ * @param {string} url
+ */
+const errorsFrom = (url) => redirect(/\/errors\.js$/, { path: url, external: true });
+
+async function bundleForGifs() {
+  await build({ ...common, entryPoints: ["js/errors.ts"], outdir: dist, format: "esm" });
   const css = await build({
     ...common,
     entryPoints: ["js/overlay/styles/index.css"],
@@ -45,11 +74,34 @@ async function bundle() {
     format: "esm",
     splitting: true,
     chunkNames: "shared",
+    plugins: [errorsFrom("./errors.js")],
     define: {
       OVERLAY_CSS: JSON.stringify(css.outputFiles[0]?.text),
-      WORKER_SOURCE: JSON.stringify(await readFile(worker, "utf8")),
+      WORKER_SOURCE: await script("js/engine/worker.ts", "worker.js"),
       CORE_WASM: await embedded("core"),
       EDITOR_WASM: await embedded("editor"),
+    },
+  });
+}
+
+/** The recorder's code again, on the larger wasm. Shared chunks would make the GIF entry heavier. */
+async function bundleForVideo() {
+  const videoAsCore = redirect(/^#core$/, { path: path.join(bindings, "video.js") });
+  const notice = await readFile(path.join(here, "npm/NOTICE"), "utf8");
+  await build({
+    ...common,
+    entryPoints: ["js/video/index.ts"],
+    outfile: path.join(dist, "video/index.js"),
+    format: "esm",
+    plugins: [videoAsCore, errorsFrom("../errors.js")],
+    define: {
+      WORKER_SOURCE: await script("js/video/worker.ts", "video/worker.js", {
+        plugins: [videoAsCore],
+        legalComments: "none",
+        banner: { js: `/*! ${notice} */` },
+      }),
+      TAP_SOURCE: await script("js/video/tap.ts", "video/tap.js"),
+      CORE_WASM: await embedded("video"),
     },
   });
 }
@@ -72,7 +124,9 @@ function declare() {
 async function describe() {
   const manifest = await readFile(path.join(here, "npm/package.json"), "utf8");
   await writeFile(path.join(folder, "package.json"), manifest.replace("0.0.0", version));
-  await copyFile(path.join(here, "npm/README.md"), path.join(folder, "README.md"));
+  for (const name of ["README.md", "NOTICE"]) {
+    await copyFile(path.join(here, "npm", name), path.join(folder, name));
+  }
   for (const licence of ["LICENSE-MIT", "LICENSE-APACHE"]) {
     await copyFile(path.join(root, licence), path.join(folder, licence));
   }
@@ -81,5 +135,5 @@ async function describe() {
 if (!folder || !version) throw new Error("usage: node build.js FOLDER VERSION");
 await rm(dist, { recursive: true, force: true });
 await mkdir(dist, { recursive: true });
-await Promise.all([bundle(), describe()]);
+await Promise.all([bundleForGifs(), bundleForVideo(), describe()]);
 declare();

@@ -1,6 +1,7 @@
 /** The game's loop and its one button. It knows nothing of gifreplay. */
 
 import { drawScore, drawTitle, drawWorld } from "./draw";
+import { Sounds } from "./sounds";
 import { World } from "./world";
 
 const STEP_SECONDS = 1 / 120;
@@ -16,6 +17,7 @@ export class Game extends EventTarget {
   /** The latest round's. */
   score = 0;
   best = 0;
+  readonly sounds = new Sounds();
   afterDraw: ((timeMs: number) => void) | undefined;
   onMoment: ((name: string) => void) | undefined;
   private world = this.newWorld();
@@ -63,6 +65,7 @@ export class Game extends EventTarget {
   };
 
   readonly press = (): void => {
+    this.sounds.wake();
     if (this.screen === "round") {
       this.world.launch();
     } else if (this.lockedSeconds <= 0) {
@@ -90,8 +93,13 @@ export class Game extends EventTarget {
   }
 
   private newWorld(): World {
-    return new World((name) => {
-      if (this.screen !== "result") this.onMoment?.(name);
-    });
+    return new World(
+      (name) => {
+        if (this.screen !== "result") this.onMoment?.(name);
+      },
+      (effect) => {
+        if (this.screen === "round") this.sounds.play(effect, this.world.streak);
+      },
+    );
   }
 }

@@ -9,6 +9,8 @@ const MISS_PENALTY_SECONDS = 3;
 /** Letting go before a whole turn keeps the streak. */
 const STREAK_TURN = Math.PI * 2;
 
+export type Effect = "launch" | "land" | "gem" | "miss";
+
 export interface Point {
   x: number;
   y: number;
@@ -51,7 +53,10 @@ export class World {
   private spin = 1;
   private turned = 0;
 
-  constructor(private readonly onMoment: (name: string) => void) {}
+  constructor(
+    private readonly onMoment: (name: string) => void,
+    private readonly onEffect: (effect: Effect) => void,
+  ) {}
 
   get heading(): number {
     return this.angle + (this.spin * Math.PI) / 2;
@@ -66,6 +71,7 @@ export class World {
   }
 
   launch(): void {
+    if (!this.isFlying) this.onEffect("launch");
     this.isFlying = true;
   }
 
@@ -79,6 +85,7 @@ export class World {
     for (const gem of this.gems.filter((gem) => distance(gem, this.comet) < 30)) {
       this.gems.splice(this.gems.indexOf(gem), 1);
       this.reward(25, gem, 45);
+      this.onEffect("gem");
     }
     for (const spark of this.sparks) {
       spark.x += spark.velocity.x * seconds;
@@ -106,6 +113,7 @@ export class World {
       this.land(next);
     } else if (Math.abs(comet.y - HEIGHT / 2) > HEIGHT / 2 || !this.isInView(comet, 0)) {
       this.burst(comet, 0, `−${MISS_PENALTY_SECONDS} s`);
+      this.onEffect("miss");
       this.secondsLeft -= MISS_PENALTY_SECONDS;
       if (this.streak >= 3) this.onMoment("Missed");
       [this.isFlying, this.streak, this.trail] = [false, 0, []];
@@ -117,6 +125,7 @@ export class World {
     const skipped = planet.number - this.home.number - 1;
     [this.home, this.isFlying, this.turned] = [planet, false, 0];
     this.streak++;
+    this.onEffect("land");
     this.reward(10 * this.streak * (1 + skipped * 3), this.comet, planet.hue);
     if (skipped > 0) this.onMoment("Long shot");
     else if (this.streak % 5 === 0) this.onMoment(`Streak ×${this.streak}`);

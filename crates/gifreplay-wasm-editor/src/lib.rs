@@ -47,16 +47,18 @@ impl Editor {
 
     /// `caps` are the game's own, in bytes. `played_width` is given only for pixel art.
     #[wasm_bindgen(js_name = withGame)]
-    pub fn with_game(self, last: f64, caps: &[f64], played_width: Option<u32>) -> Self {
+    pub fn with_game(self, last: f64, caps: &[f64], played_width: Option<u32>, has_video: bool) -> Self {
         let caps: Vec<u64> = caps.iter().map(|&bytes| bytes as u64).collect();
         let buttons = [Control::Download, Control::Share, Control::Action].map(Into::into);
         let editor = self.0.with_last(seconds(last)).with_caps(&caps).with_result_buttons(&buttons);
+        let editor = if has_video { editor.with_video() } else { editor };
         Self(played_width.into_iter().fold(editor, gifreplay::Editor::with_pixel_art))
     }
 
     #[wasm_bindgen(js_name = withSettings)]
-    pub fn with_settings(self, enabled: bool, fps: f64, budget_mb: f64) -> Self {
-        let settings = PlayerSettings::new(enabled, fps, (budget_mb * 1e6).round() as u64);
+    pub fn with_settings(self, enabled: bool, fps: f64, budget_mb: f64, seconds: f64) -> Self {
+        let mut settings = PlayerSettings::new(enabled, fps, (budget_mb * 1e6).round() as u64);
+        settings.seconds = Some(seconds);
         Self(self.0.with_settings(settings))
     }
 
@@ -91,6 +93,11 @@ impl Editor {
         self.0.is_pixel_art()
     }
 
+    #[wasm_bindgen(js_name = isVideo)]
+    pub fn is_video(&self) -> bool {
+        self.0.chosen(Choice::Format) > 0
+    }
+
     /// Whether a press on this button would count now.
     #[wasm_bindgen(js_name = isReady)]
     pub fn is_ready(&self, control: Control) -> bool {
@@ -106,7 +113,7 @@ impl Editor {
         }
     }
 
-    /// The GIF's width, height and seconds, and its estimated bytes or else zero.
+    /// The file's width, height and seconds, and its estimated bytes or else zero.
     pub fn output(&self) -> Vec<f64> {
         let (width, height) = self.0.output_size();
         let seconds = self.0.output_duration().as_secs_f64();
@@ -147,7 +154,9 @@ impl Editor {
                 [width.into(), height.into()]
             }
             ChoiceValue::Scale(times) => [times.into(), 0.0],
-            ChoiceValue::Fps(number) | ChoiceValue::Speed(number) => [number, 0.0],
+            ChoiceValue::Fps(number) | ChoiceValue::Speed(number) | ChoiceValue::Seconds(number) => [number, 0.0],
+            ChoiceValue::Video => [1.0, 0.0],
+            ChoiceValue::Cap(Some(cap)) if self.is_video() => [cap.video_bytes() as f64, 0.0],
             ChoiceValue::Loop(style) => [(style as u8).into(), 0.0],
             ChoiceValue::Cap(Some(cap)) => [cap.bytes() as f64, cap.frames().unwrap_or(0) as f64],
             ChoiceValue::GameCap { bytes, .. } => [bytes as f64, 0.0],

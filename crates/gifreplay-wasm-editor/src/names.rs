@@ -28,6 +28,8 @@ stands_for!(Row: Choice {
     Recording => Self::Recording,
     CaptureRate => Self::CaptureRate,
     Budget => Self::Budget,
+    Length => Self::Length,
+    Format => Self::Format,
 });
 
 stands_for!(Control: EditorControl {

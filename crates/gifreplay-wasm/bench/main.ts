@@ -63,9 +63,10 @@ async function serveGifski(root: string, folder: string): Promise<string> {
 
 const root = await installPackage();
 try {
-  const { recorder, withOverlay } = await downloadBytes(root);
+  const { recorder, withOverlay, video } = await downloadBytes(root);
   console.log(`Download, gzipped: ${recorder / 1e3} KB. Target: 140.`);
   console.log(`With the overlay: ${withOverlay / 1e3} KB. Target: 180.`);
+  console.log(`With video and the overlay: ${video / 1e3} KB.`);
   const gifski = values.gifski && (await serveGifski(root, values.gifski));
   const gpus: Gpu[] = values.hardware ? ["hardware"] : ["software", "emulated"];
   if (values.only !== "export") await benchCapture(root, gpus);

@@ -28,7 +28,8 @@ export async function save(
     }
     onProgress?.(progress);
   });
-  return Object.assign(new Blob([...folded, ...loose], { type: "image/gif" }), { summary });
+  const type = options.format === "mp4" ? "video/mp4" : "image/gif";
+  return Object.assign(new Blob([...folded, ...loose], { type }), { summary });
 }
 
 export async function forecast(

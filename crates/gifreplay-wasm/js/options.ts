@@ -23,7 +23,7 @@ export interface PlainEdits extends Omit<Edits, "crop" | "seamless"> {
 /** `GifOptions` with nothing left that belongs to the page. */
 export interface PlainGifOptions extends Pick<
   GifOptions,
-  "preset" | "quality" | "maxBytes" | "sizeCap" | "keep" | "comment"
+  "format" | "preset" | "quality" | "maxBytes" | "sizeCap" | "keep" | "comment"
 > {
   /** Left out to loop forever. */
   plays: number | undefined;
@@ -50,6 +50,7 @@ const SETTINGS: check.Checks<Settings> = {
     `above 0 and at most ${MAX_BUDGET_MB}`,
     (value) => value > 0 && value <= MAX_BUDGET_MB,
   ),
+  seconds: check.positive,
 };
 
 const SHAPE = /^\s*(\d{1,5}(?:\.\d+)?)\s*:\s*(\d{1,5}(?:\.\d+)?)\s*$/;
@@ -81,6 +82,7 @@ const EDITS: check.Checks<Edits> = {
   ),
   width: side,
   height: side,
+  widest: side,
   filter,
   enlarge: side,
   speed: check.positive,
@@ -99,6 +101,7 @@ const variable = check.expecting("a string, a number or a boolean", (value) =>
 );
 
 const GIF: check.Checks<GifOptions> = {
+  format: check.oneOf("gif", "mp4"),
   preset: check.oneOf("fast", "balanced", "best"),
   quality: check.integer(1, 100),
   maxBytes: check.byteCount,
@@ -171,10 +174,9 @@ export const checkLoopOptions = consistent<LoopOptions>({
   shortest: check.positive,
   signal,
 });
-export const checkRecorderOptions = check.object<RecorderOptions>({
+export const RECORDER: check.Checks<RecorderOptions> = {
   ...SETTINGS,
   maxWidth: side,
-  seconds: check.positive,
   maxGap: check.positive,
   compact: check.flag,
   filter,
@@ -182,7 +184,7 @@ export const checkRecorderOptions = check.object<RecorderOptions>({
   alpha: check.oneOf("ignore", "keep"),
   hud: check.callback,
   onWarning: check.callback,
-});
+};
 
 /** A deep copy, since the options may wait their turn while the caller changes them. */
 export function plainEdits(options: Edits): PlainEdits {
@@ -207,7 +209,7 @@ export function plainGifOptions(options: GifOptions): PlainGifOptions {
     ...options.variables,
   };
   return {
-    ...{ preset, quality, maxBytes, sizeCap, keep, comment, alpha },
+    ...{ format: options.format, preset, quality, maxBytes, sizeCap, keep, comment, alpha },
     ground: isNamed ? undefined : colorOf(alpha, "alpha"),
     plays: loop === "once" ? 1 : loop === "forever" ? undefined : loop,
     variables: Object.entries(variables).flat().map(String),

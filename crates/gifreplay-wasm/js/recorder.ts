@@ -6,7 +6,8 @@ import { openClip } from "./clip.js";
 import { Link } from "./engine/link.js";
 import { GifReplayError, toError } from "./errors.js";
 import { save } from "./jobs.js";
-import { checkRecorderOptions, checkSettings } from "./options.js";
+import { numbers } from "./numbers.js";
+import { checkSettings, RECORDER } from "./options.js";
 import { checkImage, colorOf, copyOf } from "./pixels.js";
 import type * as api from "./types.js";
 import { wasmLoader } from "./wasm.js";
@@ -23,14 +24,22 @@ const loadWasm = wasmLoader(coreWasm, instantiate);
  * ```
  */
 export async function createRecorder(options: api.RecorderOptions = {}): Promise<api.Recorder> {
-  checkRecorderOptions(options, "options");
+  check.object(RECORDER)(options, "options");
+  return startRecorder(options, WorkerRecorder);
+}
+
+/** @internal */
+export async function startRecorder<R extends WorkerRecorder>(
+  options: api.RecorderOptions,
+  Kind: new (...parts: ConstructorParameters<typeof WorkerRecorder>) => R,
+): Promise<R> {
   const { onWarning = console.warn, background, hud, enabled, ...plain } = options;
   const color = background === undefined ? undefined : colorOf(background, "background");
   const module = await loadWasm();
   const schedule = rethrowing(() => new Core(plain));
   const link = await Link.open([module, plain], onWarning);
   const look = { background: color, hud, filter: plain.filter };
-  const recorder = new WorkerRecorder(link, schedule, onWarning, look);
+  const recorder = new Kind(link, schedule, onWarning, look);
   recorder.configure({ enabled });
   return recorder;
 }
@@ -43,7 +52,8 @@ function rethrowing<T>(action: () => T): T {
   }
 }
 
-class WorkerRecorder implements api.Recorder {
+/** @internal */
+export class WorkerRecorder implements api.Recorder {
   paused = false;
   settings: api.Recorder["settings"];
   readonly screen: Camera;
@@ -56,13 +66,14 @@ class WorkerRecorder implements api.Recorder {
    * this thread knows when a frame is due without asking, by the very same rules.
    */
   constructor(
-    private readonly link: Link,
+    protected readonly link: Link,
     private readonly schedule: Core,
     private readonly onWarning: (warning: GifReplayError) => void,
     look: Look,
   ) {
     this.screen = new Camera(link, look, this.warn.bind(this), this.disposal.signal);
-    this.settings = { enabled: true, fps: schedule.fps(), budgetMb: schedule.budgetMb() };
+    const [fps, budgetMb, seconds] = numbers(schedule.settings());
+    this.settings = { enabled: true, fps, budgetMb, seconds };
   }
 
   capture(canvas: Canvases, timeMs = performance.now()): boolean {
@@ -71,7 +82,7 @@ class WorkerRecorder implements api.Recorder {
       this.warn(this.link.ended);
       return false;
     }
-    if (!this.screen.canRead(canvas) || !this.schedule.pass(timeMs)) return false;
+    if (!this.screen.canRead(canvas) || !this.isDue(timeMs)) return false;
     if (this.screen.isBehind) {
       this.tell(this.link.call("shedFrame", timeMs));
       return false;
@@ -84,7 +95,7 @@ class WorkerRecorder implements api.Recorder {
     checkImage(image, "image");
     check.notNegative(timeMs, "timeMs");
     if (this.link.ended) throw this.link.ended;
-    if (!this.schedule.pass(timeMs)) return;
+    if (!this.isDue(timeMs)) return;
     // Pushes that nobody awaits would otherwise queue without end.
     if (this.pushedBytesInFlight > this.settings.budgetMb * 1e6) {
       return this.link.call("shedFrame", timeMs);
@@ -138,11 +149,13 @@ class WorkerRecorder implements api.Recorder {
     if (this.link.ended) return;
     const before = this.settings;
     const { enabled = before.enabled, fps = before.fps, budgetMb = before.budgetMb } = settings;
+    const { seconds = before.seconds } = settings;
     // Tried on a spare first, so that a refusal changes nothing.
-    rethrowing(() => new Core({ fps, budgetMb })).free();
-    this.settings = { enabled, fps, budgetMb };
+    rethrowing(() => new Core({ fps, budgetMb, seconds })).free();
+    this.settings = { enabled, fps, budgetMb, seconds };
     this.schedule.setFps(fps);
     this.tell(this.link.call("setFps", fps));
+    this.tell(this.link.call("setSeconds", seconds));
     this.tell(
       // Only the engine knows the frames' size, and so whether the budget holds one.
       this.link.call("setBudgetMb", budgetMb).catch((error: unknown) => {
@@ -167,24 +180,29 @@ class WorkerRecorder implements api.Recorder {
     await this.link.end(new GifReplayError("disposed", "the recorder was disposed of"));
   }
 
+  /** Moves the timeline to a frame at that time, if one is due. */
+  protected isDue(timeMs: number): boolean {
+    return this.schedule.pass(timeMs);
+  }
+
   private applyPause(): void {
     this.control(this.paused || !this.settings.enabled ? "pause" : "resume");
   }
 
-  private control(action: "pause" | "resume" | "clear"): void {
+  protected control(action: "pause" | "resume" | "clear"): void {
     if (this.link.ended) return;
     this.schedule[action]();
     this.tell(this.link.call("control", action));
   }
 
   /** For calls that the game does not wait for. */
-  private tell(call: Promise<void>): void {
+  protected tell(call: Promise<void>): void {
     call.catch((error: unknown) => {
       this.warn(toError(error));
     });
   }
 
-  private warn(warning: GifReplayError): void {
+  protected warn(warning: GifReplayError): void {
     // "failed" has many causes, and one unreadable frame must not hide the worker's end.
     const problem = warning.code === "failed" ? warning.message : warning.code;
     if (problem === "disposed" || this.warned.has(problem)) return;

@@ -15,7 +15,7 @@ export interface PreviewFrame extends RawImage {
 /** How pictures are scaled. `"nearest"` keeps the exact colours of pixel art. */
 export type Filter = "smooth" | "nearest";
 
-/** A site whose upload limits a GIF must meet. */
+/** A site whose upload limits a file must meet. */
 export type SizeCap = "github" | "discord" | "x" | "mastodon";
 
 /** What can be changed while recording. */
@@ -26,14 +26,14 @@ export interface Settings {
   fps?: number | undefined;
   /** The buffer's memory budget, in millions of bytes, up to 2000. Default 150. */
   budgetMb?: number | undefined;
+  /** How much is kept, if the budget allows. Default 30. */
+  seconds?: number | undefined;
 }
 
 /** The options of `createRecorder`. */
 export interface RecorderOptions extends Settings {
   /** Wider frames are scaled down to this many pixels. Default 640. */
   maxWidth?: number | undefined;
-  /** How much is kept, if the budget allows. Default 30. */
-  seconds?: number | undefined;
   /** A gap between frames of more than this many seconds counts as one frame. Default 3. */
   maxGap?: number | undefined;
   /** Holds more in the same memory, by giving up precision that a GIF cannot show. */
@@ -82,6 +82,8 @@ export interface Edits {
   width?: number | undefined;
   /** Scales up or down. Given alone, it keeps the picture's shape. */
   height?: number | undefined;
+  /** @internal Scales a wider clip down to this width. */
+  widest?: number | undefined;
   /** Default: the recorder's. */
   filter?: Filter | undefined;
   /** Makes each pixel a block of this many a side, in place of `width`, `height` and `filter`. */
@@ -136,9 +138,11 @@ export interface Watermark {
   relativeWidth?: number | undefined;
 }
 
-/** How a GIF is encoded. */
+/** How a file is encoded. */
 export interface GifOptions {
-  /** Default `"balanced"`. */
+  /** `"mp4"` is a video with sound, and needs a recorder from `gifreplay/video`. Default `"gif"`. */
+  format?: "gif" | "mp4" | undefined;
+  /** Default `"balanced"`. It does not change a video. */
   preset?: "fast" | "balanced" | "best" | undefined;
   /** From 1 to 100. Lower is smaller, though pixel art may not shrink. Default: the preset's. */
   quality?: number | undefined;
@@ -177,7 +181,13 @@ export interface SaveOptions extends Edits, GifOptions {
   onProgress?: ((progress: number) => void) | undefined;
 }
 
-/** What a GIF came out as. Under a size cap, this is what was chosen. */
+/** The codecs in a video. One is undefined where that track is missing. */
+export interface Codecs {
+  readonly video: "h264" | "vp9" | "av1" | undefined;
+  readonly sound: "aac" | "opus" | undefined;
+}
+
+/** What a file came out as. Under a size cap, this is what was chosen. */
 export interface Summary {
   readonly width: number;
   readonly height: number;
@@ -186,6 +196,8 @@ export interface Summary {
   readonly fps: number;
   /** The quality, if it was set or a cap chose one. */
   readonly quality: number | undefined;
+  /** Only a video has these. */
+  readonly codecs?: Codecs;
   /** What `seamless` found, in the times that the edits before it left. */
   readonly foundLoop?: FoundLoop;
 }
@@ -200,7 +212,7 @@ export interface Forecast {
   readonly quality?: number;
 }
 
-/** A finished file, of type `image/gif`. */
+/** A finished file, of type `image/gif` or `video/mp4`. */
 export interface Gif extends Blob {
   readonly summary: Summary;
 }
@@ -291,7 +303,16 @@ export interface Recorder {
   clear(): void;
   /** Changes the settings that are given. */
   configure(settings: Settings): void;
-  readonly settings: { readonly enabled: boolean; readonly fps: number; readonly budgetMb: number };
+  readonly settings: {
+    readonly enabled: boolean;
+    readonly fps: number;
+    readonly budgetMb: number;
+    readonly seconds: number;
+  };
+  /** What this browser can put in a video. Only a recorder from `gifreplay/video` has it. */
+  readonly codecs?: Codecs;
+  /** @internal Whether the game has given it sound to record. */
+  readonly isListening?: boolean;
   /** The buffer's state, once every frame so far is in it. */
   stats(): Promise<Stats>;
   /** Ends the worker and frees its memory. Unfinished saves reject, and `capture` does nothing. */
@@ -314,7 +335,7 @@ export interface Recorder {
 export type ErrorCode =
   /** An option or argument is unknown, mistyped or out of range. */
   | "invalid-option"
-  /** This browser, or the page's Content-Security-Policy, cannot run the wasm. */
+  /** This browser, or the page's Content-Security-Policy, cannot run the wasm or make a video. */
   | "unsupported"
   | "empty-clip"
   | "budget-too-small"

@@ -9,8 +9,7 @@ use wasm_bindgen::{Clamped, prelude::*};
 
 use crate::{
     error::{Failure, Result},
-    options::Options,
-    seconds,
+    options::{Options, seconds},
 };
 
 #[wasm_bindgen]
@@ -26,13 +25,17 @@ impl Clip {
         Self { reader: clip.reader(), filter, found: None }
     }
 
-    fn clip(&self) -> &gifreplay::Clip {
+    pub fn clip(&self) -> &gifreplay::Clip {
         self.reader.clip()
     }
 
     /// Refuses to keep alpha that was never recorded, which would quietly give an opaque GIF.
     fn gif(&self, options: &Options) -> Result<GifOptions> {
         let clip = self.clip();
+        if options.is_video() {
+            let reason = "invalid format: a video needs a recorder from \"gifreplay/video\"";
+            return Err(Failure::invalid_option(reason));
+        }
         if options.alpha() == Some(Alpha::Keep) && !clip.has_alpha() && !clip.is_empty() {
             let reason = "invalid alpha: to keep it, give createRecorder the same option";
             return Err(Failure::invalid_option(reason));

@@ -8,7 +8,7 @@ use gifreplay::{
 };
 use wasm_bindgen::prelude::*;
 
-use crate::{error::Result, seconds};
+use crate::{default_settings, error::Result};
 
 // One getter for each type. One for each field would add kilobytes of glue to the download.
 #[wasm_bindgen]
@@ -36,6 +36,11 @@ fn set<B, V>(builder: B, value: Option<V>, setter: impl FnOnce(B, V) -> B) -> B 
         Some(value) => setter(builder, value),
         None => builder,
     }
+}
+
+/// Saturates, since a huge number of seconds means "all of it".
+pub fn seconds(seconds: f64) -> Duration {
+    Duration::try_from_secs_f64(seconds.max(0.0)).unwrap_or(Duration::MAX)
 }
 
 pub fn megabytes(megabytes: f64) -> u64 {
@@ -74,7 +79,7 @@ impl Options {
     }
 
     pub fn recorder(&self) -> Result<Recorder> {
-        let mut builder = Recorder::builder().filter(self.chosen_filter());
+        let mut builder = default_settings().filter(self.chosen_filter());
         builder = set(builder, self.number("fps"), |b, fps| b.fps(fps));
         builder = set(builder, self.whole("maxWidth"), |b, width| b.max_width(width));
         builder = set(builder, self.number("seconds"), |b, seconds| b.seconds(seconds));
@@ -82,6 +87,10 @@ impl Options {
         builder = set(builder, self.time("maxGap"), |b, gap| b.max_gap(gap));
         builder = set(builder, self.flag("compact"), |b, compact| b.compact(compact));
         Ok(builder.build()?)
+    }
+
+    pub fn is_video(&self) -> bool {
+        self.text("format").is_some_and(|name| name == "mp4")
     }
 
     fn is_set(&self, key: &str) -> bool {
@@ -131,6 +140,9 @@ impl Options {
             (None, Some(height)) => clip.with_height(height)?,
             (None, None) => clip,
         };
+        if let Some(widest) = self.whole("widest").filter(|&widest| widest < clip.width()) {
+            clip = clip.with_width(widest)?;
+        }
         clip = set(clip, self.text("filter"), |clip, name| clip.with_filter(filter(name)));
         if let Some(times) = self.whole("enlarge") {
             let [width, height] = [clip.width(), clip.height()].map(|n| n.saturating_mul(times));

@@ -10,13 +10,12 @@ use crate::{
     canvas::{self, Reading},
     clip::Clip,
     error::Result,
-    options::{Options, megabytes, rgb},
-    seconds,
+    options::{Options, megabytes, rgb, seconds},
 };
 
 #[wasm_bindgen]
 pub struct Recorder {
-    recorder: gifreplay::Recorder,
+    pub(crate) recorder: gifreplay::Recorder,
     filter: Filter,
     alpha: Alpha,
 }
@@ -104,8 +103,10 @@ impl Recorder {
         self.recorder.mark(name);
     }
 
-    pub fn fps(&self) -> f64 {
-        self.recorder.fps()
+    /// The frame rate, the budget in megabytes, and the seconds that are kept.
+    pub fn settings(&self) -> Vec<f64> {
+        let recorder = &self.recorder;
+        vec![recorder.fps(), recorder.budget_bytes() as f64 / 1e6, recorder.seconds()]
     }
 
     #[wasm_bindgen(js_name = setFps)]
@@ -113,9 +114,9 @@ impl Recorder {
         Ok(self.recorder.set_fps(fps)?)
     }
 
-    #[wasm_bindgen(js_name = budgetMb)]
-    pub fn budget_mb(&self) -> f64 {
-        self.recorder.budget_bytes() as f64 / 1e6
+    #[wasm_bindgen(js_name = setSeconds)]
+    pub fn set_seconds(&mut self, seconds: f64) -> Result<()> {
+        Ok(self.recorder.set_seconds(seconds)?)
     }
 
     #[wasm_bindgen(js_name = setBudgetMb)]

@@ -9,7 +9,12 @@ const firefox: Project = {
   use: {
     browserName: "firefox",
     channel: "moz-firefox",
-    launchOptions: { executablePath: process.env.FIREFOX ?? "", downloadsPath: FIREFOX_DOWNLOADS },
+    launchOptions: {
+      executablePath: process.env.FIREFOX ?? "",
+      downloadsPath: FIREFOX_DOWNLOADS,
+      // With no sound card, an AudioContext would stay suspended.
+      firefoxUserPrefs: { "media.cubeb.force_mock_context": true, "media.cubeb.sandbox": false },
+    },
   },
 };
 

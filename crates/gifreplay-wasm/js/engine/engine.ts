@@ -15,7 +15,7 @@ export type Outline = Pick<
   "width" | "height" | "seconds" | "fps" | "frameTimes" | "markers" | "foundLoop"
 >;
 
-/** Part of a GIF, sent as soon as it is written. */
+/** Part of a file, sent as soon as it is written. */
 export interface Chunk {
   jobId: number;
   bytes: Uint8Array<ArrayBuffer>;
@@ -29,7 +29,7 @@ export interface DrawingBuffer extends api.RawImage {
 }
 
 /** Frees the clip after its last use. */
-function using<T>(clip: Clip, use: (clip: Clip) => T): T {
+export function using<T>(clip: Clip, use: (clip: Clip) => T): T {
   try {
     return use(clip);
   } finally {
@@ -37,7 +37,7 @@ function using<T>(clip: Clip, use: (clip: Clip) => T): T {
   }
 }
 
-function loopOf(clip: Clip): Pick<api.Clip, "foundLoop"> {
+export function loopOf(clip: Clip): Pick<api.Clip, "foundLoop"> {
   const found = clip.foundLoop();
   if (!found) return {};
   const [start, end, similarity] = numbers(found);
@@ -45,16 +45,16 @@ function loopOf(clip: Clip): Pick<api.Clip, "foundLoop"> {
 }
 
 export class Engine {
-  private recorder!: Recorder;
+  protected recorder!: Recorder;
   private memory!: WebAssembly.Memory;
   private scratch: OffscreenCanvasRenderingContext2D | null = null;
   private dropped = 0;
   private shed = 0;
   private readonly clips = new Map<number, Clip>();
   /** The saves and estimates that are running. */
-  private readonly jobs = new Set<number>();
+  protected readonly jobs = new Set<number>();
 
-  constructor(private readonly send: (chunk: Chunk) => void) {}
+  constructor(protected readonly send: (chunk: Chunk) => void) {}
 
   async start(module: WebAssembly.Module, options: object): Promise<void> {
     this.memory = (await instantiate({ module_or_path: module })).memory;
@@ -126,6 +126,10 @@ export class Engine {
     this.recorder.setBudgetMb(budgetMb);
   }
 
+  setSeconds(seconds: number): void {
+    this.recorder.setSeconds(seconds);
+  }
+
   stats(): api.Stats {
     const [bytes, workingBytes, clipBytes, frames, seconds, refused] = numbers(
       this.recorder.stats(),
@@ -185,7 +189,7 @@ export class Engine {
     clipId: number | undefined,
     edits: PlainEdits,
     options: PlainGifOptions,
-  ) {
+  ): Promise<api.Summary | undefined> {
     const clip = await this.edited(jobId, clipId, edits);
     if (!clip) return undefined;
     const found = loopOf(clip);
@@ -200,7 +204,7 @@ export class Engine {
   }
 
   /** A clip, or with no `clipId` the buffer, after `edits`. The caller must free it. */
-  private edited(jobId: number, clipId: number | undefined, edits: PlainEdits) {
+  protected edited(jobId: number, clipId: number | undefined, edits: PlainEdits) {
     const edit = (clip: Clip) => clip.edit(edits);
     const job = clipId === undefined ? using(this.recorder.clip(), edit) : edit(this.clip(clipId));
     return this.run(jobId, job, () => {

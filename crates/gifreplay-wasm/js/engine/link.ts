@@ -3,25 +3,28 @@
 import { GifReplayError, toError, toFailure } from "../errors.js";
 import type { Chunk, Engine } from "./engine.js";
 import { thisThread, workerHosts, type Host, type StartHost } from "./hosts.js";
-import type { Method, Reply } from "./serve.js";
+import type { Reply } from "./serve.js";
 
 /** A worker whose script never arrives raises no error. */
 const START_LIMIT_MS = 10_000;
 
-type Result<M extends Method> = Promise<Awaited<ReturnType<Engine[M]>>>;
+type Method<E> = keyof E & string;
+type Args<Call> = Call extends (...args: infer Given) => unknown ? Given : never;
+type Result<Call> = Promise<Call extends (...args: never) => infer Value ? Awaited<Value> : never>;
 
 /** Sends a request at once. */
-export type Send = <M extends Method>(
+export type Send<E = Engine> = <M extends Method<E>>(
   method: M,
-  args: Parameters<Engine[M]>,
+  args: Args<E[M]>,
   transfer?: Transferable[],
-) => Result<M>;
+) => Result<E[M]>;
 
-export class Link {
+export class Link<E = Engine> {
   /** Who takes each running save's chunks. */
   readonly receivers = new Map<number, (chunk: Chunk) => void>();
   /** Why no more calls can be made. */
   ended: GifReplayError | undefined;
+  readonly isInWorker: boolean;
   private readonly host: Host;
   private readonly pending = new Map<number, Waiter>();
   private turn: Promise<unknown> = Promise.resolve();
@@ -64,6 +67,7 @@ export class Link {
   }
 
   private constructor(startHost: StartHost) {
+    this.isInWorker = startHost !== thisThread;
     this.host = startHost(this.receive, this.crash);
   }
 
@@ -71,12 +75,12 @@ export class Link {
     return ++this.lastId;
   }
 
-  call<M extends Method>(method: M, ...args: Parameters<Engine[M]>): Result<M> {
+  call<M extends Method<E>>(method: M, ...args: Args<E[M]>): Result<E[M]> {
     return this.inTurn(undefined, (_, send) => send(method, args));
   }
 
   /** Holds a place in the order of calls for one whose data is not `ready` yet. */
-  inTurn<T, R>(ready: T | Promise<T>, use: (data: T, send: Send) => Promise<R>): Promise<R> {
+  inTurn<T, R>(ready: T | Promise<T>, use: (data: T, send: Send<E>) => Promise<R>): Promise<R> {
     // Wrapped, so that the next call waits for this one to be sent and not for its reply.
     const sent = this.turn.then(async () => ({ reply: use(await ready, this.send) }));
     this.turn = sent.catch(() => undefined);
@@ -93,9 +97,9 @@ export class Link {
     await this.host.end();
   }
 
-  private readonly send: Send = <M extends Method>(
+  private readonly send: Send<E> = <M extends Method<E>>(
     method: M,
-    args: Parameters<Engine[M]>,
+    args: Args<E[M]>,
     transfer: Transferable[] = [],
   ) => {
     if (this.ended) return Promise.reject(this.ended);
@@ -104,7 +108,7 @@ export class Link {
     this.host.setBusy?.(true);
     return new Promise<unknown>((resolve, reject) => {
       this.pending.set(id, { resolve, reject });
-    }) as Result<M>;
+    }) as Result<E[M]>;
   };
 
   private readonly receive = (reply: Reply): void => {

@@ -2,12 +2,11 @@
 
 import { toFailure, type Failure } from "../errors.js";
 import { Engine, type Chunk } from "./engine.js";
-
-export type Method = keyof Engine;
+import { nodeThreads } from "./node.js";
 
 export interface Request {
   id: number;
-  method: Method;
+  method: string;
   args: unknown[];
 }
 
@@ -19,14 +18,16 @@ export type Reply =
 
 export type Post<Message> = (message: Message, transfer: Transferable[]) => void;
 
+type Call = (...args: unknown[]) => unknown;
+
 /** Starts an engine that replies through `post`, and returns what takes its requests. */
-export function serve(post: Post<Reply>): (request: Request) => void {
-  const engine = new Engine((chunk) => {
+export function serve(post: Post<Reply>, Kind = Engine): (request: Request) => void {
+  const engine = new Kind((chunk) => {
     post({ chunk }, [chunk.bytes.buffer]);
   });
   const answer = async ({ id, method, args }: Request): Promise<void> => {
     try {
-      const value: unknown = await (engine[method] as (...args: unknown[]) => unknown)(...args);
+      const value: unknown = await (engine[method as keyof Engine] as Call)(...args);
       const pixels = (value as { data?: Uint8Array<ArrayBuffer> } | undefined)?.data;
       post({ id, value }, pixels ? [pixels.buffer] : []);
     } catch (error) {
@@ -35,4 +36,13 @@ export function serve(post: Post<Reply>): (request: Request) => void {
     }
   };
   return (request) => void answer(request);
+}
+
+/** Makes this worker, in a browser or in Node, the home of an engine. */
+export function serveInWorker(Kind = Engine): void {
+  const port = (nodeThreads()?.parentPort ?? globalThis) as unknown as MessagePort;
+  const take = serve(port.postMessage.bind(port), Kind);
+  port.onmessage = (event: MessageEvent<Request>) => {
+    take(event.data);
+  };
 }

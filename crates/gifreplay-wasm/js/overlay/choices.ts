@@ -10,6 +10,7 @@ const ROWS = {
   ...{ shape: Row.Shape, speed: Row.Speed, loop: Row.Loop },
   ...{ size: Row.Size, rate: Row.Rate, cap: Row.Cap },
   ...{ recording: Row.Recording, captureRate: Row.CaptureRate, budget: Row.Budget },
+  ...{ length: Row.Length, format: Row.Format },
 };
 export type RowName = keyof typeof ROWS;
 
@@ -101,6 +102,10 @@ export class Choices {
         return value > 0 ? strings.on : strings.off;
       case "budget":
         return `${rounded(value)} ${strings.megabytes}`;
+      case "length":
+        return `${rounded(value)} ${strings.seconds}`;
+      case "format":
+        return value > 0 ? strings.video : strings.gif;
     }
   }
 

@@ -28,8 +28,8 @@ export async function openEditor(
   const playedWidth = await playedWidthOfPixelArt(recorder, clip);
   const { settings } = recorder;
   const editor = new Editor(width, height, fps, edges, markers)
-    .withGame(last, capBytes, playedWidth)
-    .withSettings(settings.enabled, settings.fps, settings.budgetMb);
+    .withGame(last, capBytes, playedWidth, recorder.codecs !== undefined)
+    .withSettings(settings.enabled, settings.fps, settings.budgetMb, settings.seconds);
   return earlier ? editor.withChoicesOf(earlier) : editor;
 }
 
@@ -59,6 +59,7 @@ export function selectionOf(editor: Editor): SaveOptions {
   const sizeCap = editor.capSite(editor.chosen(Row.Cap))?.toLowerCase() as SizeCap | undefined;
   const capBytes = chosenValue(editor, Row.Cap);
   return {
+    format: editor.isVideo() ? "mp4" : "gif",
     ...{ start, end, crop: cropOf(editor), cropsFirst: true },
     ...{ speed, fps: fps || undefined, pingPong: pingPong > 0 },
     ...(enlarge > 1 ? { enlarge } : { width: width || undefined }),

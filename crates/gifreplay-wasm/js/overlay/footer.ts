@@ -2,9 +2,12 @@
 
 import { Control, Note, Phase } from "#editor";
 import { numbers } from "../numbers.js";
+import type { Recorder } from "../types.js";
 import { button, element, icon, percent, setText } from "./dom.js";
 import type { Message, Session } from "./session.js";
 import { fileSize, fill, rate, rounded } from "./strings.js";
+
+const CODEC_NAMES = { h264: "H.264", vp9: "VP9", av1: "AV1", aac: "AAC", opus: "Opus" };
 
 export class Footer {
   readonly element: HTMLElement;
@@ -20,7 +23,7 @@ export class Footer {
 
   constructor(
     private readonly session: Session,
-    private readonly isScrambled: boolean,
+    private readonly recorder: Recorder,
   ) {
     const { strings } = session.setup;
     this.bar = element("div", "bar", { role: "progressbar", "aria-label": strings.saving });
@@ -34,11 +37,13 @@ export class Footer {
   }
 
   update(): void {
-    const { editor, busy } = this.session;
+    const { editor, busy, setup } = this.session;
     if (this.phase !== editor.phase()) this.replaceButtons((this.phase = editor.phase()));
+    const saveLabel = this.buttons.get(Control.Save)?.firstElementChild;
+    if (saveLabel) setText(saveLabel, setup.strings[editor.isVideo() ? "saveVideo" : "save"]);
     for (const [control, shown] of this.buttons) {
       // Unlike `disabled`, this lets a button keep the focus.
-      shown.setAttribute("aria-disabled", String(control === busy || !editor.isReady(control)));
+      shown.setAttribute("aria-disabled", String(!this.session.canPress(control)));
       shown.classList.toggle("busy", control === busy);
     }
     this.showStatus();
@@ -103,10 +108,23 @@ export class Footer {
   /** What the player should know before saving. */
   private forewarning(): Message | undefined {
     const { editor, file, setup } = this.session;
-    if (this.isScrambled) return { text: setup.strings.scrambled, isProblem: true };
-    return file
-      ? undefined
-      : { text: this.noteOf(editor.note(), editor.noteFigures()), isProblem: false };
+    const { scrambled, noVideo } = setup.strings;
+    if (this.recorder.screen?.isScrambled) return { text: scrambled, isProblem: true };
+    if (this.session.lacksEncoder) return { text: noVideo, isProblem: true };
+    if (file) return undefined;
+    const notes = [this.noteOf(editor.note(), editor.noteFigures()), this.noteOfCodecs()];
+    return { text: notes.filter(Boolean).join("\n"), isProblem: false };
+  }
+
+  /** Every site takes H.264 with AAC. */
+  private noteOfCodecs(): string {
+    const { editor, setup } = this.session;
+    const { codecs, isListening } = this.recorder;
+    if (!codecs?.video || !editor.isVideo()) return "";
+    if (isListening && !codecs.sound) return setup.strings.noSound;
+    const used = [codecs.video, ...(isListening && codecs.sound ? [codecs.sound] : [])];
+    if (used.every((codec) => codec === "h264" || codec === "aac")) return "";
+    return fill(setup.strings.rareCodecs, used.map((codec) => CODEC_NAMES[codec]).join(" + "));
   }
 
   private noteOf(note: Note, figures: Float64Array): string {

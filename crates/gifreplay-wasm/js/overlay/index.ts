@@ -1,7 +1,7 @@
 import { Control, Key, Row, type Editor } from "#editor";
 import * as check from "../check.js";
 import { GifReplayError } from "../errors.js";
-import type { Recorder } from "../types.js";
+import type { Recorder, SaveOptions } from "../types.js";
 import { element } from "./dom.js";
 import { chosenValue, openEditor } from "./editor.js";
 import { containPointer, focusedElement, routeKeys, wrapFocus } from "./input.js";
@@ -18,6 +18,9 @@ export type * from "./types.js";
 
 /** The build puts the text of styles/ here. */
 declare const OVERLAY_CSS: string;
+
+/** A buffer for video is too wide for a GIF of a useful size. */
+const GIF_WIDTH = 640;
 
 const checkRecorder = check.expecting(
   "a recorder (was createRecorder() awaited?)",
@@ -165,10 +168,18 @@ class DialogOverlay implements Overlay {
       toast.showProblem(setup.strings.disabled);
       return;
     }
-    const save = new Save(recorder, { ...setup.gif(), last: setup.last }, setup);
+    const options = { ...setup.gif(), ...this.quickFormat(), last: setup.last };
+    const save = new Save(recorder, options, setup);
     this.isQuickSaving = true;
     await toast.follow(save);
     this.isQuickSaving = false;
+  }
+
+  /** A quick save is in the format that the player picked last. */
+  private quickFormat(): SaveOptions {
+    const { codecs } = this.recorder;
+    if (codecs?.video && this.editor?.isVideo()) return { format: "mp4" };
+    return { format: "gif", widest: codecs && GIF_WIDTH };
   }
 
   private async fill(visit: Visit): Promise<void> {
@@ -179,9 +190,10 @@ class DialogOverlay implements Overlay {
       const editor = await openEditor(recorder, clip, setup, this.editor);
       if (this.visit !== visit) return;
       this.editor = editor;
-      const session = new Session(editor, clip, setup, gif, () => this.close());
+      const canEncodeVideo = recorder.codecs?.video !== undefined;
+      const session = new Session(editor, clip, setup, gif, canEncodeVideo, () => this.close());
       const onSetting = (row: Row) => this.applySetting(visit, row, chosenValue(editor, row));
-      visit.panel = new Panel(session, recorder.screen?.isScrambled ?? false, onSetting);
+      visit.panel = new Panel(session, recorder, onSetting);
       this.dialog.append(visit.panel.element);
       visit.panel.start();
     } finally {
@@ -192,8 +204,8 @@ class DialogOverlay implements Overlay {
   private applySetting(visit: Visit, row: Row, value: number): void {
     const { storageKey } = this.setup;
     const isSwitch = row === Row.Recording;
-    const amount = row === Row.Budget ? { budgetMb: value } : { fps: value };
-    const changed = isSwitch ? { enabled: value > 0 } : amount;
+    const amount = row === Row.Budget ? "budgetMb" : row === Row.Length ? "seconds" : "fps";
+    const changed = isSwitch ? { enabled: value > 0 } : { [amount]: value };
     if (storageKey !== null) storeSetting(changed, storageKey);
     if (isSwitch) visit.turnsRecordingOff = value === 0;
     if (value > 0) this.recorder.configure(changed);

@@ -1,7 +1,8 @@
 /** What the dialog holds, from one opening to its close. It draws a session on every frame. */
 
 import { Control, Key, Row } from "#editor";
-import { Choices } from "./choices.js";
+import type { Recorder } from "../types.js";
+import { Choices, type RowName } from "./choices.js";
 import { button, element, icon, labelled, setText, toggle } from "./dom.js";
 import { chosenValue } from "./editor.js";
 import { Footer } from "./footer.js";
@@ -24,6 +25,8 @@ const KEYS: Partial<Record<string, [Key, Key?]>> = {
 /** On the crop, an arrow points the way that it moves. */
 const CROP_KEYS: typeof KEYS = { ...KEYS, ArrowUp: [Key.Left], ArrowDown: [Key.Right] };
 
+const SETTINGS: RowName[] = ["recording", "captureRate", "budget", "length"];
+
 export class Panel {
   readonly element = element("div", "panel");
   private readonly close: HTMLElement;
@@ -32,11 +35,13 @@ export class Panel {
   private readonly drawers = new Map<Choices, HTMLButtonElement>();
   /** An empty clip has none of these, and shows only the settings. */
   private readonly trimmer: { stage: Stage; timeline: Timeline; footer: Footer } | undefined;
+  /** GIF or Video, in a game that has enabled video. */
+  private readonly format: Choices | undefined;
   private animation = 0;
 
   constructor(
     readonly session: Session,
-    isScrambled: boolean,
+    recorder: Recorder,
     onSetting: (row: Row) => void,
   ) {
     const { clip, setup } = session;
@@ -44,7 +49,7 @@ export class Panel {
     const onClose = () => session.click(Control.Close);
     this.close = labelled(button("round", onClose, icon("close")), strings.close);
     const title = element("h2", "", {}, icon("replay"), element("span", "", {}, strings.title));
-    const settings = new Choices(session, ["recording", "captureRate", "budget"], onSetting);
+    const settings = new Choices(session, SETTINGS, onSetting);
     const settingsButton = this.addDrawer(settings, "round", icon("settings"));
     if (clip.frameTimes.length === 0) {
       this.element.classList.add("empty");
@@ -55,9 +60,18 @@ export class Panel {
 
     const options = new Choices(session, ["shape", "speed", "loop", "size", "rate", "cap"]);
     const optionsButton = this.addDrawer(options, "pill", icon("options"), strings.options);
-    const buttons = [optionsButton, labelled(settingsButton, strings.settings), this.close];
+    const buttons: HTMLElement[] = [
+      optionsButton,
+      labelled(settingsButton, strings.settings),
+      this.close,
+    ];
+    if (recorder.codecs) {
+      this.format = new Choices(session, ["format"]);
+      this.format.element.className = "switch";
+      buttons.unshift(this.format.element);
+    }
     const [stage, timeline] = [new Stage(session), new Timeline(session)];
-    const footer = new Footer(session, isScrambled);
+    const footer = new Footer(session, recorder);
     this.trimmer = { stage, timeline, footer };
     this.element.style.setProperty("--shape", String(clip.width / clip.height));
     this.element.append(
@@ -114,6 +128,8 @@ export class Panel {
       drawer.update();
       opener.disabled = isSaving;
     }
+    this.format?.update();
+    this.format?.element.toggleAttribute("inert", isSaving);
     if (this.trimmer) {
       const { stage, timeline, footer } = this.trimmer;
       stage.update(timeline.pointers.size > 0);

@@ -16,7 +16,8 @@ export class Save {
   private readonly cancelling = new AbortController();
 
   constructor(source: Pick<Clip, "save">, options: SaveOptions, { fileName, onSave }: Setup) {
-    const name = expand(fileName, options);
+    const isVideo = options.format === "mp4";
+    const name = expand(isVideo ? fileName.replace(/(\.gif|\.mp4)?$/i, ".mp4") : fileName, options);
     const onProgress = (progress: number): void => {
       this.progress = progress;
       this.onProgress?.();

@@ -37,10 +37,11 @@ export class Session {
     readonly clip: Clip,
     readonly setup: Setup,
     private readonly gifOptions: GifOptions,
+    private readonly canEncodeVideo: boolean,
     private readonly onClose: () => void,
   ) {}
 
-  /** The GIF of the selection as it stands. */
+  /** The file of the selection as it stands. */
   get file(): (Gif & File) | undefined {
     return this.editor.phase() === Phase.Saved ? this.saved : undefined;
   }
@@ -50,6 +51,15 @@ export class Session {
     const { said } = this;
     const holds = said?.revision === this.editor.revision() && performance.now() < said.until;
     return holds ? said : undefined;
+  }
+
+  /** Whether the player has picked video in a browser that cannot encode it. */
+  get lacksEncoder(): boolean {
+    return this.editor.isVideo() && !this.canEncodeVideo;
+  }
+
+  canPress(control: Control): boolean {
+    return !this.isBlocked(control) && this.editor.isReady(control);
   }
 
   tick(): void {
@@ -63,7 +73,7 @@ export class Session {
   click(control: Control): void {
     // Time from before a press must not count towards the editor's guard against a second one.
     this.tick();
-    if (control !== this.busy) this.perform(this.editor.click(control));
+    if (!this.isBlocked(control)) this.perform(this.editor.click(control));
   }
 
   key(focused: Control, key: Key): void {
@@ -84,6 +94,10 @@ export class Session {
 
   private get options(): SaveOptions {
     return { ...this.gifOptions, ...selectionOf(this.editor) };
+  }
+
+  private isBlocked(control: Control): boolean {
+    return control === this.busy || (control === Control.Save && this.lacksEncoder);
   }
 
   private perform(request: Request | undefined): void {
@@ -114,6 +128,7 @@ export class Session {
   }
 
   private readonly estimate = async (revision: number, signal: AbortSignal): Promise<void> => {
+    if (this.lacksEncoder) return;
     const forecast = await this.clip.forecast({ ...this.options, signal });
     const { bytes, width, height, fps, quality } = forecast;
     this.editor.setForecast(revision, bytes, width, height, fps, quality !== undefined);

@@ -1,9 +1,10 @@
-/** The big picture: the preview and its crop, and after a save the GIF itself, to drag out. */
+/** The big picture: the preview and its crop, and after a save the file itself. */
 
 import { numbers } from "../numbers.js";
 import { element, followPointers, percent } from "./dom.js";
 import { cropOf } from "./editor.js";
 import { paint } from "./paint.js";
+import { Result } from "./result.js";
 import type { Session } from "./session.js";
 
 export class Stage {
@@ -11,7 +12,7 @@ export class Stage {
   readonly crop: HTMLElement;
   private readonly picture: HTMLElement;
   private readonly preview: HTMLCanvasElement;
-  private result: { file: File; image: HTMLImageElement; figure: HTMLElement } | undefined;
+  private result: Result | undefined;
   private paintedFrame = -1;
   private isPainting = false;
   private revision: number | undefined;
@@ -45,9 +46,10 @@ export class Stage {
     const { editor, file } = this.session;
     if (this.revision !== editor.revision()) this.placeCrop();
     if (this.result?.file !== file) this.showResult(file);
-    // A Content-Security-Policy may keep the GIF from loading, and then the preview stays.
-    const showsResult = !!this.result?.image.naturalWidth && editor.isPlaying() && !isScrubbing;
+    // A Content-Security-Policy may keep the file from loading, and then the preview stays.
+    const showsResult = !!this.result?.hasLoaded && editor.isPlaying() && !isScrubbing;
     this.element.classList.toggle("shows-result", showsResult);
+    this.result?.setShown(showsResult);
     if (!showsResult) this.paintPreview();
   }
 
@@ -81,19 +83,8 @@ export class Stage {
   }
 
   private showResult(file: File | undefined): void {
-    if (this.result) URL.revokeObjectURL(this.result.image.src);
-    this.result?.figure.remove();
-    this.result = undefined;
-    if (!file) return;
-    const src = URL.createObjectURL(file);
-    const image = element("img", "", { src, alt: file.name });
-    image.addEventListener("dragstart", ({ dataTransfer }) => {
-      // The browser drags an image as a file by itself, but loses one that a script adds. This
-      // only gives Chromium a name for it on the desktop.
-      dataTransfer?.setData("DownloadURL", `${file.type}:${file.name}:${src}`);
-    });
-    const hint = element("figcaption", "", {}, this.session.setup.strings.dragHint);
-    const figure = this.element.appendChild(element("figure", "result", {}, image, hint));
-    this.result = { file, image, figure };
+    this.result?.remove();
+    this.result = file && new Result(file, this.session.setup.strings);
+    if (this.result) this.element.append(this.result.element);
   }
 }

@@ -6,8 +6,8 @@ const VERSION = 1;
 
 /** Gives the recorder the stored settings. For one that cannot be used, the game's stays. */
 export function restoreSettings(recorder: Recorder, key: string): void {
-  const { enabled, fps, budgetMb } = read(key);
-  for (const setting of [{ enabled }, { fps }, { budgetMb }]) {
+  const { enabled, fps, budgetMb, seconds } = read(key);
+  for (const setting of [{ enabled }, { fps }, { budgetMb }, { seconds }]) {
     try {
       recorder.configure(setting);
     } catch {

@@ -20,6 +20,7 @@ export const ENGLISH: Strings = {
   off: "Off",
   captureRate: "Capture rate",
   budget: "Memory",
+  length: "Length",
   estimate: "Estimated size",
   save: "Save GIF",
   saving: "Saving",
@@ -56,6 +57,13 @@ export const ENGLISH: Strings = {
   actionFailed: "That did not work: {}",
   scrambled:
     "Your browser's fingerprinting protection hides the game's picture. Turn it off for this site to make replays.",
+  format: "Format",
+  gif: "GIF",
+  video: "Video",
+  saveVideo: "Save video",
+  noVideo: "This browser cannot save videos",
+  noSound: "This browser saves videos without sound",
+  rareCodecs: "This browser saves videos as {}, which some sites refuse",
 };
 
 /** Puts a value where the text has `{}`. */

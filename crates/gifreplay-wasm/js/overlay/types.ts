@@ -22,6 +22,7 @@ export interface OverlayStrings {
   off?: string;
   captureRate?: string;
   budget?: string;
+  length?: string;
   estimate?: string;
   save?: string;
   saving?: string;
@@ -63,6 +64,14 @@ export interface OverlayStrings {
   /** "That did not work: {}" */
   actionFailed?: string;
   scrambled?: string;
+  format?: string;
+  gif?: string;
+  video?: string;
+  saveVideo?: string;
+  noVideo?: string;
+  noSound?: string;
+  /** "This browser saves videos as {}, which some sites refuse" */
+  rareCodecs?: string;
 }
 
 /** A size cap of the game's own, such as its forum's. */
@@ -71,7 +80,7 @@ export interface OverlayCap {
   maxBytes: number;
 }
 
-/** A button of the game's own, such as Upload. It shows once a GIF is saved. */
+/** A button of the game's own, such as Upload. It shows once a file is saved. */
 export interface OverlayAction {
   label: string;
   /**
@@ -95,10 +104,13 @@ export interface OverlayOptions {
   pauseRecording?: boolean | undefined;
   /**
    * It may use `{project_name}`, `{timestamp}` and the names in `gif.variables`. Default
-   * `"{project_name}-{timestamp}.gif"`.
+   * `"{project_name}-{timestamp}.gif"`. A video's name ends in `.mp4` instead.
    */
   fileName?: string | undefined;
-  /** How to encode. A function is called at each opening and each quick save. */
+  /**
+   * How to encode, but for `format`, which the player picks. A function is called at each opening
+   * and each quick save.
+   */
   gif?: GifOptions | (() => GifOptions) | undefined;
   /** Offered ahead of the sites' caps. */
   caps?: readonly OverlayCap[] | undefined;
@@ -110,7 +122,7 @@ export interface OverlayOptions {
   /** The time to pause the game. */
   onOpen?: (() => void) | undefined;
   onClose?: (() => void) | undefined;
-  /** Gets each GIF that the player saves, even after the overlay has closed. */
+  /** Gets each GIF or video that the player saves, even after the overlay has closed. */
   onSave?: ((gif: Gif & File) => void) | undefined;
 }
 

@@ -13,11 +13,11 @@ const WORKER = "node_modules/gifreplay/dist/worker.js";
 const NO_BLOBS = { "content-security-policy": "default-src 'self' 'wasm-unsafe-eval'" };
 
 /** Writes the app's sources in a folder of the project, with no configuration. */
-async function writeApp(project: string, name: string): Promise<string> {
+async function writeApp(project: string, name: string, app = "app.ts"): Promise<string> {
   const root = path.join(project, name);
   await mkdir(root, { recursive: true });
   await writeFile(path.join(root, "index.html"), MODULE_PAGE.body);
-  await writeFile(path.join(root, "page.js"), await pageScript(pagePath("app.ts"), null));
+  await writeFile(path.join(root, "page.js"), await pageScript(pagePath(app), null));
   return root;
 }
 
@@ -73,6 +73,39 @@ test("webpack 5, with and without blob: workers", async ({ page, project, serve 
   for (const headers of [{}, NO_BLOBS]) {
     await expectWorking(page, await serve({ root: output.path, routes, headers }));
   }
+});
+
+test("video on demand, through Vite and webpack, with and without blob:", async ({
+  page,
+  project,
+  serve,
+}) => {
+  const root = await writeApp(project, "video-app", "video-app.ts");
+  await vite.build({ root, logLevel: "error" });
+  const output = { path: path.join(root, "packed") };
+  const compiler = webpack({
+    mode: "development",
+    devtool: false,
+    context: root,
+    entry: "./page.js",
+    output,
+  });
+  expect((await promisify(compiler.run.bind(compiler))())?.compilation.errors).toEqual([]);
+  const routes = { "": html('<body><script src="main.js"></script>') };
+  for (const site of [{ root: path.join(root, "dist") }, { root: output.path, routes }]) {
+    for (const headers of [{}, NO_BLOBS]) {
+      await page.goto(await serve({ ...site, headers }));
+      await expect(page).toHaveTitle("video/mp4");
+    }
+  }
+});
+
+test("with no worker, a recorder for video still saves GIFs", async ({ page, servePage }) => {
+  const policy = `${NO_BLOBS["content-security-policy"]}; worker-src 'none'`;
+  await page.goto(
+    await servePage("video-app.ts", { headers: { "content-security-policy": policy } }),
+  );
+  await expect(page).toHaveTitle("no-worker,image/gif");
 });
 
 test("a sub-path whose server answers the worker's URL with HTML", async ({ page, servePage }) => {

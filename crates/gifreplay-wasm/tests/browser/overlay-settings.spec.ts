@@ -21,10 +21,16 @@ const framesHeld = (page: Page) =>
 
 test("the player's settings apply, and outlive the page", async ({ kitPage, overlay }) => {
   await restart(kitPage);
-  await change(overlay, ["Capture rate", "10 fps"], ["Memory", "50 MB"], ["Recording", "Off"]);
+  await change(
+    overlay,
+    ["Capture rate", "10 fps"],
+    ["Memory", "50 MB"],
+    ["Length", "15 s"],
+    ["Recording", "Off"],
+  );
   expect(await framesHeld(kitPage)).toBe(0);
 
-  expect(await restart(kitPage)).toEqual({ enabled: false, fps: 10, budgetMb: 50 });
+  expect(await restart(kitPage)).toEqual({ enabled: false, fps: 10, budgetMb: 50, seconds: 15 });
   await overlay.open();
   await expect(overlay.dialog).toContainText("Recording is off");
   await overlay.option("Recording", "On").click();
@@ -33,11 +39,21 @@ test("the player's settings apply, and outlive the page", async ({ kitPage, over
   expect(await framesHeld(kitPage)).toBe(10);
 });
 
+test("a shorter length drops the oldest frames at once", async ({ kitPage, overlay }) => {
+  await kitPage.evaluate(() => {
+    const frames = Array.from({ length: 240 }, (_, frame) => frame);
+    return window.kit.startGame({}, { frames, draw: window.kit.scene });
+  });
+  await change(overlay, ["Length", "10 s"]);
+  expect(Math.abs((await framesHeld(kitPage)) - 200)).toBeLessThanOrEqual(1);
+});
+
 test("stored settings open whole, and a broken one spoils no other", async ({ kitPage }) => {
   for (const [stored, settings] of [
-    ['{"version":1,"enabled":false,"fps":15,"budgetMb":100}', [false, 15, 100]],
-    ['{"version":1,"fps":"fast","budgetMb":50}', [true, 20, 50]],
-    ["null", [true, 20, 150]],
+    ['{"version":1,"enabled":false,"fps":15,"budgetMb":100}', [false, 15, 100, 30]],
+    ['{"version":1,"seconds":60}', [true, 20, 150, 60]],
+    ['{"version":1,"fps":"fast","budgetMb":50,"seconds":-1}', [true, 20, 50, 30]],
+    ["null", [true, 20, 150, 30]],
   ] as const) {
     await kitPage.evaluate((stored) => localStorage.setItem("gifreplay", stored), stored);
     expect(Object.values(await restart(kitPage))).toEqual(settings);
@@ -51,7 +67,7 @@ test("two tabs each change a setting, and both are kept", async ({ kitPage, over
   await change(new OverlayPage(other), ["Memory", "50 MB"]);
   await kitPage.bringToFront();
   await change(overlay, ["Capture rate", "10 fps"]);
-  expect(await restart(kitPage)).toEqual({ enabled: true, fps: 10, budgetMb: 50 });
+  expect(await restart(kitPage)).toEqual({ enabled: true, fps: 10, budgetMb: 50, seconds: 30 });
 });
 
 test("turning recording off and on again keeps the replay", async ({ kitPage, overlay }) => {

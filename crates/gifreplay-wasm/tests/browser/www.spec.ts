@@ -2,7 +2,7 @@ import { cp } from "node:fs/promises";
 import path from "node:path";
 import type { Page } from "@playwright/test";
 import { build } from "vite";
-import { downloaded } from "../support/downloads.js";
+import { downloaded, downloadedVideo } from "../support/downloads.js";
 import { fromXtask } from "../support/environment.js";
 import { expect, test } from "../support/fixtures.js";
 import { OverlayPage } from "../support/overlay.js";
@@ -19,9 +19,12 @@ const framesHeld = async (page: Page) => Number(await page.locator("#frames").te
 
 test("the playable page records its game and saves it", async ({ page, serve }) => {
   await page.goto(await serve({ root: path.join(root(), "dist") }));
-  await expect(page.locator("code")).toContainText("await createRecorder()");
+  await expect(page.locator("code")).toContainText("await createVideoRecorder(");
   await page.keyboard.press("Space");
-  await expect.poll(() => framesHeld(page)).toBeGreaterThan(20);
+  await expect.poll(() => framesHeld(page)).toBeGreaterThan(10);
+  await page.keyboard.press("Space");
+  const atLaunch = await framesHeld(page);
+  await expect.poll(() => framesHeld(page)).toBeGreaterThan(atLaunch + 15);
 
   const overlay = new OverlayPage(page);
   await overlay.open();
@@ -33,6 +36,13 @@ test("the playable page records its game and saves it", async ({ page, serve }) 
   expect(Math.abs(gif.seconds - seconds)).toBeLessThan(0.03);
   expect(gif.frames.length).toBeGreaterThan(5);
   gif.expectColor(-1, 0.005, 0.995, [0x34, 0x18, 0x4f], 16);
+
+  await overlay.option("Format", "Video").click();
+  const saveVideo = () => overlay.button("Save video").click();
+  const mp4 = await downloadedVideo(page, saveVideo, /^Slingshot-.*\d\.mp4$/);
+  expect([mp4.video.width, mp4.video.height]).toEqual([960, 540]);
+  expect(Math.abs(mp4.seconds - seconds)).toBeLessThan(0.06);
+  expect(mp4.beeps(0).length).toBeGreaterThan(0);
 });
 
 test("the game and its button fit, and the hint can be read", async ({ page, serve }) => {

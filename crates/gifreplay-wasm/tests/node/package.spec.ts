@@ -41,7 +41,7 @@ test("the download is at most 140 KB, and 180 KB with the overlay", async ({ pro
 test("the wasm holds no path from the machine that built it", async ({ project }) => {
   const checkout = path.join(import.meta.dirname, "../../../..");
   const folders = [homedir(), checkout, process.env.CARGO_HOME ?? homedir()];
-  for (const entry of ["index.js", "overlay.js"]) {
+  for (const entry of ["index.js", "overlay.js", "video/index.js"]) {
     const script = await readFile(path.join(project, "node_modules/gifreplay/dist", entry), "utf8");
     const [base64 = ""] = /XQAA[\w+/=]+/.exec(script) ?? [];
     const wasm = Buffer.from(decompress(Buffer.from(base64, "base64"))).toString("latin1");

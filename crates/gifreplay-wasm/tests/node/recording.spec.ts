@@ -10,7 +10,7 @@ test("save with no options gives the whole buffer", async ({ createRecorder }) =
   decoded.expectScene(range(0, 100), 0);
   expect([gif.type, decoded.seconds, decoded.repeats]).toEqual(["image/gif", 5, 0]);
   expect(gif.summary).toMatchObject({ width: 64, height: 36, frames: 100, seconds: 5, fps: 20 });
-  expect(recorder.settings).toEqual({ enabled: true, fps: 20, budgetMb: 150 });
+  expect(recorder.settings).toEqual({ enabled: true, fps: 20, budgetMb: 150, seconds: 30 });
 });
 
 test("a clip has the rate of its frames, not the recorder's new one", async ({

@@ -4,6 +4,7 @@ import * as gifreplay from "gifreplay";
 import { createOverlay, type Overlay, type OverlayOptions } from "gifreplay/overlay";
 import * as painters from "./painters.js";
 import * as scene from "./scene.js";
+import * as video from "./video.js";
 
 const warnings: { code: string; message: string }[] = [];
 
@@ -22,6 +23,8 @@ interface Footage {
   /** The frames' numbers, which give their times too. */
   frames?: number[];
   markers?: Record<number, string>;
+  /** Whether the game has enabled video, with sound. */
+  hasVideo?: boolean;
 }
 
 /** A game with the overlay. */
@@ -31,7 +34,9 @@ async function startGame(options?: OverlayOptions, footage: Footage = {}) {
   const { markers = { 20: "Boss <img src=x onerror=alert(1)>" } } = footage;
   const canvas = painters.addCanvas(640, 360);
   (await painters.painter(canvas, "2d"))(0);
-  const recorder = await newRecorder();
+  const recorder = footage.hasVideo
+    ? await video.newVideoRecorder({ fps: 20, sound: new video.NoisyGame().master })
+    : await newRecorder();
   const [onOpen, onClose] = [() => heard.push("open"), () => heard.push("close")];
   const overlay = createOverlay(recorder, { onOpen, onClose, fileName: "replay.gif", ...options });
   for (const type of ["keydown", "keyup"] as const) {
@@ -75,6 +80,7 @@ function offerSharing(share: (file: File) => Promise<void> = () => Promise.resol
 const helpers = {
   ...painters,
   ...scene,
+  ...video,
   newRecorder,
   startGame,
   holdWorker,

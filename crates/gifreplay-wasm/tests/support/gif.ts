@@ -1,7 +1,6 @@
 /** Reads GIFs back with omggif, a decoder that we did not write. */
 
-import { readFile } from "node:fs/promises";
-import { expect, type Download } from "@playwright/test";
+import { expect } from "@playwright/test";
 import { GifReader } from "omggif";
 import { sceneColors, type Rgb } from "../pages/scene.js";
 
@@ -32,10 +31,6 @@ export class Decoded {
     return new Decoded(
       Array.isArray(gif) ? Buffer.from(gif) : Buffer.from(await gif.arrayBuffer()),
     );
-  }
-
-  static async downloaded(download: Download): Promise<Decoded> {
-    return new Decoded(await readFile(await download.path()));
   }
 
   get seconds(): number {

@@ -19,6 +19,11 @@ export interface Site {
   close: () => void;
 }
 
+const ENTRIES: Partial<Record<string, string>> = {
+  "gifreplay/overlay": "overlay.js",
+  "gifreplay/video": "video/index.js",
+};
+
 export const html = (body: string) => ({ type: "text/html", body: `<!doctype html>${body}` });
 export const script = (body: string) => ({ type: "text/javascript", body });
 
@@ -51,7 +56,7 @@ export async function pageScript(
   entry: string,
   dist: string | null = "./node_modules/gifreplay/dist/",
 ): Promise<string> {
-  const locate = (name: string) => (name.endsWith("overlay") ? "overlay.js" : "index.js");
+  const locate = (name: string) => ENTRIES[name] ?? "index.js";
   const { outputFiles } = await build({
     ...{ entryPoints: [entry], bundle: true, format: "esm", write: false },
     plugins: [

@@ -12,9 +12,14 @@ use crate::{
     tools::{node::Node, wasm},
 };
 
-/// Each wasm module's name in the TypeScript, and its crate.
-const MODULES: [(&str, &str); 2] =
-    [("core", "gifreplay-wasm"), ("editor", "gifreplay-wasm-editor")];
+/// A wasm module's name in the TypeScript, and its crate.
+type Module = (&'static str, &'static str);
+
+/// One call to cargo for each, since features add up within a call and GIFs must not pay for video.
+const BUILDS: [&[Module]; 2] = [
+    &[("core", "gifreplay-wasm"), ("editor", "gifreplay-wasm-editor")],
+    &[("video", "gifreplay-wasm-video")],
+];
 
 /// Less inlining and unrolling take a tenth off the download, and cost no speed. `opt-level = "s"`
 /// takes off more, but stops vectorizing loops, and so does a lower hint threshold.
@@ -72,9 +77,11 @@ pub fn tarball(node: &Node) -> Result<PathBuf> {
 
 /// Builds the wasm modules, their JavaScript glue and their types in `target/web/bindings`.
 pub fn bindings() -> Result<()> {
-    let compiled = compile()?;
-    for (name, package) in MODULES {
-        bind(name, &compiled.join(package.replace('-', "_")).with_extension("wasm"))?;
+    for modules in BUILDS {
+        let compiled = compile(modules)?;
+        for (name, package) in modules {
+            bind(name, &compiled.join(package.replace('-', "_")).with_extension("wasm"))?;
+        }
     }
     Ok(())
 }
@@ -101,7 +108,7 @@ fn bind(name: &str, module: &Path) -> Result<()> {
 }
 
 /// Returns the folder of the compiled modules.
-fn compile() -> Result<PathBuf> {
+fn compile(modules: &[Module]) -> Result<PathBuf> {
     // Its own folder, since this may be another compiler than the one for native builds.
     let target = root().join("target/web/cargo");
     let mut flags = LLVM_FLAGS.map(|flag| format!("-Cllvm-args={flag}")).to_vec();
@@ -113,7 +120,7 @@ fn compile() -> Result<PathBuf> {
     }
     wasm::wasm_cargo()?
         .args(["build", "--profile", "wasm", "--target", wasm::TARGET])
-        .args(MODULES.iter().flat_map(|(_, package)| ["--package", package]))
+        .args(modules.iter().flat_map(|(_, package)| ["--package", package]))
         .arg("--config")
         .arg(format!("target.{}.rustflags={flags:?}", wasm::TARGET))
         .arg("--target-dir")

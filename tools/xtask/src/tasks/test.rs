@@ -44,6 +44,7 @@ fn web(arguments: &[String]) -> Result<()> {
         .args(["test", "--config", "crates/gifreplay-wasm/tests"])
         .args(arguments)
         .env(CHROMIUM.variable, CHROMIUM.ensure()?)
+        .env(FFMPEG.variable, FFMPEG.ensure()?)
         .env("GIFREPLAY_TARBALL", pack::tarball(&node)?)
         .env("GIFREPLAY_RELEASE", RELEASE)
         .env("GIFREPLAY_COMMAND", native_command()?);
