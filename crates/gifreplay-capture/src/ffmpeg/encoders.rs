@@ -9,6 +9,15 @@ fn family(encoder: &str) -> &str {
     encoder.rsplit_once('_').map_or(encoder, |(_, family)| family)
 }
 
+/// Every H.264 encoder has the number in its name. `libx264rgb` cannot give what WebRTC plays.
+pub fn is_h264(encoder: &str) -> bool {
+    encoder.contains("264") && encoder != "libx264rgb"
+}
+
+pub fn is_hevc(encoder: &str) -> bool {
+    ["265", "hevc", "kvazaar"].iter().any(|part| encoder.contains(part))
+}
+
 /// Options before the input, and filters after ours, for encoders that read only GPU memory.
 pub fn hardware_upload(encoder: &str) -> (&'static str, &'static str) {
     match family(encoder) {

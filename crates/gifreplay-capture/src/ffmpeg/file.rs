@@ -8,7 +8,7 @@ use std::{
 
 use gifreplay::{Destination, Image, PendingFile};
 
-use super::{Ffmpeg, process::Process};
+use super::{Ffmpeg, encoders, process::Process};
 use crate::{Error, Result, Sink, Take};
 
 /// Writes `.mp4`, `.mov`, `.mkv` or `.webm`, as 4:2:0 BT.709, through one ffmpeg process.
@@ -28,8 +28,13 @@ impl FfmpegSink {
         let destination = destination.into();
         let container = container_of(destination.path())?;
         let usual = if container == "webm" { "libvpx-vp9" } else { "libx264" };
-        let mut command = ffmpeg.command(ffmpeg.encoder.as_deref().unwrap_or(usual), false)?;
-        if let "mp4" | "mov" = container {
+        let encoder = ffmpeg.encoder.as_deref().unwrap_or(usual);
+        let is_quicktime = matches!(container, "mp4" | "mov");
+        // Apple's players refuse HEVC under ffmpeg's usual tag, `hev1`.
+        let tag = if is_quicktime && encoders::is_hevc(encoder) { "-tag:v hvc1" } else { "" };
+        let tuning = encoders::for_files(encoder, ffmpeg.bitrate);
+        let mut command = ffmpeg.command(encoder, &format!("{tuning} {tag}"))?;
+        if is_quicktime {
             // The index goes first, so that a browser can play while it downloads.
             command.args(["-movflags", "+faststart"]);
         }

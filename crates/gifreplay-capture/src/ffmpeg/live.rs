@@ -15,7 +15,7 @@ use std::{
 use gifreplay::Image;
 
 use super::{
-    Ffmpeg,
+    Ffmpeg, encoders,
     flv::{Picture, Pictures},
     process::Process,
 };
@@ -81,7 +81,8 @@ impl fmt::Debug for AccessUnit {
 /// Encodes H.264 for a viewer who is watching now, through one ffmpeg process.
 ///
 /// The game never waits for it. When the encoder or the callback falls behind, frames are dropped
-/// before they are encoded, so the stream stays whole and fresh.
+/// before they are encoded, so the stream stays whole and fresh. So are those that come faster than
+/// the recording's rate, so the stream keeps to its bitrate.
 #[derive(Debug)]
 pub struct LiveSink {
     process: Process,
@@ -96,7 +97,8 @@ pub struct LiveSink {
 impl LiveSink {
     /// Starts ffmpeg. `deliver` is called with each frame, on a thread of its own.
     pub fn new(ffmpeg: &Ffmpeg, deliver: impl FnMut(AccessUnit) + Send + 'static) -> Result<Self> {
-        let mut command = ffmpeg.command(ffmpeg.encoder.as_deref().unwrap_or("libx264"), true)?;
+        let encoder = ffmpeg.encoder.as_deref().unwrap_or("libx264");
+        let mut command = ffmpeg.command(encoder, &encoders::for_live(encoder, ffmpeg.bitrate))?;
         command.args("-flush_packets 1 -flvflags no_duration_filesize -f flv pipe:1".split(' '));
         let mut process = ffmpeg.spawn(command.stdout(Stdio::piped()))?;
         let stdout = process.take_stdout().ok_or_else(|| Error::stopped("ffmpeg has no output"))?;
@@ -141,6 +143,10 @@ impl Sink for LiveSink {
     }
 
     fn is_live(&self) -> bool {
+        true
+    }
+
+    fn is_thinned(&self) -> bool {
         true
     }
 }

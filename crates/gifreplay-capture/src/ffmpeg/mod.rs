@@ -24,7 +24,9 @@ pub use self::{
 use crate::{Error, Recording, Result, Sink, Take};
 
 /// Tags the frames, so that no version of ffmpeg converts them and every player shows them right.
-const COLOURS: &str = "setparams=range=tv:colorspace=bt709:color_primaries=bt709:color_trc=bt709";
+/// The transfer curve is sRGB's, as a game's pixels are: with BT.709's, Apple's players wash them out.
+const COLOURS: &str =
+    "setparams=range=tv:colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1";
 
 /// How to run ffmpeg, for an [`FfmpegSink`] or a [`LiveSink`]. It is started without a shell.
 #[derive(Clone, Debug)]
@@ -91,20 +93,28 @@ impl Ffmpeg {
         Self { timeout, ..self }
     }
 
-    /// Encodes a test frame, to learn whether ffmpeg and its encoder work on this machine. This
-    /// blocks, usually for a fraction of a second.
+    /// Encodes a test frame, to learn whether ffmpeg and its encoder work on this machine: as for
+    /// a file and, if the encoder is H.264, as for a [`LiveSink`]. This blocks, usually for a
+    /// fraction of a second.
+    ///
+    /// [`args`](Self::args) that suit only a file, such as a 4:4:4 pixel format, do not fail it.
     pub fn check(&self) -> Result<()> {
-        let mut command = self.command(self.encoder.as_deref().unwrap_or("libx264"), false)?;
-        let process = self.spawn(command.args(["-f", "null", "-"]))?;
-        let mut recording = Recording::builder().start(Trial(process))?;
-        // Hardware encoders refuse a tiny picture.
-        recording.push(Frame::rgb(&vec![0; 320 * 240 * 3], 320, 240)?)?;
-        recording.finish().wait().map(drop)
+        let encoder = self.encoder.as_deref().unwrap_or("libx264");
+        let mut command = self.command(encoder, &encoders::for_files(encoder, self.bitrate))?;
+        try_one_frame(Trial(self.spawn(command.args(["-f", "null", "-"]))?))?;
+        if !encoders::is_h264(encoder) {
+            return Ok(());
+        }
+        let try_live = |ffmpeg: &Self| try_one_frame(LiveSink::new(ffmpeg, drop)?);
+        match try_live(self) {
+            Err(_) if !self.args.is_empty() => try_live(&Self { args: Vec::new(), ..self.clone() }),
+            outcome => outcome,
+        }
     }
 
     /// Everything but the output. Y4M gives its own size and rate, so ffmpeg can start before the
-    /// first frame.
-    fn command(&self, encoder: &str, live: bool) -> Result<Command> {
+    /// first frame. `tuning` is the encoder's options, separated by spaces.
+    fn command(&self, encoder: &str, tuning: &str) -> Result<Command> {
         if self.bitrate == Some(0) || self.keyframe_interval == Some(0) {
             return Err(Error::invalid("bitrate or keyframe interval", "it must be above 0"));
         }
@@ -114,8 +124,7 @@ impl Ffmpeg {
         command.args(device.split_whitespace());
         command.args("-probesize 32 -analyzeduration 0 -f yuv4mpegpipe -i pipe:0".split(' '));
         command.args(["-vf", &format!("{COLOURS}{upload}"), "-c:v", encoder]);
-        let tuning = if live { encoders::for_live } else { encoders::for_files };
-        command.args(tuning(encoder, self.bitrate).split_whitespace());
+        command.args(tuning.split_whitespace());
         if let Some(frames) = self.keyframe_interval {
             command.args(["-g", &frames.to_string()]);
         }
@@ -127,6 +136,13 @@ impl Ffmpeg {
         let missing = |source| Error::FfmpegMissing { program: self.program.clone(), source };
         Process::spawn(command, self.timeout).map_err(missing)
     }
+}
+
+fn try_one_frame(sink: impl Sink) -> Result<()> {
+    let mut recording = Recording::builder().start(sink)?;
+    // Hardware encoders refuse a tiny picture.
+    recording.push(Frame::rgb(&vec![0; 320 * 240 * 3], 320, 240)?)?;
+    recording.finish().wait().map(drop)
 }
 
 struct Trial(Process);

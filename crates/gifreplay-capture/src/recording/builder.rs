@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use gifreplay::{Clip, Filter, Resampler, Watermark};
 
-use super::{Finishing, Recording, queue::Queue, writer::Writer};
+use super::{Finishing, Recording, queue::Queue, thinner::Thinner, writer::Writer};
 use crate::{Error, Result, Sink, job::Job};
 
 const MIN_FPS: f64 = 0.001;
@@ -52,7 +52,8 @@ impl RecordingBuilder {
     pub fn start(self, sink: impl Sink) -> Result<Recording> {
         let fps = self.checked_fps(60.0)?;
         let room = self.queue_frames.unwrap_or(if sink.is_live() { 1 } else { 8 });
-        let queue = Arc::new(Queue::new(room, sink.is_live()));
+        let thinner = (sink.is_live() && sink.is_thinned()).then(|| Thinner::new(fps));
+        let queue = Arc::new(Queue::new(room, sink.is_live(), thinner));
         let writer = Writer::new(Box::new(sink), fps, self, queue.clone());
         let job = Job::spawn("gifreplay-sink", move || writer.write_queue());
         Ok(Recording { queue, job: Ok(job), frames: 0, first_push: None })

@@ -3,6 +3,7 @@
 mod builder;
 mod finishing;
 mod queue;
+mod thinner;
 mod writer;
 
 use std::{mem, sync::Arc, time::Instant};
@@ -55,6 +56,12 @@ impl Recording {
         Err(error)
     }
 
+    /// Whether the sink wants a frame now, so that the game can skip reading its pixels. Only one
+    /// that [is thinned](crate::Sink::is_thinned) ever does not.
+    pub fn is_due(&self) -> bool {
+        self.queue.is_due()
+    }
+
     /// The frames pushed so far.
     pub fn frames(&self) -> u64 {
         self.frames
@@ -65,7 +72,7 @@ impl Recording {
         self.queue.waiting()
     }
 
-    /// The frames that a live sink had no time for.
+    /// The frames that a live sink had no time for, or that were above its rate.
     pub fn dropped_frames(&self) -> u64 {
         self.queue.dropped()
     }

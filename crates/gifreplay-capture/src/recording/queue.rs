@@ -2,7 +2,7 @@
 
 use std::{
     collections::VecDeque,
-    fmt,
+    fmt, mem,
     sync::{
         Arc, Condvar, Mutex, PoisonError,
         atomic::{AtomicBool, Ordering::Relaxed},
@@ -12,6 +12,7 @@ use std::{
 
 use gifreplay::{Frame, FrameLayout};
 
+use super::thinner::Thinner;
 use crate::job::lock;
 
 /// A thread that the game wakes may take the game's core. So while frames keep coming, the sink's
@@ -27,6 +28,7 @@ pub struct Queued {
     pub layout: FrameLayout,
     pub number: u64,
     pub elapsed: Duration,
+    arrived: Instant,
 }
 
 pub struct Queue {
@@ -48,17 +50,42 @@ struct State {
     dropped: u64,
     is_polling: bool,
     closed: bool,
+    thinner: Option<Thinner>,
+}
+
+impl State {
+    /// Whether the sink's thread has nothing to do yet.
+    fn must_wait(&self) -> bool {
+        let holds = |frame: &Queued| self.thinner.is_some_and(|rate| rate.holds(frame.arrived));
+        !self.closed && self.frames.back().is_none_or(holds)
+    }
+
+    fn take_next(&mut self) -> Option<Queued> {
+        let mut frame = self.frames.pop_front()?;
+        if let Some(thinner) = &mut self.thinner {
+            while !thinner.is_due(frame.arrived)
+                && let Some(newer) = self.frames.pop_front()
+            {
+                self.spare.push(mem::replace(&mut frame, newer).bytes);
+                self.waiting -= 1;
+                self.dropped += 1;
+            }
+            thinner.count(frame.arrived);
+        }
+        Some(frame)
+    }
 }
 
 impl Queue {
-    pub fn new(room: usize, drops: bool) -> Self {
-        let (state, changed, cancelled) = Default::default();
+    pub fn new(room: usize, drops: bool, thinner: Option<Thinner>) -> Self {
+        let (changed, cancelled) = Default::default();
+        let state = Mutex::new(State { thinner, ..State::default() });
         Self { state, changed, room, drops, cancelled }
     }
 
     /// For frames that the sink's thread fetches itself.
     pub fn expecting(frames: u64) -> Self {
-        let queue = Self::new(0, false);
+        let queue = Self::new(0, false, None);
         lock(&queue.state).waiting = frames;
         queue
     }
@@ -77,7 +104,7 @@ impl Queue {
         if state.closed {
             return false;
         }
-        state.frames.push_back(Queued { bytes, layout, number, elapsed });
+        state.frames.push_back(Queued { bytes, layout, number, elapsed, arrived: Instant::now() });
         state.waiting += 1;
         let is_filling = !self.drops && state.frames.len() >= self.room.min(2);
         let wake = is_filling || !state.is_polling;
@@ -102,19 +129,27 @@ impl Queue {
 
     /// Waits for a frame, or for the end.
     pub fn pop(&self) -> Option<Queued> {
-        let must_wait = |state: &mut State| state.frames.is_empty() && !state.closed;
         let mut state = lock(&self.state);
         let (start, poll) = (Instant::now(), if self.drops { LIVE_POLL } else { FILE_POLL });
-        state.is_polling = true;
-        while must_wait(&mut state) && start.elapsed() < IDLE {
-            state =
-                self.changed.wait_timeout(state, poll).unwrap_or_else(PoisonError::into_inner).0;
+        while state.must_wait() {
+            // Nothing would wake this thread for a frame that is being held.
+            state.is_polling = start.elapsed() < IDLE || !state.frames.is_empty();
+            state = if state.is_polling {
+                self.changed.wait_timeout(state, poll).unwrap_or_else(PoisonError::into_inner).0
+            } else {
+                self.changed.wait(state).unwrap_or_else(PoisonError::into_inner)
+            };
         }
         state.is_polling = false;
-        let state = self.changed.wait_while(state, must_wait);
-        let frame = state.unwrap_or_else(PoisonError::into_inner).frames.pop_front();
+        let frame = state.take_next();
+        drop(state);
         self.changed.notify_all();
         frame
+    }
+
+    pub fn is_due(&self) -> bool {
+        let state = lock(&self.state);
+        state.thinner.is_none_or(|thinner| thinner.is_due(Instant::now()))
     }
 
     pub fn recycle(&self, bytes: Vec<u8>) {

@@ -34,6 +34,12 @@ pub trait Sink: Send + 'static {
     fn is_live(&self) -> bool {
         false
     }
+
+    /// Whether a live sink gets at most [`Take::fps`] frames in a second of real time. A frame that
+    /// comes too soon is dropped, unless no other follows it.
+    fn is_thinned(&self) -> bool {
+        false
+    }
 }
 
 impl Sink for Box<dyn Sink> {
@@ -47,6 +53,10 @@ impl Sink for Box<dyn Sink> {
 
     fn is_live(&self) -> bool {
         (**self).is_live()
+    }
+
+    fn is_thinned(&self) -> bool {
+        (**self).is_thinned()
     }
 }
 

@@ -44,6 +44,30 @@ fn the_encoder_and_its_options_can_be_chosen() {
     assert_eq!((&*facts["codec_name"], &*facts["pix_fmt"]), ("ffv1", "yuv444p"));
 }
 
+#[test]
+fn hevc_has_the_tag_that_apples_players_need() {
+    let folder = tempfile::tempdir().unwrap();
+    let hevc = Ffmpeg::new().encoder("libx265");
+    for (name, ffmpeg, tag) in [
+        ("a.mp4", hevc.clone(), "hvc1"),
+        ("a.mov", hevc.clone(), "hvc1"),
+        ("a.mkv", hevc.clone(), "[0][0][0][0]"),
+        ("chosen.mp4", hevc.args(["-tag:v", "hev1"]), "hev1"),
+        ("h264.mp4", Ffmpeg::new(), "avc1"),
+    ] {
+        let path = folder.path().join(name);
+        record_cards(FfmpegSink::new(&path, &ffmpeg).unwrap(), 60.0, (64, 64), 2).unwrap();
+        let facts = decode(&path).facts;
+        assert_eq!((&*facts["codec_tag_string"], &*facts["color_transfer"]), (tag, "iec61966-2-1"));
+    }
+}
+
+#[test]
+fn settings_that_suit_only_a_file_pass_the_check() {
+    Ffmpeg::new().encoder("ffv1").check().unwrap();
+    Ffmpeg::new().args(["-pix_fmt", "yuv444p"]).check().unwrap();
+}
+
 #[cfg(unix)]
 mod with_a_stand_in {
     use std::{fs, process::Command, time::Duration};
@@ -78,6 +102,17 @@ mod with_a_stand_in {
             let (ffmpeg, _folder) = stand_in(script);
             let error = failure(&ffmpeg, "a.mp4").to_string();
             assert!(error.ends_with(ending), "{error}");
+        }
+    }
+
+    #[test]
+    fn the_check_tries_the_live_options() {
+        let script =
+            r#"case "$*" in *zerolatency*) echo No such tune >&2; exit 1;; esac; exec ffmpeg "$@""#;
+        let (ffmpeg, _folder) = stand_in(script);
+        for ffmpeg in [ffmpeg.clone(), ffmpeg.args(["-refs", "1"])] {
+            let error = ffmpeg.check().unwrap_err().to_string();
+            assert!(error.ends_with("No such tune"), "{error}");
         }
     }
 

@@ -38,6 +38,8 @@ fn every_video_has_each_frame_once_with_its_rate_and_colours() {
         if let "h264" | "vp9" = codec {
             let format = (&*video.facts["pix_fmt"], &*video.facts["color_space"]);
             assert_eq!(format, ("yuv420p", "bt709"));
+            let curve = (&*video.facts["color_primaries"], &*video.facts["color_transfer"]);
+            assert_eq!(curve, ("bt709", "iec61966-2-1"), "{extension}");
         }
     }
     assert_eq!(names_in(folder.path()).len(), VIDEOS.len());

@@ -1,4 +1,8 @@
-use std::{fs, sync::mpsc, time::Duration};
+use std::{
+    fs,
+    sync::mpsc,
+    time::{Duration, Instant},
+};
 
 use gifreplay_capture::{AccessUnit, Ffmpeg, LiveSink, Recording};
 
@@ -66,6 +70,28 @@ fn behind_a_stuck_viewer_frames_are_dropped_and_the_stream_stays_whole() {
     units.extend(delivered);
     assert_eq!((units.len() as u64, units.last().unwrap().frame()), (30 - dropped, 29));
     assert_plays(&units);
+}
+
+#[test]
+fn a_fast_game_is_thinned_to_the_streams_rate_and_its_last_frame_is_sent() {
+    for queue_frames in [1, 4] {
+        let (deliver, delivered) = mpsc::channel();
+        let sink = LiveSink::new(&Ffmpeg::new(), move |unit| deliver.send(unit).unwrap()).unwrap();
+        let settings = Recording::builder().fps(10.0).queue_frames(queue_frames);
+        let (start, mut recording) = (Instant::now(), settings.start(sink).unwrap());
+        for frame in 0..144 {
+            recording.push(card(64, 64, frame).as_frame()).unwrap();
+            std::thread::sleep(Duration::from_millis(7));
+        }
+        let mut units = Vec::new();
+        while units.last().map(AccessUnit::frame) != Some(143) {
+            units.push(delivered.recv_timeout(PATIENCE).unwrap());
+        }
+        let slots = start.elapsed().as_millis() as usize / 100 + 1;
+        assert!(units.len() <= slots, "{} frames in {slots} slots", units.len());
+        assert_eq!(recording.finish().wait().unwrap().dropped_frames(), 144 - units.len() as u64);
+        assert_plays(&units);
+    }
 }
 
 #[test]
