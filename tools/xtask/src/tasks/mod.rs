@@ -19,6 +19,7 @@ mod test_engines;
 mod test_godot;
 mod test_neon;
 mod test_packages;
+mod test_remote;
 mod test_unsafe;
 
 use anyhow::Result;
@@ -93,6 +94,18 @@ pub const TASKS: &[Task] = &[
         arguments: "[--engines]",
         summary: "Package the crates, and use them from outside the checkout",
         run: test_packages::run,
+    },
+    Task {
+        name: "test-remote",
+        arguments: "[PLAYWRIGHT ARGS]",
+        summary: "Lint and test remote play, and play it in Chromium",
+        run: test_remote::run,
+    },
+    Task {
+        name: "bench-remote",
+        arguments: "[PLAYWRIGHT ARGS]",
+        summary: "Time remote play in Chromium, from an input to its picture",
+        run: test_remote::bench,
     },
     Task {
         name: "test-neon",

@@ -1,0 +1,10 @@
+//! From a viewer's messages to the game's input.
+
+mod controls;
+mod message;
+mod names;
+
+pub use self::{
+    controls::{Controls, View},
+    message::{Event, parse},
+};

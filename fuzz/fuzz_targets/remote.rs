@@ -1,0 +1,50 @@
+//! A remote viewer's messages, one a line. Whatever they hold, the game's input stays in range, every
+//! press arrives, and a release lets go of everything.
+
+#![no_main]
+
+#[path = "../../crates/gifreplay-remote/src/input/mod.rs"]
+mod input;
+
+use std::{collections::BTreeSet, time::Duration};
+
+use gifreplay_tape::{Deck, Tape};
+use input::{Controls, Event, View};
+use libfuzzer_sys::fuzz_target;
+
+const VIEW: View = View { stream: [640, 360], frame: [301, 777] };
+const DT: Duration = Duration::from_millis(16);
+
+fuzz_target!(|bytes: &[u8]| {
+    let (mut controls, mut deck, mut names) = (Controls::default(), Deck::new(), BTreeSet::new());
+    let mut is_space_down = false;
+    deck.record();
+    for events in bytes.split(|&byte| byte == b'\n').filter_map(input::parse) {
+        let (mut space_presses, was_pinged) = (0, events.iter().any(|e| matches!(e, Event::Ping(1..))));
+        for event in events {
+            controls.apply(&event);
+            match event {
+                Event::Button(name, is_down) if name == "Space" => {
+                    space_presses += u32::from(is_down && !is_space_down);
+                    is_space_down = is_down;
+                }
+                Event::Button(name, _) | Event::Axis(name, _) => _ = names.insert(name),
+                Event::Release => is_space_down = false,
+                Event::Pointer(_) | Event::Ping(_) => {}
+            }
+        }
+        // Some frames have no picture yet.
+        controls.drain_into(deck.live(), Some(VIEW).filter(|_| !was_pinged));
+        let input = deck.advance(DT);
+        assert_eq!((input.presses("Space"), input.is_down("Space")), (space_presses, is_space_down));
+        assert!(names.iter().all(|name| input.axis(name).abs() <= 1.0));
+        assert!(input.pointer().is_none_or(|[x, y]| (0.0..301.0).contains(&x) && (0.0..777.0).contains(&y)));
+    }
+
+    controls.release();
+    controls.drain_into(deck.live(), Some(VIEW));
+    let input = deck.advance(DT);
+    assert!(names.iter().all(|name| !input.is_down(name) && input.axis(name) == 0.0));
+    assert!(!input.is_down("Space") && input.pointer().is_none());
+    assert_eq!(&Tape::from_bytes(&deck.tape().to_bytes()).unwrap(), deck.tape());
+});
