@@ -1,4 +1,4 @@
-//! Instant replay for Bevy 0.19 games: press a key, trim the moment, get a GIF.
+//! Instant replay for Bevy games: press a key, trim the moment, get a GIF.
 //!
 //! ```no_run
 //! use bevy::prelude::*;
@@ -15,10 +15,12 @@
 
 #[cfg(all(feature = "capture", not(target_family = "wasm")))]
 pub mod capture;
+mod host;
 mod messages;
 mod overlay;
 mod plugin;
 mod recording;
+mod release;
 mod replay;
 #[cfg(target_family = "wasm")]
 mod web;

@@ -1,10 +1,11 @@
 //! The plugin and its options.
 
 use bevy::{input::InputSystems, prelude::*, render::RenderApp, ui::UiSystems};
-use gifreplay::{InstantReplay, ReplayOptions};
+use gifreplay::{InstantReplay, ReplayHost, ReplayOptions};
 
 use crate::{
     GifReplay, OverlayToggled, ReplayButtonPressed, ReplayFailed, ReplaySaved, SaveReplay,
+    host::Host,
     overlay::{self, Controls},
     recording, replay,
 };
@@ -26,6 +27,7 @@ use crate::{
 #[must_use]
 pub struct GifReplayPlugin {
     options: ReplayOptions,
+    host: Option<Host>,
     enabled: bool,
     record_ui: bool,
     pause_game: bool,
@@ -47,11 +49,18 @@ impl GifReplayPlugin {
     pub fn new(options: ReplayOptions) -> Self {
         Self {
             options,
+            host: None,
             enabled: true,
             record_ui: true,
             pause_game: false,
             controls: Controls::default(),
         }
+    }
+
+    /// Gives finished clips and the player's settings to `host`, in place of files or downloads. A
+    /// phone game says with this where they go. Outside a browser, saves still run on threads.
+    pub fn host(self, host: impl ReplayHost) -> Self {
+        Self { host: Some(Host::new(host)), ..self }
     }
 
     /// With `false` the plugin runs no system and touches no file, but its messages and resources
@@ -102,6 +111,9 @@ impl GifReplayPlugin {
     }
 
     fn start(&self) -> gifreplay::Result<InstantReplay> {
+        if let Some(host) = self.host.clone() {
+            return host.start(self.options.clone());
+        }
         #[cfg(target_family = "wasm")]
         return InstantReplay::with_host(self.options.clone(), crate::web::Browser);
         #[cfg(not(target_family = "wasm"))]

@@ -1,4 +1,4 @@
-//! [`gifreplay`]'s trim-and-save overlay, for any game that draws egui 0.35.
+//! [`gifreplay`]'s trim-and-save overlay, for any game that draws egui.
 //!
 //! An [`InstantReplay`](gifreplay::InstantReplay) records, saves and keeps the settings. The [`Overlay`] draws
 //! it and gives it the player's input: F11 opens it, and F10 saves the last seconds at once.
@@ -14,10 +14,34 @@
 //! let game_is_paused = replay.is_open();
 //! # Ok(()) }
 //! ```
+//!
+//! Each release of egui has a feature: `egui-0_35`, `egui-0_38`. The first is the default, so turn the
+//! default features off to choose another. The crate's root serves the oldest one that is enabled, and
+//! each also has a module, for a program with several.
 
-#![cfg(feature = "egui-0_35")]
+#![allow(clippy::duplicate_mod, reason = "one source serves every release")]
 
-mod overlay;
-mod painter;
+/// The adapter for egui 0.35.
+#[cfg(feature = "egui-0_35")]
+#[path = "."]
+pub mod egui_0_35 {
+    mod adapter;
+    /// The release of egui that these types take.
+    pub use ::egui;
+    pub use adapter::*;
+}
 
-pub use overlay::{GamepadButton, Overlay};
+/// The adapter for egui 0.38.
+#[cfg(feature = "egui-0_38")]
+#[path = "."]
+pub mod egui_0_38 {
+    mod adapter;
+    /// The release of egui that these types take.
+    pub use ::egui_0_38 as egui;
+    pub use adapter::*;
+}
+
+#[cfg(feature = "egui-0_35")]
+pub use self::egui_0_35::*;
+#[cfg(all(feature = "egui-0_38", not(feature = "egui-0_35")))]
+pub use self::egui_0_38::*;

@@ -4,7 +4,8 @@
 //! into one of a ring of pixel buffers and give it to the recorder, with the time at which it was
 //! drawn. Nothing waits for the GPU, and GL state is left as it was found.
 //!
-//! It needs OpenGL 3.2 or OpenGL ES 3.0. In a browser, use the `gifreplay` npm package.
+//! It needs OpenGL 3.2 or OpenGL ES 3.0. In a browser, use the `gifreplay` npm package. A game that
+//! uses other bindings than glow makes a context with `glow::Context::from_loader_function`.
 //!
 //! ```no_run
 //! # fn game(gl: &gifreplay_glow::glow::Context) -> Result<(), gifreplay_glow::Error> {
@@ -18,21 +19,35 @@
 //! unsafe { readback.capture(&mut recorder, gl, Source::window(width, height), elapsed)? };
 //! # Ok(()) }
 //! ```
+//!
+//! Each release of glow has a feature: `glow-0_17`, `glow-0_18`. The first is the default, so turn the
+//! default features off to choose another. The crate's root serves the oldest one that is enabled, and
+//! each also has a module, for a program with several.
 
-#![cfg(feature = "glow-0_17")]
 #![allow(unsafe_code, reason = "every OpenGL call is unsafe")]
+#![allow(clippy::duplicate_mod, reason = "one source serves every release")]
 
-mod error;
-mod readback;
-mod ring;
-mod scaler;
-mod source;
-mod stage;
-mod state;
+/// The adapter for glow 0.17.
+#[cfg(feature = "glow-0_17")]
+#[path = "."]
+pub mod glow_0_17 {
+    mod adapter;
+    /// The release of glow that these types take.
+    pub use ::glow;
+    pub use adapter::*;
+}
 
-pub use error::Error;
-/// The release of glow that this crate takes. A game that uses other bindings makes a context with
-/// [`glow::Context::from_loader_function`].
-pub use glow;
-pub use readback::Readback;
-pub use source::Source;
+/// The adapter for glow 0.18.
+#[cfg(feature = "glow-0_18")]
+#[path = "."]
+pub mod glow_0_18 {
+    mod adapter;
+    /// The release of glow that these types take.
+    pub use ::glow_0_18 as glow;
+    pub use adapter::*;
+}
+
+#[cfg(feature = "glow-0_17")]
+pub use self::glow_0_17::*;
+#[cfg(all(feature = "glow-0_18", not(feature = "glow-0_17")))]
+pub use self::glow_0_18::*;

@@ -6,8 +6,8 @@
 use std::time::Duration;
 
 use gifreplay::{Filter, Recorder, WhenBusy};
+use gifreplay_glow::glow::{self, HasContext};
 use gifreplay_glow::{Error, Readback, Source};
-use glow::HasContext;
 use headless_gpu::{Gl, GlApi};
 use window_test::{Picture, TEST_CARD, assert_test_card};
 

@@ -1,4 +1,4 @@
-//! Records a wgpu 29 game with [`gifreplay`], without stalling its frames.
+//! Records a wgpu game with [`gifreplay`], without stalling its frames.
 //!
 //! When a capture is due, the frame is scaled on the GPU and copied into one of a ring of buffers.
 //! A later frame finds the buffer ready and gives it to the recorder, with the time at which it
@@ -16,14 +16,46 @@
 //! ```
 //!
 //! A surface must be configured to be read: see [`surface_usage`].
+//!
+//! Each release of wgpu has a feature: `wgpu-29`, `wgpu-30`, `wgpu-31`. The first is the default, so turn the
+//! default features off to choose another. The crate's root serves the oldest one that is enabled, and
+//! each also has a module, for a program with several.
 
-#![cfg(feature = "wgpu-29")]
+#![allow(clippy::duplicate_mod, reason = "one source serves every release")]
 
-mod error;
-mod probe;
-mod readback;
-mod ring;
-mod scaler;
+/// The adapter for wgpu 29.
+#[cfg(feature = "wgpu-29")]
+#[path = "."]
+pub mod wgpu_29 {
+    mod adapter;
+    /// The release of wgpu that these types take.
+    pub use ::wgpu;
+    pub use adapter::*;
+}
 
-pub use error::Error;
-pub use readback::{Readback, surface_usage};
+/// The adapter for wgpu 30.
+#[cfg(feature = "wgpu-30")]
+#[path = "."]
+pub mod wgpu_30 {
+    mod adapter;
+    /// The release of wgpu that these types take.
+    pub use ::wgpu_30 as wgpu;
+    pub use adapter::*;
+}
+
+/// The adapter for wgpu 31.
+#[cfg(feature = "wgpu-31")]
+#[path = "."]
+pub mod wgpu_31 {
+    mod adapter;
+    /// The release of wgpu that these types take.
+    pub use ::wgpu_31 as wgpu;
+    pub use adapter::*;
+}
+
+#[cfg(feature = "wgpu-29")]
+pub use self::wgpu_29::*;
+#[cfg(all(feature = "wgpu-30", not(feature = "wgpu-29")))]
+pub use self::wgpu_30::*;
+#[cfg(all(feature = "wgpu-31", not(any(feature = "wgpu-29", feature = "wgpu-30"))))]
+pub use self::wgpu_31::*;

@@ -3,9 +3,9 @@
 use std::time::Duration;
 
 use gifreplay::{Filter, Recorder, RecorderBuilder, WhenBusy};
+use gifreplay_wgpu::wgpu::{self, Backends, TextureFormat as Format, TextureUsages as Usages};
 use gifreplay_wgpu::{Error, Readback, surface_usage};
 use headless_gpu::Gpu;
-use wgpu::{Backends, TextureFormat as Format, TextureUsages as Usages};
 use window_test::{Picture, assert_test_card, test_card};
 
 const SAMPLED: Usages = Usages::TEXTURE_BINDING;

@@ -4,7 +4,7 @@
 
 use std::{ops::Deref, sync::OnceLock};
 
-use glow::HasContext;
+use gifreplay_glow::glow::{self, HasContext};
 use glutin::{
     api::egl::{context::PossiblyCurrentContext, device::Device, display::Display},
     config::{ConfigSurfaceTypes, ConfigTemplateBuilder},

@@ -1,5 +1,7 @@
 //! A wgpu device.
 
+use gifreplay_wgpu::wgpu::{self, util::DeviceExt};
+
 /// A device and its queue.
 pub struct Gpu {
     /// The adapter's name and kind.
@@ -48,7 +50,6 @@ impl Gpu {
         usage: wgpu::TextureUsages,
         pixels: &[u8],
     ) -> wgpu::Texture {
-        use wgpu::util::DeviceExt;
         let descriptor = Self::descriptor(size, format, usage);
         self.device.create_texture_with_data(&self.queue, &descriptor, Default::default(), pixels)
     }

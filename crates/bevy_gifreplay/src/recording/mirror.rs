@@ -21,7 +21,10 @@ use bevy::{
 };
 
 use super::Subject;
-use crate::replay::Shared;
+use crate::{
+    release::{Spaces, compositing_space},
+    replay::Shared,
+};
 
 const FORMAT: TextureFormat = TextureFormat::Rgba8UnormSrgb;
 
@@ -68,6 +71,7 @@ pub(super) fn prepare(
     subject: Res<Subject>,
     replay: Res<Shared>,
     cameras: Query<(Entity, &MainEntity, &ExtractedCamera), With<ViewTarget>>,
+    spaces: Spaces,
     device: Res<RenderDevice>,
     blit: Res<BlitPipeline>,
     mut pipelines: ResMut<SpecializedRenderPipelines<BlitPipeline>>,
@@ -100,7 +104,7 @@ pub(super) fn prepare(
             target_format: FORMAT,
             blend_state: blending(camera).filter(|_| is_window || index > 0),
             samples: 1,
-            source_space: camera.compositing_space,
+            source_space: compositing_space(&spaces, entity),
         };
         let pipeline = pipelines.specialize(&cache, &blit, key);
         cache.block_on_render_pipeline(pipeline);

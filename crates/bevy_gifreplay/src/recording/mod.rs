@@ -15,15 +15,18 @@ use bevy::{
     render::{
         Extract, Render, RenderApp, RenderStartup, RenderSystems,
         camera::sort_cameras,
-        renderer::{RenderDevice, RenderGraph, RenderGraphSystems, RenderQueue, WgpuWrapper},
+        renderer::{RenderDevice, RenderGraph, RenderGraphSystems, RenderQueue},
     },
     ui_render::ui_pass,
     window::PrimaryWindow,
 };
-use gifreplay_wgpu::Readback;
 
 use self::{late_ui::LateUi, mirror::Mirror};
-use crate::{overlay::OverlayEntities, replay::Shared};
+use crate::{
+    overlay::OverlayEntities,
+    release::{Readback, Sendable},
+    replay::Shared,
+};
 
 /// Put it on a camera to record that camera's view in place of the primary window.
 ///
@@ -53,7 +56,7 @@ pub(crate) struct Subject {
 }
 
 #[derive(Resource)]
-struct Reader(WgpuWrapper<Readback>);
+struct Reader(Sendable<Readback>);
 
 pub(crate) fn set_up(app: &mut App, replay: Shared, record_ui: bool) {
     app.init_resource::<Purpose>();
@@ -91,7 +94,7 @@ fn add_passes(render: &mut SubApp, camera: impl ScheduleLabel, post_process: imp
 
 /// Runs again for each new device, if the app recovers from losing one.
 fn attach_to_device(mut commands: Commands, device: Res<RenderDevice>) {
-    commands.insert_resource(Reader(WgpuWrapper::new(Readback::new(device.wgpu_device()))));
+    commands.insert_resource(Reader(Sendable::new(Readback::new(device.wgpu_device()))));
     commands.insert_resource(Mirror::default());
 }
 

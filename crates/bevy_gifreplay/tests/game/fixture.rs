@@ -26,7 +26,7 @@ use bevy_gifreplay::{
         Capture, CaptureFailed, CaptureSaved,
         gifreplay_capture::{FixedStep, Poster, Recording, file_sink},
     },
-    gifreplay::{InstantReplay, Recorder, ReplayOptions, WhenBusy},
+    gifreplay::{InstantReplay, Recorder, ReplayHost, ReplayOptions, WhenBusy},
 };
 use window_test::TEST_CARD;
 
@@ -45,6 +45,27 @@ struct Script {
     take_started: Option<Duration>,
 }
 
+/// Puts clips in the working folder, as a phone game would put them in the gallery.
+struct Gallery;
+
+impl ReplayHost for Gallery {
+    fn timestamp(&self) -> String {
+        "noon".into()
+    }
+
+    fn load_settings(&self) -> io::Result<Option<String>> {
+        Ok(Some("fps = 10".into()))
+    }
+
+    fn store_settings(&self, _: &str) -> io::Result<()> {
+        Err(io::ErrorKind::ReadOnlyFilesystem.into())
+    }
+
+    fn deliver(&self, file_name: &str, gif: &[u8]) -> io::Result<()> {
+        std::fs::write(file_name, gif)
+    }
+}
+
 #[test]
 #[ignore = "it is the game that the other tests start"]
 fn run() {
@@ -53,10 +74,13 @@ fn run() {
         .project_name("Card")
         .recorder(Recorder::builder().max_width(240).when_busy(WhenBusy::Wait))
         .save_on_panic(true);
-    let plugin = GifReplayPlugin::new(options)
+    let mut plugin = GifReplayPlugin::new(options)
         .enabled(!flags.contains("off"))
         .pause_game(true)
         .record_ui(!flags.contains("no-ui"));
+    if flags.contains("phone") {
+        plugin = plugin.host(Gallery);
+    }
     let resolution = if flags.contains("small") { (320, 200) } else { (960, 640) }.into();
     let window = Window { resolution, ..default() };
     let bevy = DefaultPlugins

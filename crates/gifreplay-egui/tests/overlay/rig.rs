@@ -2,11 +2,11 @@
 
 use std::{path::Path, time::Duration};
 
-use egui::{
-    Event, FontFamily, Key, Modifiers, PointerButton, Pos2, RawInput, Rect, Shape, Vec2, vec2,
-};
 use gifreplay::{
     Editor, EditorControl, Frame, InstantReplay, Recorder, ReplayEvent, ReplayOptions, WhenBusy,
+};
+use gifreplay_egui::egui::{
+    self, Event, FontFamily, Key, Modifiers, PointerButton, Pos2, RawInput, Rect, Shape, Vec2, vec2,
 };
 use gifreplay_egui::{GamepadButton, Overlay};
 use window_test::{Gif, test_card, wait_for};

@@ -72,8 +72,11 @@ fn missing_parts(package: &Package) -> impl Iterator<Item = &'static str> {
 /// A crate must not promise an older Rust than one of its dependencies needs. `check-targets`
 /// proves that by building, but not for the crates that would build an engine.
 fn rust_version_fault(package: &Package, known: &[Package]) -> Result<Option<String>> {
-    let tree = cargo("tree --all-features --target=all --edges=no-dev --prefix=none --package")
+    // An engine's later release may need a later Rust, as the README's table of versions says.
+    let is_adapter = package.features.keys().any(|name| name.contains(char::is_numeric));
+    let tree = cargo("tree --target=all --edges=no-dev --prefix=none --package")
         .arg(package.name.as_str())
+        .args((!is_adapter).then_some("--all-features"))
         .read()?;
     let is_dependency = |other: &Package| {
         let id = [other.name.to_string(), format!("v{}", other.version)];

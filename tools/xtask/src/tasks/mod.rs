@@ -20,6 +20,7 @@ mod test_godot;
 mod test_neon;
 mod test_packages;
 mod test_remote;
+mod test_releases;
 mod test_unsafe;
 
 use anyhow::Result;
@@ -70,6 +71,12 @@ pub const TASKS: &[Task] = &[
         arguments: "[--games] [--release]",
         summary: "Use the C package under valgrind; also play its SDL and raylib games",
         run: test_c::run,
+    },
+    Task {
+        name: "test-releases",
+        arguments: "[RELEASE...]",
+        summary: "Lint and test the adapters on their engines' later releases",
+        run: test_releases::run,
     },
     Task {
         name: "test-bevy-web",

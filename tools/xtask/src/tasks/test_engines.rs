@@ -20,16 +20,19 @@ const ENGINES: &[&str] = &[
     "window-test",
 ];
 
+/// All but the engines' later releases, which `test-releases` covers.
+const FEATURES: &str = "bevy_gifreplay/capture,native-examples/gamepad";
+
 /// `--no-deps -D warnings`, as `cargo clippy` hands them to its driver.
-const CLIPPY_ARGS: &str = "--no-deps__CLIPPY_HACKERY__-Dwarnings";
+pub const CLIPPY_ARGS: &str = "--no-deps__CLIPPY_HACKERY__-Dwarnings";
 
 /// One cargo call names every crate, whichever tests are asked for. Their features then add up the
 /// same way each time, so wgpu and winit are built once for both Bevy and the adapters.
 pub fn run(arguments: &[String]) -> Result<()> {
     display::ensure()?;
-    let test = cargo("test --all-features --profile engines");
+    let test = cargo("test --profile engines --features");
     let packages = ENGINES.iter().flat_map(|name| ["--package", name]);
-    linted(test)?.args(packages).args(arguments).run()
+    linted(test)?.arg(FEATURES).args(packages).args(arguments).run()
 }
 
 /// Has clippy compile our own crates. `cargo clippy` would go through each engine a second time.

@@ -4,7 +4,7 @@ use anyhow::{Result, ensure};
 
 use super::system::ensure_packages;
 
-const PACKAGES: &[&str] = &[
+pub const PACKAGES: &[&str] = &[
     "xvfb",
     "xdotool",
     // Vulkan.

@@ -5,8 +5,8 @@
 use std::{collections::VecDeque, time::Duration};
 
 use gifreplay::{Frame, Recorder};
+use gifreplay_glow::glow::{self, HasContext};
 use gifreplay_glow::{Readback, Source};
-use glow::HasContext;
 use headless_gpu::{Gl, GlApi};
 
 use crate::{Mode, Renderer};

@@ -5,6 +5,8 @@
 
 use std::sync::{Arc, OnceLock};
 
+use super::wgpu;
+
 #[derive(Debug)]
 pub(crate) struct Probe(wgpu::Buffer);
 

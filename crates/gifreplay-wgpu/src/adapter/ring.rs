@@ -7,6 +7,8 @@ use std::{
 
 use gifreplay::{Frame, Recorder, Ticket};
 
+use super::wgpu;
+
 /// One more than the frames that a GPU usually runs behind.
 const SLOTS: usize = 4;
 
@@ -80,14 +82,33 @@ impl Ring {
             if mapped.get() != Some(&true) {
                 continue;
             }
-            let result = Frame::rgba(&buffer.get_mapped_range(..), size.width, size.height)
+            let Some(pixels) = buffer.get_mapped_range(..).into_view() else { continue };
+            let result = Frame::rgba(&pixels, size.width, size.height)
                 .and_then(|frame| frame.with_stride(stride(size) as usize))
                 .and_then(|frame| recorder.submit(ticket, frame));
+            drop(pixels);
             buffer.unmap();
             self.spare.push(buffer);
             result?;
         }
         Ok(())
+    }
+}
+
+/// What reading a buffer gives: a view in wgpu 29, and a result in later releases.
+trait MappedRange {
+    fn into_view(self) -> Option<wgpu::BufferView>;
+}
+
+impl MappedRange for wgpu::BufferView {
+    fn into_view(self) -> Option<wgpu::BufferView> {
+        Some(self)
+    }
+}
+
+impl<E> MappedRange for Result<wgpu::BufferView, E> {
+    fn into_view(self) -> Option<wgpu::BufferView> {
+        self.ok()
     }
 }
 

@@ -1,9 +1,11 @@
 //! Scales any colour texture to 8-bit sRGB RGBA, on the GPU.
 
 use gifreplay::Filter;
-use wgpu::{TextureFormat, TextureUsages};
 
-use crate::Error;
+use super::{
+    Error,
+    wgpu::{self, TextureFormat, TextureUsages},
+};
 
 const OUTPUT_FORMAT: TextureFormat = TextureFormat::Rgba8Unorm;
 /// Enough to read every pixel of a frame that is 16 times as wide as its capture.

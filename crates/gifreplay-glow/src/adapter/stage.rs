@@ -1,8 +1,9 @@
 //! A framebuffer of this crate's own. Every function needs its context to be current.
 
-use glow::HasContext;
-
-use crate::Error;
+use super::{
+    Error,
+    glow::{self, HasContext},
+};
 
 pub(crate) type Size = (u32, u32);
 /// A size and a renderbuffer format.
@@ -16,7 +17,7 @@ pub(crate) struct Stage {
 }
 
 impl Stage {
-    /// Binds, so it needs a [`SavedState`](crate::state::SavedState).
+    /// Binds, so it needs a [`SavedState`](super::state::SavedState).
     pub unsafe fn new(gl: &glow::Context, shape: Shape) -> Result<Self, Error> {
         let ((width, height), format) = shape;
         // SAFETY: the context is current, and no call here takes a pointer.

@@ -3,9 +3,14 @@
 use std::time::Duration;
 
 use gifreplay::Recorder;
-use glow::HasContext;
 
-use crate::{Error, Source, ring::Ring, scaler::Scaler, state::SavedState};
+use super::{
+    Error, Source,
+    glow::{self, HasContext},
+    ring::Ring,
+    scaler::Scaler,
+    state::SavedState,
+};
 
 /// The largest renderbuffer that common drivers allow. Its bytes still fit an `i32`.
 const MAX_SIDE: u32 = 16_384;

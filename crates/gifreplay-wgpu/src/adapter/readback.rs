@@ -3,13 +3,13 @@
 use std::time::Duration;
 
 use gifreplay::Recorder;
-use wgpu::TextureUsages;
 
-use crate::{
+use super::{
     Error,
     probe::Probe,
     ring::Ring,
     scaler::{Scaler, Scaling, samples_linear},
+    wgpu::{self, TextureUsages},
 };
 
 /// The usage to configure a surface with, so that its frames can be captured.

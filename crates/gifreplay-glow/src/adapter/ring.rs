@@ -4,15 +4,15 @@
 //! its drawing even when it reads into a pixel buffer.
 //!
 //! Every function needs its context to be current. Those that bind need a
-//! [`SavedState`](crate::state::SavedState) too.
+//! [`SavedState`](super::state::SavedState) too.
 
 use std::{collections::VecDeque, slice};
 
 use gifreplay::{Frame, Recorder, Ticket};
-use glow::{HasContext, PIXEL_PACK_BUFFER};
 
-use crate::{
+use super::{
     Error,
+    glow::{self, HasContext, PIXEL_PACK_BUFFER},
     stage::{Shape, Stage},
 };
 

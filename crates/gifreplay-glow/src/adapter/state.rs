@@ -1,6 +1,6 @@
 //! Sets aside the game's GL state, and puts it back.
 
-use glow::HasContext;
+use super::glow::{self, HasContext};
 
 const PACKING: [(u32, i32); 4] = [
     (glow::PACK_ALIGNMENT, 4),

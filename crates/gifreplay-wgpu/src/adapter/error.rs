@@ -1,5 +1,7 @@
 //! Why a capture failed.
 
+use super::wgpu;
+
 /// Why a capture failed. What was recorded before can still be saved.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]

@@ -1,8 +1,9 @@
 //! The framebuffer to capture.
 
-use glow::HasContext;
-
-use crate::Error;
+use super::{
+    Error,
+    glow::{self, HasContext},
+};
 
 /// A framebuffer and its size in pixels. Its current read buffer is captured.
 ///

@@ -1,12 +1,12 @@
 //! Scales a framebuffer to 8-bit sRGB with blits, which touch far less state than a draw.
 //!
-//! Every function needs its context to be current, under a [`SavedState`](crate::state::SavedState).
+//! Every function needs its context to be current, under a [`SavedState`](super::state::SavedState).
 
 use gifreplay::Filter;
-use glow::HasContext;
 
-use crate::{
+use super::{
     Error, Source,
+    glow::{self, HasContext},
     source::Format,
     stage::{Shape, Size, Stage},
 };

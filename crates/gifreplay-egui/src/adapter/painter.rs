@@ -2,14 +2,15 @@
 
 use std::{collections::HashMap, mem, sync::Arc};
 
-use egui::{
-    Color32, ColorImage, Context, FontData, FontFamily, FontId, Galley, Id, LayerId, Order, Pos2,
-    Rect, Sense, StrokeKind, TextureHandle, TextureOptions,
+use gifreplay::{Filter, Frame, InstantReplay};
+use gifreplay_ui::{Color, Font, Picture, Shape, Ui, Window, fonts};
+
+use super::egui::{
+    self, Color32, ColorImage, Context, FontData, FontFamily, FontId, Galley, Id, LayerId, Order,
+    Pos2, Rect, Sense, StrokeKind, TextureHandle, TextureOptions,
     epaint::text::{FontInsert, FontPriority, InsertFontFamily},
     pos2, vec2,
 };
-use gifreplay::{Filter, Frame, InstantReplay};
-use gifreplay_ui::{Color, Font, Picture, Shape, Ui, Window, fonts};
 
 /// egui's own proportional font, which has only a light weight.
 const STOCK_FONT: &str = "Ubuntu-Light";
