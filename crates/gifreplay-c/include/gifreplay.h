@@ -163,6 +163,21 @@ typedef struct gifreplay_stats {
 
 gifreplay_status gifreplay_get_stats(const gifreplay *replay, gifreplay_stats *out);
 
+/* ---- Sound, for videos ---------------------------------------------------------------------- */
+
+/* It is a handle of its own, so that the audio thread can use it while the game uses the others. */
+typedef struct gifreplay_sound gifreplay_sound;
+
+/* Takes 8000 to 384000 Hz, and 1 to 8 channels. If the device changes, make another. */
+gifreplay_status gifreplay_sound_create(gifreplay *replay, int sample_rate, int channels,
+                                        gifreplay_sound **out);
+/* Give it the final mix as it is played, silence too. count is of all the interleaved samples, so
+ * twice the frames in stereo. Neither call blocks or allocates, unless it fails. */
+gifreplay_status gifreplay_sound_push(gifreplay_sound *sound, const float *samples, size_t count);
+gifreplay_status gifreplay_sound_push_i16(gifreplay_sound *sound, const int16_t *samples,
+                                          size_t count);
+void gifreplay_sound_destroy(gifreplay_sound *sound);
+
 /* ---- Each frame ----------------------------------------------------------------------------- */
 
 /* Drives the overlay and the saves to the folder, and never waits. Give it the real time since the
@@ -255,7 +270,8 @@ gifreplay_status gifreplay_clip_last(gifreplay_clip *clip, double seconds);
 gifreplay_status gifreplay_clip_around(gifreplay_clip *clip, const char *marker, double before,
                                        double after);
 
-/* Save a GIF to the folder, in the background. The player sees a toast, and the game an event. */
+/* Save a GIF to the folder, in the background. The player sees a toast, and the game an event. A
+ * quick save is a video if the player last chose that. */
 gifreplay_status gifreplay_save(gifreplay *replay, const gifreplay_clip *clip);
 gifreplay_status gifreplay_quick_save(gifreplay *replay);
 

@@ -21,7 +21,9 @@ mod overlay;
 mod recording;
 mod save_options;
 mod saving;
+mod sound;
 mod status;
+mod video;
 
 pub use argument::{Out, Text};
 pub use clip::*;
@@ -35,4 +37,5 @@ pub use overlay::*;
 pub use recording::*;
 pub use save_options::*;
 pub use saving::*;
+pub use sound::*;
 pub use status::*;

@@ -10,12 +10,13 @@ use crate::{
     argument::{array, duration, given, unknown, unsigned},
     save_options::read_save_options,
     status::{Failure, Result},
+    video::offering_mp4,
 };
 
 pub const GIFREPLAY_PIXEL_ART: c_int = 1;
 pub const GIFREPLAY_NOT_LIVE: c_int = 2;
 pub const GIFREPLAY_VIDEO: c_int = 4;
-const KNOWN_FLAGS: c_int = GIFREPLAY_PIXEL_ART | GIFREPLAY_NOT_LIVE;
+const KNOWN_FLAGS: c_int = GIFREPLAY_PIXEL_ART | GIFREPLAY_NOT_LIVE | GIFREPLAY_VIDEO;
 
 #[repr(C)]
 pub struct Variable<'a> {
@@ -59,7 +60,11 @@ impl Options<'_> {
             let variables = array(self.variables, self.variable_count, "variables")?;
             (read_save_options(self.save)?, variables)
         };
-        let mut options = ReplayOptions::default().gif(save).recorder(self.recorder()?);
+        let (mut options, mut recorder) = (ReplayOptions::default().gif(save), Recorder::builder());
+        if self.flags & GIFREPLAY_VIDEO != 0 {
+            (options, recorder) = (offering_mp4(options)?, recorder.for_video());
+        }
+        options = options.recorder(self.recorder(recorder)?);
         if let Some(name) = self.project_name.optional("project_name")? {
             options = options.project_name(name);
         }
@@ -105,8 +110,7 @@ impl Options<'_> {
         PixelPainter::with_fonts(font, font).ok_or_else(unreadable)
     }
 
-    fn recorder(&self) -> Result<RecorderBuilder> {
-        let mut recorder = Recorder::builder();
+    fn recorder(&self, mut recorder: RecorderBuilder) -> Result<RecorderBuilder> {
         if let Some(seconds) = given(self.seconds) {
             recorder = recorder.seconds(seconds);
         }

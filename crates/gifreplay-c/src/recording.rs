@@ -87,12 +87,7 @@ pub extern "C" fn gifreplay_mark(replay: Option<&mut Replay>, name: Text) -> Sta
 #[unsafe(no_mangle)]
 pub extern "C" fn gifreplay_set_paused(replay: Option<&mut Replay>, paused: bool) -> Status {
     with(replay, |replay| {
-        let recorder = replay.instant.recorder_mut();
-        if paused {
-            recorder.pause()
-        } else {
-            recorder.resume()
-        }
+        replay.instant.set_paused(paused);
         Ok(())
     })
 }

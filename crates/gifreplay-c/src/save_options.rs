@@ -1,6 +1,6 @@
 //! How a file is encoded, from C's struct to the core's options.
 
-use std::ffi::c_int;
+use std::{ffi::c_int, path::Path};
 
 use gifreplay::{Corner, GifOptions, Loop, Preset, Watermark};
 
@@ -9,6 +9,7 @@ use crate::{
     argument::{given, read_options, unknown, unsigned},
     frame,
     status::{Failure, Result},
+    video::as_mp4,
 };
 
 pub const GIFREPLAY_BALANCED: c_int = 0;
@@ -78,5 +79,6 @@ pub(crate) unsafe fn options_for(path: &str, options: *const SaveOptions) -> Res
     // SAFETY: the caller's promise.
     let options = unsafe { read_save_options(options) }?;
     options.validate()?;
-    Ok(options)
+    let is_mp4 = Path::new(path).extension().is_some_and(|it| it.eq_ignore_ascii_case("mp4"));
+    if is_mp4 { as_mp4(options) } else { Ok(options) }
 }

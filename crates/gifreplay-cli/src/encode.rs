@@ -10,10 +10,11 @@ use crate::{
     interrupt::Interrupt,
     looping::finish_edits,
     options::{Options, options},
-    output::{self, Output, Writer},
+    output::{self, Output, OutputKind, Writer},
     pacing::{Paced, PacedInput},
     progress::Progress,
     report::{LoopReport, Report},
+    sound::Soundtrack,
 };
 
 pub fn run(args: CommonArgs) -> Result<()> {
@@ -40,12 +41,15 @@ fn encode(
     let input = PacedInput::open(args, f64::INFINITY)?;
     let fps = input.fps() * timing.speed;
     let gif = options.gif.clone();
-    // A cap may lower the rate, and only a clip can blend then.
-    if args.looping.is_any() || timing.blend && args.gif.max_size.is_some() {
+    let sound = Soundtrack::choose(args, input.sound());
+    // A cap may lower the rate, and only a clip can blend then. A capped MP4 is always made from a clip.
+    let cap_needs_clip = timing.blend || args.output.kind() == OutputKind::Mp4;
+    if args.looping.is_any() || cap_needs_clip && args.gif.max_size.is_some() {
         let mut builder = ClipBuilder::default();
         progress.wait("Reading");
         copy(input, args, &gif, progress, |frame, duration| Ok(builder.push(frame, duration)?))?;
-        let (clip, found) = finish_edits(builder.finish(fps)?, Duration::ZERO, args, progress)?;
+        let (clip, found) =
+            finish_edits(builder.finish(fps)?, Duration::ZERO, sound, args, progress)?;
         progress.wait("Encoding");
         writer.clip(clip, options, progress)?;
         return Ok(found);
@@ -55,7 +59,7 @@ fn encode(
         stream.push(picture.enlarged(frame)?.as_ref().map_or(frame, Image::as_frame), duration)
     })?;
     progress.wait("Finishing");
-    stream.finish().map(|()| None)
+    stream.finish(sound.as_ref()).map(|()| None)
 }
 
 /// Hands `take` each frame that is shown and how long it shows, scaled in space and in time.

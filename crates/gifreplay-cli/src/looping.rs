@@ -9,6 +9,7 @@ use crate::{
     args::{CommonArgs, LoopArgs},
     progress::Progress,
     report::LoopReport,
+    sound::Soundtrack,
 };
 
 impl LoopArgs {
@@ -17,15 +18,19 @@ impl LoopArgs {
     }
 }
 
-/// Gives `clip`, which is already at its speed, the rest of its edits. It begins `origin` after
-/// `--start` in the input.
+/// Gives `clip`, which is already at its speed, its sound and the rest of its edits. It begins `origin`
+/// after `--start` in the input.
 pub fn finish_edits(
     mut clip: Clip,
     origin: Duration,
+    sound: Option<Soundtrack>,
     args: &CommonArgs,
     progress: &Progress,
 ) -> Result<(Clip, Option<LoopReport>)> {
     let LoopArgs { seamless, crossfade, reverse, ping_pong } = args.looping;
+    if let Some(sound) = sound {
+        clip = sound.add_to(&clip, origin)?;
+    }
     if args.timing.blend {
         // The frames are blended already. This makes a size cap blend too, if it lowers the rate.
         clip = clip.with_blended_fps(clip.fps())?;

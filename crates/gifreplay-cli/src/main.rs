@@ -1,4 +1,4 @@
-//! The `gifreplay` command: video, pictures or raw frames in, a looping GIF out.
+//! The `gifreplay` command: video, pictures or raw frames in, a looping GIF or a video out.
 
 mod args;
 mod encode;
@@ -12,6 +12,7 @@ mod picture;
 mod progress;
 mod record;
 mod report;
+mod sound;
 
 use std::process::ExitCode;
 

@@ -2,16 +2,18 @@
 
 use anyhow::{Result, ensure};
 use gifreplay::{Corner, GifOptions, Watermark};
+use gifreplay_video::Mp4;
 use jiff::Timestamp;
 
 use crate::{
     args::{CommonArgs, Crop, MaxSize, Position, WatermarkArgs},
     input::read_picture,
+    output::OutputKind,
 };
 
 pub struct Options {
     pub gif: GifOptions,
-    /// For the other formats. A GIF's is in its options.
+    /// For a sink. A GIF's or an MP4's is in its options.
     pub watermark: Option<Watermark>,
 }
 
@@ -24,6 +26,9 @@ pub fn options(args: &CommonArgs) -> Result<Options> {
     );
     let mut options =
         GifOptions::default().preset(gif.preset).looping(gif.looping).threads(gif.threads);
+    if args.output.kind() == OutputKind::Mp4 {
+        options = options.format(Mp4);
+    }
     if let Some(quality) = gif.quality {
         options = options.quality(quality);
     }

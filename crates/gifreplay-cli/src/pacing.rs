@@ -7,8 +7,9 @@ use gifreplay::{Blender, Frame, Resampler};
 
 use crate::{
     args::{CommonArgs, PictureArgs},
-    input::Input,
-    output, picture,
+    input::{Input, VideoSound},
+    output::OutputKind,
+    picture,
     progress::Progress,
     report,
 };
@@ -52,7 +53,7 @@ impl PacedInput {
         let end = timing.end.map_or(f64::INFINITY, |end| end.as_secs_f64());
         ensure!(end > start + ROUNDING, "--end ({end} s) must be after --start ({start} s)");
         let mut output_fps = timing.fps.unwrap_or(usual_fps);
-        if timing.blend && !output::is_video(&args.output.path) {
+        if timing.blend && args.output.kind() == OutputKind::Gif {
             output_fps = output_fps.min(GIF_FPS);
         }
         let fps = input.fps().min(output_fps / timing.speed);
@@ -70,6 +71,10 @@ impl PacedInput {
     /// Whether a frame that is shown may last past its own end, over frames that are not.
     pub fn drops_frames(&self) -> bool {
         self.resampler.is_some() && self.blend.is_none()
+    }
+
+    pub fn sound(&self) -> Option<VideoSound> {
+        self.input.sound()
     }
 
     pub fn is_pipe(&self) -> bool {

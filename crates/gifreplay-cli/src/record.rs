@@ -18,6 +18,7 @@ use crate::{
     pacing::{Paced, PacedInput},
     progress::Progress,
     report::Report,
+    sound::Soundtrack,
 };
 
 const DEFAULT_FPS: f64 = 20.0;
@@ -65,7 +66,7 @@ pub fn run(args: RecordArgs) -> Result<()> {
 
 fn feed(args: &RecordArgs, gif: GifOptions, slot: &Slot, progress: &Progress) -> Result<()> {
     let input = PacedInput::open(&args.common, DEFAULT_FPS)?;
-    *lock(slot) = Some(Recording::new(args, input.fps(), input.is_pipe())?);
+    *lock(slot) = Some(Recording::new(args, &input)?);
     let mut untried = Some(gif);
     input.for_each(progress, |paced| {
         let mut slot = lock(slot);
@@ -74,6 +75,8 @@ fn feed(args: &RecordArgs, gif: GifOptions, slot: &Slot, progress: &Progress) ->
         // Tried on the first frame, so that an hour's recording does not end in an export that is refused.
         if let Some(gif) = untried.take_if(|_| recording.next_tick > 0) {
             let clip = recording.widened(recording.recorder.clip())?;
+            // Stretched to a second, since a site may refuse a video of one frame's length.
+            let clip = clip.with_speed(clip.duration().as_secs_f64().clamp(0.001, 1000.0))?;
             recording.picture.enlarged_clip(clip)?.export(gif)?;
         }
         Ok(())
@@ -81,18 +84,20 @@ fn feed(args: &RecordArgs, gif: GifOptions, slot: &Slot, progress: &Progress) ->
 }
 
 fn save(
-    recording: Recording,
+    mut recording: Recording,
     args: Arc<RecordArgs>,
     options: Options,
     output_args: &OutputArgs,
     interrupt: &mut Interrupt,
 ) -> Result<Report> {
+    interrupt.ignore_hangups();
+    let sound = recording.sound.take();
     let (clip, origin, buffer) = recording.into_clip(&args)?;
     let output = Output::create(output_args)?;
     let progress = Progress::new(SAVING);
     let (writer, shown) = (output.writer(), progress.clone());
     let found_loop = interrupt.run(move || {
-        let (clip, found) = finish_edits(clip, origin, &args.common, &shown)?;
+        let (clip, found) = finish_edits(clip, origin, sound, &args.common, &shown)?;
         shown.wait(SAVING);
         writer.clip(clip, options, &shown).map(|()| found)
     })?;
@@ -108,6 +113,7 @@ fn lock(slot: &Slot) -> MutexGuard<'_, Option<Recording>> {
 struct Recording {
     recorder: Recorder,
     picture: PictureArgs,
+    sound: Option<Soundtrack>,
     from_pipe: bool,
     /// The first tick that has no frame yet.
     next_tick: u64,
@@ -116,8 +122,9 @@ struct Recording {
 }
 
 impl Recording {
-    fn new(args: &RecordArgs, fps: f64, from_pipe: bool) -> Result<Self> {
-        let picture = args.common.picture;
+    fn new(args: &RecordArgs, input: &PacedInput) -> Result<Self> {
+        let (picture, fps, from_pipe) = (args.common.picture, input.fps(), input.is_pipe());
+        let sound = Soundtrack::choose(&args.common, input.sound());
         let last = args.last.unwrap_or_default().as_secs_f64();
         let mut builder = Recorder::builder()
             .fps(fps)
@@ -131,7 +138,15 @@ impl Recording {
             builder = builder.max_width(width);
         }
         let (last_start, end) = Default::default();
-        Ok(Self { recorder: builder.build()?, picture, from_pipe, next_tick: 0, last_start, end })
+        Ok(Self {
+            recorder: builder.build()?,
+            picture,
+            sound,
+            from_pipe,
+            next_tick: 0,
+            last_start,
+            end,
+        })
     }
 
     fn push(&mut self, Paced { shown, end }: Paced<'_>) -> Result<()> {

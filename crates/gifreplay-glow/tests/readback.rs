@@ -84,6 +84,24 @@ fn every_format_and_size_gives_the_same_upright_picture() {
     }
 }
 
+/// macOS stops at this version. Mesa reads the variable once, so the test runs itself again.
+#[test]
+fn opengl_4_1_refuses_a_float_source_and_takes_the_rest() {
+    const VERSION: &str = "MESA_GL_VERSION_OVERRIDE";
+    if std::env::var_os(VERSION).is_none() {
+        let mut again = std::process::Command::new(std::env::current_exe().unwrap());
+        let output = again.arg("opengl_4_1").env(VERSION, "4.1").output().unwrap();
+        return assert!(
+            String::from_utf8_lossy(&output.stdout).contains(" 1 passed"),
+            "{output:?}"
+        );
+    }
+    let mut rig = Rig::new(GlApi::Desktop, Filter::Smooth);
+    let error = rig.capture(rig.card((130, 80), glow::RGBA16F, 0), 0).unwrap_err();
+    assert!(error.to_string().contains("needs OpenGL 4.4, and this is 4.1"), "{error}");
+    assert_test_card(&rig.picture_of(rig.card((390, 240), glow::SRGB8_ALPHA8, 0)));
+}
+
 #[test]
 fn smooth_scaling_sees_every_pixel_and_nearest_blends_none() {
     for (filter, wanted) in [(Filter::Smooth, 30), (Filter::Nearest, 0)] {

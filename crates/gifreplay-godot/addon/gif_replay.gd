@@ -122,11 +122,12 @@ func is_available() -> bool:
 
 
 ## Saves the last [param seconds] in the background, with no overlay. Each call ends in one
-## [signal saved] or [signal failed].
-func save_last(seconds: float) -> void:
+## [signal saved] or [signal failed]. [param as_video] needs the project setting
+## [code]gifreplay/video/enabled[/code].
+func save_last(seconds: float, as_video: bool = false) -> void:
 	var error := "Instant replay is not available"
 	if _library != null:
-		error = _library.save_last(seconds)
+		error = _library.save_last(seconds, as_video)
 	if not error.is_empty():
 		failed.emit.call_deferred(error)
 

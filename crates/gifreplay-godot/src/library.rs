@@ -30,8 +30,6 @@ pub struct Running {
     pub sound: Option<SoundInput>,
     /// The ids of the pictures that the painter has textures for.
     pub uploaded: HashSet<u64>,
-    /// The game's own pause, which outlasts the overlay's.
-    pub is_paused: bool,
 }
 
 impl GifReplayLibrary {
@@ -53,7 +51,6 @@ impl GifReplayLibrary {
                 tickets: VecDeque::new(),
                 sound: None,
                 uploaded: HashSet::new(),
-                is_paused: false,
             });
             Ok(())
         })
@@ -67,33 +64,26 @@ impl GifReplayLibrary {
 
     #[func]
     fn update(&mut self, elapsed_usec: i64) -> VarArray {
-        describe(self.with(|it| {
-            let events = it.replay.update(Duration::from_micros(elapsed_usec.unsigned_abs()));
-            if it.is_paused {
-                it.replay.recorder_mut().pause();
-            }
-            events
-        }))
+        describe(
+            self.with(|it| it.replay.update(Duration::from_micros(elapsed_usec.unsigned_abs()))),
+        )
     }
 
     #[func]
     fn set_paused(&mut self, is_paused: bool) {
-        self.with(|it| {
-            it.is_paused = is_paused;
-            if is_paused {
-                it.replay.recorder_mut().pause();
-            } else if it.replay.settings().enabled && !it.replay.is_open() {
-                it.replay.recorder_mut().resume();
-            }
-        });
+        self.with(|it| it.replay.set_paused(is_paused));
     }
 
     #[func]
-    fn save_last(&mut self, seconds: f64) -> String {
+    fn save_last(&mut self, seconds: f64, as_video: bool) -> String {
         self.with(|it| {
             error_text(|| {
                 let clip = it.replay.recorder().clip().last(duration("seconds", seconds)?);
-                it.replay.save(&clip);
+                if as_video {
+                    it.replay.save_video(&clip)
+                } else {
+                    it.replay.save(&clip)
+                }
                 Ok(())
             })
         })
@@ -145,6 +135,7 @@ impl GifReplayLibrary {
             vdict! {
                 "enabled" => settings.enabled,
                 "fps" => settings.fps,
+                "seconds" => it.replay.recorder().seconds(),
                 "budget_mb" => settings.budget_bytes as f64 / MEGABYTE,
             }
         })
@@ -157,6 +148,10 @@ impl GifReplayLibrary {
                 let (values, mut settings) = (Settings(values), it.replay.settings());
                 settings.enabled = values.get("enabled")?;
                 settings.fps = values.get("fps")?;
+                // A length that was left alone stays the project's.
+                let seconds = Some(values.get("seconds")?)
+                    .filter(|&new| new != it.replay.recorder().seconds());
+                settings.seconds = seconds.or(settings.seconds);
                 settings.budget_bytes = (values.get::<f64>("budget_mb")? * MEGABYTE).round() as u64;
                 Ok(it.replay.set_settings(settings)?)
             })

@@ -5,6 +5,7 @@ use std::{error::Error, time::Duration};
 use gifreplay::{
     Corner, Filter, Frame, GifOptions, Preset, Recorder, RecorderBuilder, ReplayOptions, Watermark,
 };
+use gifreplay_video::Mp4;
 use godot::prelude::*;
 
 pub type Result<T> = std::result::Result<T, Box<dyn Error>>;
@@ -32,9 +33,13 @@ impl Settings {
 
     pub fn replay_options(&self) -> Result<ReplayOptions> {
         let quick_save = self.get("saving/quick_save_seconds")?;
-        let mut options = ReplayOptions::default()
+        let (mut options, mut recorder) = (ReplayOptions::default(), Recorder::builder());
+        if self.get("video/enabled")? {
+            (options, recorder) = (options.video(Mp4), recorder.for_video());
+        }
+        options = options
             .project_name(self.chosen("project_name")?.unwrap_or_else(|| "replay".to_owned()))
-            .recorder(self.recorder()?)
+            .recorder(self.recorder(recorder)?)
             .recording(self.get("recording/on_by_default")?)
             .gif(self.gif_options()?)
             .folder(self.get::<String>("saving/folder")?)
@@ -47,8 +52,7 @@ impl Settings {
         Ok(options)
     }
 
-    fn recorder(&self) -> Result<RecorderBuilder> {
-        let mut recorder = Recorder::builder();
+    fn recorder(&self, mut recorder: RecorderBuilder) -> Result<RecorderBuilder> {
         recorder = recorder.seconds(self.get::<f64>("recording/seconds")?);
         if let Some(fps) = self.chosen::<f64>("recording/fps")? {
             recorder = recorder.fps(fps);

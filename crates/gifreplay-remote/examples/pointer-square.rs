@@ -58,7 +58,9 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
 
 fn draw_square(pixels: &mut [u8], width: usize, [x, y]: [usize; 2]) {
     let half = width / 20;
-    for row in pixels.as_chunks_mut().0.chunks_mut(width).take(y + half).skip(y.saturating_sub(half)) {
+    for row in
+        pixels.as_chunks_mut().0.chunks_mut(width).take(y + half).skip(y.saturating_sub(half))
+    {
         row[x.saturating_sub(half)..width.min(x + half)].fill([255, 0, 255, 255]);
     }
 }

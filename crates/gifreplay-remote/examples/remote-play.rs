@@ -88,7 +88,8 @@ fn replay(tape: Tape) -> Result {
         update(&mut game, &mut deck, Duration::ZERO);
     }
     report(&game, &deck);
-    deck.divergence().map_or(Ok(()), |frame| Err(format!("frame {frame} differs from the tape").into()))
+    deck.divergence()
+        .map_or(Ok(()), |frame| Err(format!("frame {frame} differs from the tape").into()))
 }
 
 /// The same whether the input is a viewer's or a tape's.
@@ -99,7 +100,8 @@ fn update(game: &mut Game, deck: &mut Deck, dt: Duration) {
 }
 
 fn controls(input: &Input, game: &Game) -> demo_game::Input {
-    let any = |names: &[&str]| names.iter().any(|name| input.is_down(name) || input.was_pressed(name));
+    let any =
+        |names: &[&str]| names.iter().any(|name| input.is_down(name) || input.was_pressed(name));
     let keys = |less, more| f32::from(any(more)) - f32::from(any(less));
     // The ship flies to a finger or a held mouse, and eases off over the last 30 pixels.
     let (ship, aim) = (game.pose(), input.pointer().filter(|_| any(&["Touch", "MouseLeft"])));
@@ -116,7 +118,10 @@ fn controls(input: &Input, game: &Game) -> demo_game::Input {
 
 fn report(game: &Game, deck: &Deck) {
     let (frames, score, ship, sum) = (deck.frame(), game.score(), game.pose(), game.checksum());
-    println!("{frames} frames, score {score}, ship at {:.0},{:.0}, checksum {sum:016x}", ship.x, ship.y);
+    println!(
+        "{frames} frames, score {score}, ship at {:.0},{:.0}, checksum {sum:016x}",
+        ship.x, ship.y
+    );
 }
 
 /// Gives nothing if there is no terminal, so that the game can run in the background.

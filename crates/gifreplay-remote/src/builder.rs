@@ -89,7 +89,10 @@ impl HostBuilder {
         // This is WebRTC's rule for an address that a peer is told to send to.
         if str0m::Candidate::host(*address, "udp").is_err() {
             let advice = "name the address at which viewers reach this machine";
-            return Err(Error::invalid("address", format!("a link cannot lead to {}: {advice}", address.ip())));
+            return Err(Error::invalid(
+                "address",
+                format!("a link cannot lead to {}: {advice}", address.ip()),
+            ));
         }
         if !(1.0..=240.0).contains(fps) {
             return Err(Error::invalid("fps", format!("{fps} is not from 1 to 240")));

@@ -41,7 +41,9 @@ fn reply(mut stream: TcpStream) -> String {
 
 fn post(path: &str, secret: &str, body: &str) -> String {
     let length = body.len();
-    format!("POST {path} HTTP/1.1\r\nAuthorization: Bearer {secret}\r\nContent-Length: {length}\r\n\r\n{body}")
+    format!(
+        "POST {path} HTTP/1.1\r\nAuthorization: Bearer {secret}\r\nContent-Length: {length}\r\n\r\n{body}"
+    )
 }
 
 #[track_caller]
@@ -107,7 +109,8 @@ fn silent_and_slow_clients_lose_their_places() {
     let host = start();
     let request = post("/join", secret(host.link()), "v=0");
     let slow_body = send(host.address(), &request[..request.len() - 1]);
-    let idle: Vec<_> = (0..40).map(|index| send(host.address(), &"GET / HT"[..index % 8])).collect();
+    let idle: Vec<_> =
+        (0..40).map(|index| send(host.address(), &"GET / HT"[..index % 8])).collect();
     assert_status(&reply(send(host.address(), "GET / HTTP/1.1\r\n\r\n")), 200);
     assert_status(&reply(slow_body), 408);
     assert!(idle.into_iter().map(reply).all(|reply| reply.is_empty()));
@@ -151,7 +154,10 @@ fn a_port_is_taken_until_its_host_is_dropped() {
 fn a_bad_setting_is_named() {
     let builder = Host::builder;
     for (settings, words) in [
-        (builder().address((Ipv4Addr::UNSPECIFIED, 0)), "invalid address: a link cannot lead to 0.0.0.0"),
+        (
+            builder().address((Ipv4Addr::UNSPECIFIED, 0)),
+            "invalid address: a link cannot lead to 0.0.0.0",
+        ),
         (builder().fps(f64::NAN), "invalid fps"),
         (builder().max_width(0), "invalid width"),
         (builder().max_bitrate(6000), "invalid bitrate"),

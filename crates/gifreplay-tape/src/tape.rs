@@ -109,15 +109,23 @@ impl Tape {
         self.room() / CHANGE_BYTES
     }
 
-    pub(crate) fn push_frame(&mut self, dt: Duration, changes: Vec<Change>) -> Result<()> {
+    pub(crate) fn push_frame(
+        &mut self,
+        dt: Duration,
+        changes: impl IntoIterator<Item = Change>,
+    ) -> Result<()> {
         let end = self.duration().saturating_add(dt);
-        if end > Self::MAX_DURATION || FRAME_BYTES + changes.len() * CHANGE_BYTES > self.room() {
+        let room = self.room().checked_sub(FRAME_BYTES).filter(|_| end <= Self::MAX_DURATION);
+        let (room, mut changes) = (room.ok_or(Error::TooLarge)?, changes.into_iter());
+        let tracks = Arc::make_mut(&mut self.0);
+        let (frame, earlier) = (tracks.frames.len(), tracks.changes.len());
+        let fitting = changes.by_ref().take(room / CHANGE_BYTES);
+        tracks.changes.extend(fitting.map(|change| (frame, change)));
+        if changes.next().is_some() {
+            tracks.changes.truncate(earlier);
             return Err(Error::TooLarge);
         }
-        let tracks = Arc::make_mut(&mut self.0);
-        let frame = tracks.frames.len();
         tracks.frames.push(Frame { end, checksum: None });
-        tracks.changes.extend(changes.into_iter().map(|change| (frame, change)));
         Ok(())
     }
 

@@ -327,7 +327,9 @@ fn key_meaning(name: &str, shift: bool) -> Option<EditorInput> {
         ("PageDown", _) => EditorInput::NextMarker,
         ("Home", _) => EditorInput::First,
         ("End", _) => EditorInput::Last,
-        ("Enter" | "Return" | "NumpadEnter" | "KpEnter" | "Space", _) => EditorInput::Confirm,
+        ("Enter" | "Return" | "NumpadEnter" | "KpEnter" | "Keypad Enter" | "Space", _) => {
+            EditorInput::Confirm
+        }
         ("Escape", _) => EditorInput::Back,
         _ => return None,
     })

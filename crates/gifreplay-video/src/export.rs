@@ -57,7 +57,7 @@ enum Stage {
     Start(Clip),
     Planning,
     Coding(Box<Pass>),
-    Writing(CodedFile),
+    Writing(Box<CodedFile>),
     Over,
 }
 
@@ -103,7 +103,7 @@ impl Export {
         self.passes += 1;
         let segments = mem::take(&mut video.segments);
         let quality = control.quality(&segments, &self.options);
-        let file = CodedFile::new(video, self.sound.as_mut(), quality, &self.options)?;
+        let file = Box::new(CodedFile::new(video, self.sound.as_mut(), quality, &self.options)?);
         self.stage = match &mut self.fit {
             None => Stage::Writing(file),
             Some(fit) => match fit.judge(file, &segments) {

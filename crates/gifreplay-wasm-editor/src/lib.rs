@@ -47,7 +47,13 @@ impl Editor {
 
     /// `caps` are the game's own, in bytes. `played_width` is given only for pixel art.
     #[wasm_bindgen(js_name = withGame)]
-    pub fn with_game(self, last: f64, caps: &[f64], played_width: Option<u32>, has_video: bool) -> Self {
+    pub fn with_game(
+        self,
+        last: f64,
+        caps: &[f64],
+        played_width: Option<u32>,
+        has_video: bool,
+    ) -> Self {
         let caps: Vec<u64> = caps.iter().map(|&bytes| bytes as u64).collect();
         let buttons = [Control::Download, Control::Share, Control::Action].map(Into::into);
         let editor = self.0.with_last(seconds(last)).with_caps(&caps).with_result_buttons(&buttons);
@@ -154,7 +160,9 @@ impl Editor {
                 [width.into(), height.into()]
             }
             ChoiceValue::Scale(times) => [times.into(), 0.0],
-            ChoiceValue::Fps(number) | ChoiceValue::Speed(number) | ChoiceValue::Seconds(number) => [number, 0.0],
+            ChoiceValue::Fps(number)
+            | ChoiceValue::Speed(number)
+            | ChoiceValue::Seconds(number) => [number, 0.0],
             ChoiceValue::Video => [1.0, 0.0],
             ChoiceValue::Cap(Some(cap)) if self.is_video() => [cap.video_bytes() as f64, 0.0],
             ChoiceValue::Loop(style) => [(style as u8).into(), 0.0],

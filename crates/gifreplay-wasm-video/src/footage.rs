@@ -29,7 +29,7 @@ impl Source {
     pub fn new(clip: &Clip, options: &Options) -> Result<Self> {
         let (asked, options) = (clip.clip(), options.gif()?.for_format()?);
         let clip = options.within_site_limits(asked)?;
-        Ok(Self { _loan: Box::new(clip.loan()), clip, options, asked: shape(asked) })
+        Ok(Self { _loan: clip.lend(), clip, options, asked: shape(asked) })
     }
 
     /// Width, height, seconds and frame rate.

@@ -19,6 +19,8 @@ pub enum Call {
     /// Frames, and the time from each to the next.
     Play(Picture, Int, Seconds),
     SetClock(Seconds),
+    SoundCreate(u16, Int),
+    SoundPush(u16, bool),
     Mark(Word),
     SetPaused(bool),
     Clear,
@@ -57,6 +59,7 @@ pub struct Game {
     clip: Option<Box<Clip>>,
     saving: Option<Box<Saving>>,
     encoder: Option<Box<Encoder>>,
+    sound: Option<Box<Sound>>,
 }
 
 impl Game {
@@ -71,6 +74,7 @@ impl Game {
         gifreplay_clip_destroy(self.clip);
         gifreplay_saving_destroy(self.saving);
         gifreplay_encoder_destroy(self.encoder);
+        gifreplay_sound_destroy(self.sound);
     }
 
     pub fn call(&mut self, call: &Call) {
@@ -93,6 +97,17 @@ impl Game {
             Call::Destroy => return gifreplay_destroy(self.replay.take()),
             Call::Play(ref picture, count, step) => return self.play(picture, count, step),
             Call::SetClock(time) => return self.clock = time.get(),
+            Call::SoundCreate(rate, channels) => {
+                return self.sound = got(|out| gifreplay_sound_create(replay, rate.into(), channels.below(9), out));
+            }
+            // SAFETY: there are as many samples as it says.
+            Call::SoundPush(count, is_float) => unsafe {
+                let (sound, count) = (self.sound.as_deref_mut(), usize::from(count));
+                match is_float {
+                    true => gifreplay_sound_push(sound, vec![0.5; count].as_ptr(), count),
+                    false => gifreplay_sound_push_i16(sound, vec![999; count].as_ptr(), count),
+                }
+            },
             Call::Mark(name) => gifreplay_mark(replay, name.text()),
             Call::SetPaused(paused) => gifreplay_set_paused(replay, paused),
             Call::Clear => gifreplay_clear(replay),

@@ -56,7 +56,7 @@ fuzz_target!(|case: Case| {
     };
     match export(1) {
         Ok((gif, summary)) => {
-            check(&Played::decode(&gif), &summary, &frames, &case.options);
+            check(&Played::decode(&gif, case.scene.has_alpha), &summary, &frames, &case.options);
             assert_eq!(summary.bytes(), gif.len() as u64);
             assert!(summary.bytes() <= case.options.cap().unwrap_or(u64::MAX), "over the cap");
             if let Some(threads @ 2..5) = case.threads {
@@ -83,16 +83,20 @@ fn check(played: &Played, summary: &Summary, frames: &Frames, options: &Options)
 
     let mut start = Duration::ZERO;
     for (index, (image, duration)) in frames.iter().enumerate() {
-        let is_promised = options.is_exact() && size(image) == played.size && fits_a_palette(image);
-        if is_promised && *duration >= NEVER_THINNED {
-            assert!(played.at(start + *duration / 2) == image.rgba(), "frame {index} is not exact");
+        if options.is_untouched() && size(image) == played.size && *duration >= NEVER_THINNED {
+            let shown = played.at(start + *duration / 2).as_chunks::<4>().0;
+            let hardened = |&[r, g, b, alpha]: &[u8; 4]| if alpha < 128 { [0; 4] } else { [r, g, b, 255] };
+            let wanted = Vec::from_iter(image.rgba().as_chunks().0.iter().map(hardened));
+            assert!(shown.iter().zip(&wanted).all(|(a, b)| a[3] == b[3]), "frame {index}'s outline");
+            let is_promised = options.is_exact() && fits_a_palette(&wanted);
+            assert!(!is_promised || shown == wanted, "frame {index} is not exact");
         }
         start += *duration;
     }
 }
 
-fn fits_a_palette(image: &Image) -> bool {
-    let mut colors = image.rgba().as_chunks().0.to_vec();
+fn fits_a_palette(pixels: &[[u8; 4]]) -> bool {
+    let mut colors = pixels.to_vec();
     colors.sort_unstable_by_key(|&color| u32::from_le_bytes(color));
     colors.dedup();
     colors.len() <= 256

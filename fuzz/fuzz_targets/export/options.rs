@@ -29,10 +29,14 @@ impl Options {
         self.max_bytes.map(|bytes| u64::from(bytes) + 1)
     }
 
-    /// Whether frames of at most 256 colours must come out as they went in.
+    /// Whether the frames keep their size and their times, with nothing drawn on them.
+    pub fn is_untouched(&self) -> bool {
+        self.max_bytes.is_none() && self.watermark.is_none()
+    }
+
+    /// Whether untouched frames of at most 256 colours must come out as they went in.
     pub fn is_exact(&self) -> bool {
-        let is_untouched = self.max_bytes.is_none() && self.watermark.is_none();
-        is_untouched && self.preset() != Preset::Fast && matches!(self.quality(), None | Some(100))
+        self.preset() != Preset::Fast && matches!(self.quality(), None | Some(100))
     }
 
     pub fn build(&self) -> GifOptions {

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use arbitrary::{Arbitrary, Unstructured};
-use gifreplay::Frame;
+use gifreplay::{Alpha, Frame};
 
 use crate::Frames;
 
@@ -15,6 +15,8 @@ const MAX_PIXELS: usize = 6000;
 pub struct Scene {
     width: u8,
     height: u8,
+    /// If so, a pixel is as opaque as it is red.
+    pub has_alpha: bool,
     #[arbitrary(with = steps)]
     steps: Vec<(Stroke, Length)>,
 }
@@ -74,8 +76,10 @@ impl Scene {
                 Stroke::Hold => {}
                 Stroke::SwapSides => (width, height) = (height, width),
             }
-            let frame = Frame::rgb(pixels.as_flattened(), width as u32, height as u32).unwrap();
-            frames.push((frame.to_image(), length.duration()));
+            let rgba = Vec::from_iter(pixels.iter().flat_map(|&[r, g, b]| [r, g, b, r]));
+            let frame = Frame::rgba(&rgba, width as u32, height as u32).unwrap();
+            let alpha = if self.has_alpha { Alpha::Keep } else { Alpha::Ignore };
+            frames.push((frame.with_alpha(alpha).to_image(), length.duration()));
         }
         frames
     }

@@ -11,8 +11,8 @@ pub struct Played {
 }
 
 impl Played {
-    /// Panics on a hole, an index with no colour, or a delay that browsers would stretch.
-    pub fn decode(gif: &[u8]) -> Self {
+    /// Panics on an index with no colour, a delay that browsers would stretch, or a hole in an opaque GIF.
+    pub fn decode(gif: &[u8], has_alpha: bool) -> Self {
         let mut options = DecodeOptions::new();
         options.check_frame_consistency(true);
         let mut decoder = options.read_info(gif).unwrap();
@@ -21,7 +21,8 @@ impl Played {
         let mut screen = vec![[0; 4]; width * height];
         let (mut frames, mut end) = (Vec::new(), Duration::ZERO);
         while let Some(frame) = decoder.read_next_frame().unwrap() {
-            assert!(frame.delay >= 2 && frame.dispose == DisposalMethod::Keep);
+            let clears = has_alpha && frame.dispose == DisposalMethod::Background;
+            assert!(frame.delay >= 2 && (clears || frame.dispose == DisposalMethod::Keep));
             let palette = frame.palette.as_ref().unwrap_or(&global).as_chunks::<3>().0;
             for (row, y) in frame.buffer.chunks(frame.width.into()).zip(usize::from(frame.top)..) {
                 let beneath = &mut screen[y * width + usize::from(frame.left)..];
@@ -32,9 +33,13 @@ impl Played {
                     }
                 }
             }
-            assert!(!frames.is_empty() || screen.iter().all(|pixel| pixel[3] == 255), "a hole");
+            assert!(has_alpha || screen.iter().all(|pixel| pixel[3] == 255), "a hole");
             end += Duration::from_millis(10) * frame.delay.into();
             frames.push((screen.as_flattened().to_vec(), end));
+            if clears {
+                let rows = screen.chunks_mut(width).skip(frame.top.into()).take(frame.height.into());
+                rows.for_each(|row| row[frame.left.into()..][..frame.width.into()].fill([0; 4]));
+            }
         }
         assert_eq!(gif.last(), Some(&b';'));
         Self { size: (width as u32, height as u32), frames }

@@ -6,6 +6,7 @@
 mod app;
 mod picture;
 mod screen;
+mod video;
 
 use std::{
     env,
@@ -17,6 +18,7 @@ use std::{
 pub use app::App;
 pub use picture::{Gif, Picture, TEST_CARD, assert_test_card, is_near, is_test_card, test_card};
 pub use screen::Screen;
+pub use video::Video;
 
 const PATIENCE: Duration = Duration::from_secs(120);
 const POLL: Duration = Duration::from_millis(25);

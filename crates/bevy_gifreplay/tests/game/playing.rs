@@ -161,3 +161,18 @@ fn a_gamepad_trims_saves_and_changes_a_setting_that_outlasts_a_crash() {
     assert_shows_only_the_card(&Gif::open(crash));
     assert_lasts(&Gif::open(crash), 1000);
 }
+
+#[test]
+fn a_host_gets_the_clips_and_gives_the_settings() {
+    let screen = Screen::start();
+    let game = Game::launch(&screen, "small phone");
+    assert!(game.ask("settings").contains("fps: 10.0"));
+    game.play(10);
+    game.tell("save");
+    let path = game.saved_path();
+    assert_eq!(
+        (screen.files("gif"), &path),
+        (vec![path.clone()], &screen.home().join("Card-noon.gif"))
+    );
+    assert_shows_only_the_card(&Gif::open(path));
+}

@@ -2,7 +2,7 @@
 
 use std::{fs, time::Duration};
 
-use window_test::Gif;
+use window_test::{Gif, Video};
 
 use crate::rig::Program;
 
@@ -64,6 +64,17 @@ fn handles_on_several_threads_in_cpp() {
     for index in 0..3 {
         program.assert_cards(&format!("{index}.gif"), 10 * index..10 * index + 10);
     }
+}
+
+#[test]
+#[ignore = "run by `cargo xtask test-c`"]
+fn a_beep_stays_with_its_flash_in_a_video() {
+    let program = Program::test("video.c", "");
+    program.run_under_valgrind();
+    let video = Video::open(program.file("boss.MP4"));
+    let (flash, beep) = (video.flash(), video.beep());
+    assert!((flash - 1.5).abs() < 0.02 && (beep - flash).abs() < 0.01, "{flash}, {beep}");
+    assert_eq!(video.duration(), 1.75);
 }
 
 /// Valgrind would report on the driver. `test-unsafe` has the readback under a sanitizer.

@@ -1,6 +1,7 @@
 //! Single pictures.
 
 mod poster;
+mod queue;
 mod screenshots;
 mod tile;
 

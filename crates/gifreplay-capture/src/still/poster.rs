@@ -82,6 +82,10 @@ impl Poster {
         self.pictures.iter().all(Option::is_some)
     }
 
+    pub(super) fn bytes(&self) -> usize {
+        self.pictures.iter().flatten().map(|picture| picture.rgba().len()).sum()
+    }
+
     /// Joins the tiles, with no watermark. [`Screenshots::save_poster`](crate::Screenshots::save_poster)
     /// does this off the game's thread.
     pub fn stitch(self) -> Result<Image> {

@@ -5,13 +5,19 @@ use std::path::{Path, PathBuf};
 use gifreplay::{Frame, Image, PendingFile, Watermark};
 use png::Compression;
 
-use super::Poster;
-use crate::{Error, Result, job::Job, png_file::RgbImage};
+use super::{
+    Poster,
+    queue::{self, Outcome},
+};
+use crate::{Error, Result, png_file::RgbImage};
 
 /// Saves screenshots and posters as PNG files, off the game's thread.
 ///
 /// A file appears whole or not at all, and never replaces another: `screenshot.png`, then
 /// `screenshot_001.png`. The default folder is `screenshots`, in the working folder.
+///
+/// One thread writes them in turn. A save returns at once, unless 128 MB of pictures are still
+/// waiting, and then it waits for room.
 #[derive(Clone, Debug)]
 pub struct Screenshots {
     folder: PathBuf,
@@ -49,26 +55,30 @@ impl Screenshots {
         &self.folder
     }
 
-    /// Copies the frame, and returns at once.
+    /// Copies the frame, and saves it in the background.
     pub fn save(&self, frame: Frame<'_>) -> SavingScreenshot {
-        let image = frame.to_image();
-        self.start("screenshot", move || Ok(image))
+        SavingScreenshot(queue::add(frame.width() as usize * frame.height() as usize * 4, || {
+            let image = frame.to_image();
+            self.writer("screenshot", move || Ok(image))
+        }))
     }
 
-    /// Stitches and saves a poster, and returns at once.
+    /// Stitches and saves a poster, in the background.
     pub fn save_poster(&self, poster: Poster) -> SavingScreenshot {
-        self.start("poster", move || poster.stitch())
+        SavingScreenshot(queue::add(poster.bytes(), || {
+            self.writer("poster", move || poster.stitch())
+        }))
     }
 
-    fn start(
+    fn writer<P: FnOnce() -> Result<Image>>(
         &self,
         usual_name: &str,
-        picture: impl FnOnce() -> Result<Image> + Send + 'static,
-    ) -> SavingScreenshot {
+        picture: P,
+    ) -> impl FnOnce() -> Result<PathBuf> + use<P> {
         let name = self.name.as_deref().map(file_stem).filter(|name| !name.is_empty());
         let path = self.folder.join(format!("{}.png", name.as_deref().unwrap_or(usual_name)));
         let watermark = self.watermark.clone();
-        SavingScreenshot(Job::spawn("gifreplay-shot", move || {
+        move || {
             let mut image = picture()?;
             if let Some(watermark) = watermark {
                 watermark.apply(&mut image)?;
@@ -77,7 +87,7 @@ impl Screenshots {
             let written = RgbImage::new(&image).write_png(&mut file, Compression::Balanced);
             written.map_err(Error::saving(&path))?;
             Ok(file.commit()?)
-        }))
+        }
     }
 }
 
@@ -91,12 +101,12 @@ fn file_stem(name: &str) -> String {
 /// as the process does.
 #[derive(Debug)]
 #[must_use = "only `wait` tells whether the save worked"]
-pub struct SavingScreenshot(Job<PathBuf>);
+pub struct SavingScreenshot(Outcome);
 
 impl SavingScreenshot {
     /// Whether [`wait`](Self::wait) would return at once.
     pub fn is_finished(&self) -> bool {
-        self.0.is_finished()
+        self.0.is_known()
     }
 
     /// Blocks until the save has ended, and gives the file's path.

@@ -74,7 +74,7 @@ pub struct CommonArgs {
 
 #[derive(Args, Clone)]
 pub struct OutputArgs {
-    /// The file to write: .gif, .avi, .y4m or .png (a folder of them), or with ffmpeg .mp4, .mov,
+    /// The file to write: .gif, .mp4, .avi, .y4m or .png (a folder of them), or with ffmpeg .mov,
     /// .mkv or .webm. If it exists, the new one is numbered: boss_001.gif. - writes a GIF to
     /// standard output
     #[arg(short = 'o', long = "output", value_name = "OUT.gif")]
@@ -82,7 +82,8 @@ pub struct OutputArgs {
     /// Replaces an existing file
     #[arg(long)]
     pub force: bool,
-    /// ffmpeg's encoder, such as h264_nvenc [default: libx264, or libvpx-vp9 for .webm]
+    /// Encodes with one of ffmpeg's encoders, such as h264_nvenc [default: none for .mp4, libvpx-vp9
+    /// for .webm, and otherwise libx264]
     #[arg(long, value_name = "NAME")]
     pub encoder: Option<String>,
     /// Prints the result as one JSON object
@@ -120,6 +121,9 @@ pub struct InputArgs {
     /// The colour matrix of Y4M or a video [default: what the video states, or bt601]
     #[arg(long, value_name = "MATRIX", ignore_case = true)]
     pub yuv_matrix: Option<YuvMatrix>,
+    /// Sound for an MP4, which starts with the input, or none [default: a video's own]
+    #[arg(long, value_name = "FILE.wav")]
+    pub audio: Option<PathBuf>,
 }
 
 #[derive(Args, Clone, Copy)]
@@ -188,7 +192,7 @@ pub struct PictureArgs {
 }
 
 #[derive(Args)]
-#[command(next_help_heading = "GIF")]
+#[command(next_help_heading = "GIF and MP4")]
 pub struct GifArgs {
     /// fast, balanced or best
     #[arg(long, default_value = "balanced")]
@@ -202,11 +206,11 @@ pub struct GifArgs {
     /// What --max-size may not lower: size, rate or both
     #[arg(long, value_name = "WHAT", requires = "max_size")]
     pub keep: Option<Keep>,
-    /// forever, once, or the number of plays
+    /// For a GIF: forever, once, or the number of plays
     #[arg(long = "loop", value_name = "PLAYS", value_parser = values::looping)]
     #[arg(default_value = "forever")]
     pub looping: Loop,
-    /// The GIF's comment. It may use {project_name}, {timestamp}, {resolution}, {duration}, {fps},
+    /// The file's comment. It may use {project_name}, {timestamp}, {resolution}, {duration}, {fps},
     /// {frames} and each --var
     #[arg(long, value_name = "TEMPLATE")]
     pub comment: Option<String>,

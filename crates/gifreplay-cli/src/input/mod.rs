@@ -18,7 +18,7 @@ use std::{
 use anyhow::{Context, Result, bail, ensure};
 use gifreplay::Frame;
 
-pub use self::{pictures::read_picture, powershell::Reencoded};
+pub use self::{pictures::read_picture, powershell::Reencoded, video::VideoSound};
 use self::{
     pictures::{Format, PictureFiles},
     raw::RawFrames,
@@ -108,6 +108,11 @@ impl Input {
     /// Whether the current frame's fourth channel is opacity. In raw pixels it is often junk.
     pub fn has_alpha(&self) -> bool {
         self.source.has_alpha()
+    }
+
+    /// Its own sound, if it has any.
+    pub fn sound(&self) -> Option<VideoSound> {
+        self.source.sound()
     }
 
     /// Says, before the first frame, that nothing earlier than `seconds` is wanted. The input may

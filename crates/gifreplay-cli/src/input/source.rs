@@ -5,6 +5,8 @@ use std::io::{BufRead, Read};
 use anyhow::{Context, Result, ensure};
 use gifreplay::Frame;
 
+use super::video::VideoSound;
+
 /// The rate of input that states none.
 pub const DEFAULT_FPS: f64 = 20.0;
 
@@ -38,6 +40,10 @@ pub trait Source {
     /// Whether the current frame's fourth channel is straight alpha, and not just padding.
     fn has_alpha(&self) -> bool {
         false
+    }
+
+    fn sound(&self) -> Option<VideoSound> {
+        None
     }
 }
 

@@ -1,7 +1,7 @@
 //! The output file, and the only code that knows its format.
 
-mod gif;
-mod video;
+mod export;
+mod sink;
 
 use std::{
     fs,
@@ -18,6 +18,7 @@ use crate::{
     options::Options,
     progress::Progress,
     report::Saved,
+    sound::{self, Soundtrack},
 };
 
 const BY_FFMPEG: [&str; 4] = ["mkv", "mov", "mp4", "webm"];
@@ -31,13 +32,33 @@ fn has_extension(path: &Path, extensions: &[&str]) -> bool {
     extensions.iter().any(|known| extension.eq_ignore_ascii_case(known))
 }
 
-pub fn is_video(path: &Path) -> bool {
-    has_extension(path, &BY_FFMPEG) || has_extension(path, &BY_OURSELVES)
+/// What writes the file.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum OutputKind {
+    Gif,
+    /// `gifreplay-video`, which takes most of a GIF's options.
+    Mp4,
+    /// One of `gifreplay-capture`'s sinks, which may run ffmpeg.
+    Sink,
+}
+
+impl OutputArgs {
+    pub fn kind(&self) -> OutputKind {
+        let ends_in = |extensions: &[&str]| has_extension(&self.path, extensions);
+        if ends_in(&["mp4"]) && self.encoder.is_none() {
+            OutputKind::Mp4
+        } else if ends_in(&BY_FFMPEG) || ends_in(&BY_OURSELVES) {
+            OutputKind::Sink
+        } else {
+            OutputKind::Gif
+        }
+    }
 }
 
 /// Refuses an output that cannot work, before any input is read and lost.
-pub fn check(CommonArgs { output, input, gif, picture, .. }: &CommonArgs) -> Result<()> {
-    let (path, name) = (&output.path, output.path.display());
+pub fn check(args: &CommonArgs) -> Result<()> {
+    let CommonArgs { output, input, gif, picture, .. } = args;
+    let (path, name, kind) = (&output.path, output.path.display(), output.kind());
     ensure!(
         !output.is_stdout() || !io::stdout().is_terminal(),
         "standard output is a terminal; pipe the GIF somewhere, or name a file"
@@ -50,28 +71,36 @@ pub fn check(CommonArgs { output, input, gif, picture, .. }: &CommonArgs) -> Res
         !has_extension(path, &UNSUPPORTED),
         "cannot save {name}: end its name in .gif, .png, .y4m, .avi, .mp4, .mov, .mkv or .webm"
     );
-    if let (true, Some(flag)) = (is_video(path), gif_flag(gif)) {
-        bail!("{flag} is for a GIF, and {name} is not one");
+    if let (OutputKind::Sink, Some(flag)) = (kind, export_flag(gif)) {
+        bail!("{flag} is for a GIF, or an MP4 without --encoder, and {name} is neither");
     }
     ensure!(
-        !is_video(path) || picture.alpha != Some(Alpha::Keep),
+        kind == OutputKind::Mp4 || input.audio.is_none(),
+        "--audio is for an MP4 without --encoder, and {name} is not one"
+    );
+    ensure!(
+        kind == OutputKind::Gif || gif.looping == Loop::default(),
+        "--loop is for a GIF, and {name} is not one"
+    );
+    ensure!(
+        kind == OutputKind::Gif || picture.alpha != Some(Alpha::Keep),
         "--alpha keep is for a GIF, and {name} is not one: give --alpha a colour instead"
     );
     ensure!(
         output.encoder.is_none() || has_extension(path, &BY_FFMPEG),
         "--encoder is for .mp4, .mov, .mkv and .webm, and {name} is none of them"
     );
-    video::check_encoder(output)
+    sound::check(args)?;
+    sink::check_encoder(output)
 }
 
-/// A flag that a video would have to ignore.
-fn gif_flag(args: &GifArgs) -> Option<&'static str> {
+/// A flag that a sink would have to ignore.
+fn export_flag(args: &GifArgs) -> Option<&'static str> {
     let flags = [
         ("--preset", args.preset != Preset::default()),
         ("--quality", args.quality.is_some()),
         ("--max-size", args.max_size.is_some()),
         ("--max-memory", args.max_memory.is_some()),
-        ("--loop", args.looping != Loop::default()),
         ("--comment", args.comment.is_some()),
     ];
     flags.into_iter().find_map(|(flag, is_set)| is_set.then_some(flag))
@@ -82,10 +111,9 @@ pub struct Output(Writer);
 
 impl Output {
     pub fn create(args: &OutputArgs) -> Result<Self> {
-        Ok(Self(if is_video(&args.path) {
-            Writer::Video(video::Writer::create(args)?)
-        } else {
-            Writer::Gif(gif::Writer::create(args)?)
+        Ok(Self(match args.kind() {
+            OutputKind::Sink => Writer::Sink(sink::Writer::create(args)?),
+            _ => Writer::Export(export::Writer::create(args)?),
         }))
     }
 
@@ -96,8 +124,8 @@ impl Output {
     /// Completes a file that has been filled.
     pub fn commit(self) -> Result<Saved> {
         match &self.0 {
-            Writer::Gif(gif) => gif.commit(),
-            Writer::Video(video) => video.commit(),
+            Writer::Export(export) => export.commit(),
+            Writer::Sink(sink) => sink.commit(),
         }
     }
 }
@@ -105,8 +133,8 @@ impl Output {
 impl Drop for Output {
     fn drop(&mut self) {
         match &self.0 {
-            Writer::Gif(gif) => gif.abandon(),
-            Writer::Video(video) => video.abandon(),
+            Writer::Export(export) => export.abandon(),
+            Writer::Sink(sink) => sink.abandon(),
         }
     }
 }
@@ -114,45 +142,45 @@ impl Drop for Output {
 /// Fills an [`Output`], from any thread.
 #[derive(Clone)]
 pub enum Writer {
-    Gif(gif::Writer),
-    Video(video::Writer),
+    Export(export::Writer),
+    Sink(sink::Writer),
 }
 
 impl Writer {
     /// For frames that arrive one by one, at about `fps`.
     pub fn stream(self, options: Options, fps: f64) -> Result<FrameStream> {
         Ok(match self {
-            Self::Gif(gif) => FrameStream::Gif(gif.stream(options.gif)?),
-            Self::Video(video) => FrameStream::Video(video.stream(options.watermark, fps)?),
+            Self::Export(export) => FrameStream::Export(export.stream(options.gif, fps)?),
+            Self::Sink(sink) => FrameStream::Sink(sink.stream(options.watermark, fps)?),
         })
     }
 
     /// Takes the clip, so that its frames are freed as they are passed.
     pub fn clip(self, clip: Clip, options: Options, progress: &Progress) -> Result<()> {
         match self {
-            Self::Gif(gif) => gif.clip(clip, options.gif, progress),
-            Self::Video(video) => video.clip(clip, options.watermark, progress),
+            Self::Export(export) => export.clip(clip, options.gif, progress),
+            Self::Sink(sink) => sink.clip(clip, options.watermark, progress),
         }
     }
 }
 
 pub enum FrameStream {
-    Gif(gif::Stream),
-    Video(video::Stream),
+    Export(export::Stream),
+    Sink(sink::Stream),
 }
 
 impl FrameStream {
     pub fn push(&mut self, frame: Frame<'_>, duration: Duration) -> Result<()> {
         match self {
-            Self::Gif(gif) => gif.push(frame, duration),
-            Self::Video(video) => video.push(frame, duration),
+            Self::Export(export) => export.push(frame, duration),
+            Self::Sink(sink) => sink.push(frame, duration),
         }
     }
 
-    pub fn finish(self) -> Result<()> {
+    pub fn finish(self, sound: Option<&Soundtrack>) -> Result<()> {
         match self {
-            Self::Gif(gif) => gif.finish(),
-            Self::Video(video) => video.finish(),
+            Self::Export(export) => export.finish(sound),
+            Self::Sink(sink) => sink.finish(),
         }
     }
 }

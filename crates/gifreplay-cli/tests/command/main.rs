@@ -1,5 +1,6 @@
 //! The command from end to end, checked with the `gif` crate's decoder.
 
+mod disks;
 mod edits;
 mod encode;
 mod faults;
@@ -9,6 +10,7 @@ mod interrupts;
 #[cfg(target_os = "linux")]
 mod limits;
 mod manual;
+mod mp4;
 mod picture_input;
 mod pipes;
 mod png_input;

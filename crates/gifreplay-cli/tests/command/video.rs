@@ -46,6 +46,7 @@ fn the_extension_picks_the_format() {
         ("out.y4m", "rawvideo 20/1"),
         ("out.AVI", "mjpeg 20/1"),
         ("out.mp4", "h264 20/1"),
+        ("out.mp4 --encoder libx264", "h264 20/1"),
         ("out.webm", "vp9 20/1"),
         ("out.mkv --encoder ffv1", "ffv1 20/1"),
         // ffprobe's rate for any pictures.
@@ -81,7 +82,11 @@ fn time_flags_and_the_watermark_apply() {
 fn a_fault_leaves_no_file() {
     let folder = Folder::with_frames(3);
     for (flags, cause) in [
-        ("-o out.mp4 --max-size 1MB", "--max-size is for a GIF"),
+        ("-o out.mkv --max-size 1MB", "--max-size is for a GIF"),
+        ("-o out.mp4 --loop once", "--loop is for a GIF"),
+        ("-o out.gif --audio in.raw", "--audio is for an MP4"),
+        ("-o out.mp4 --audio in.raw", "takes a WAV file"),
+        ("-o out.mp4 --audio lost.wav", "the sound of lost.wav"),
         ("-o out.gif --encoder libx264", "--encoder is for .mp4"),
         ("-o out.mp4 --encoder abacus", "Unknown encoder 'abacus'"),
         ("-o out.webm --encoder libx264", "supported for WebM"),

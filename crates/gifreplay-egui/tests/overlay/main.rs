@@ -3,7 +3,7 @@
 mod rig;
 
 use gifreplay::{Choice, EditorControl, EditorPage, EditorPhase, ReplayEvent, TrimHandle::Start};
-use gifreplay_egui::egui::{self, FontDefinitions, FontFamily, Key, pos2};
+use gifreplay_egui::egui::{FontDefinitions, FontFamily, Key, pos2};
 use gifreplay_egui::{GamepadButton, Overlay};
 use rig::{Rig, STEP, key_event, options};
 use tempfile::tempdir;

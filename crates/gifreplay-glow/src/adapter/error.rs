@@ -8,6 +8,12 @@ pub enum Error {
     #[error("recording needs OpenGL 3.2 or OpenGL ES 3.0, outside a browser: this is {0}")]
     UnsupportedVersion(String),
 
+    /// The source is a float framebuffer, which this version's blits would make too dark or too bright.
+    #[error(
+        "recording a float framebuffer needs OpenGL 4.4, and this is {0}: capture an 8-bit one"
+    )]
+    UnsupportedFloatSource(String),
+
     /// The source cannot be read.
     #[error("the framebuffer is incomplete, or has no colour buffer to read")]
     Unreadable,

@@ -58,6 +58,9 @@ impl Readback {
             }
             let _state = SavedState::take(gl);
             let format = source.format(gl)?;
+            if format.is_float() {
+                check_float_blits(gl.version())?;
+            }
             let Some(ticket) = recorder.ticket(time) else { return Ok(()) };
             let size = recorder.capture_size(width, height);
             self.ring.send(gl, (size, format.eight_bit()), ticket, |target| {
@@ -111,6 +114,15 @@ fn check_version(version: &glow::Version) -> Result<(), Error> {
     let (name, oldest) = if is_embedded { ("OpenGL ES", (3, 0)) } else { ("OpenGL", (3, 2)) };
     if (major, minor) < oldest || cfg!(target_arch = "wasm32") {
         return Err(Error::UnsupportedVersion(format!("{name} {major}.{minor}")));
+    }
+    Ok(())
+}
+
+/// A blit encodes sRGB only from OpenGL 4.2, and decodes it only from 4.4. OpenGL ES always does both.
+fn check_float_blits(version: &glow::Version) -> Result<(), Error> {
+    let &glow::Version { major, minor, is_embedded, .. } = version;
+    if !is_embedded && (major, minor) < (4, 4) {
+        return Err(Error::UnsupportedFloatSource(format!("{major}.{minor}")));
     }
     Ok(())
 }

@@ -8,7 +8,7 @@ use super::{
 /// A framebuffer and its size in pixels. Its current read buffer is captured.
 ///
 /// It may be multisampled, sRGB, 10-bit or float. Floats are taken as linear light and clipped to
-/// white, so capture an HDR scene after tone mapping.
+/// white, so capture an HDR scene after tone mapping. They need OpenGL 4.4, or OpenGL ES.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Source {
     pub(crate) framebuffer: Option<glow::Framebuffer>,

@@ -138,7 +138,8 @@ mod tests {
 
     #[test]
     fn every_tap_within_one_frame_is_counted() {
-        let tap = r#"[{"button":["KeyA",true]},{"button":["KeyA",true]},{"button":["KeyA",false]}]"#;
+        let tap =
+            r#"[{"button":["KeyA",true]},{"button":["KeyA",true]},{"button":["KeyA",false]}]"#;
         for (taps, presses) in [(1, 1), (3, 3), (5000, 1000)] {
             let input = input_after(&vec![tap; taps], VIEW);
             assert_eq!((input.presses("KeyA"), input.is_down("KeyA")), (presses, false));
@@ -181,9 +182,11 @@ mod tests {
 
     #[test]
     fn the_pointer_is_in_the_frames_pixels_after_a_resize() {
-        for (frame, wanted) in
-            [([640, 360], [240.0, 90.0]), ([1280, 720], [480.0, 180.0]), ([360, 360], [100.0, 90.0])]
-        {
+        for (frame, wanted) in [
+            ([640, 360], [240.0, 90.0]),
+            ([1280, 720], [480.0, 180.0]),
+            ([360, 360], [100.0, 90.0]),
+        ] {
             let input = input_after(&[r#"[{"pointer":[0.375,0.25]}]"#], View { frame, ..VIEW });
             assert_eq!(input.pointer(), Some(wanted));
         }

@@ -58,7 +58,12 @@ pub struct Audience {
 }
 
 impl Audience {
-    pub fn new(socket: UdpSocket, address: SocketAddr, settings: &HostBuilder, shared: Arc<Shared>) -> Self {
+    pub fn new(
+        socket: UdpSocket,
+        address: SocketAddr,
+        settings: &HostBuilder,
+        shared: Arc<Shared>,
+    ) -> Self {
         let (title, max_bitrate) = (settings.title.clone(), settings.max_bitrate);
         let (viewers, started) = (Vec::new(), Instant::now());
         Self { socket, address, title, max_bitrate, shared, viewers, started, last_timestamp: 0 }
@@ -124,7 +129,9 @@ impl Audience {
             && let Ok(packet) = Receive::new(Protocol::Udp, source, self.address, packet)
         {
             let packet = Input::Receive(Instant::now(), packet);
-            if let Some(viewer) = self.viewers.iter_mut().find(|viewer| viewer.peer.accepts(&packet)) {
+            if let Some(viewer) =
+                self.viewers.iter_mut().find(|viewer| viewer.peer.accepts(&packet))
+            {
                 viewer.peer.receive(packet);
             }
         }
@@ -133,7 +140,8 @@ impl Audience {
     fn broadcast(&mut self, picture: &Picture) {
         let time = picture.pushed.saturating_duration_since(self.started);
         // Packets with one timestamp would be taken for one frame.
-        let timestamp = ((time.as_secs_f64() * RTP_TICKS_A_SECOND) as u64).max(self.last_timestamp + 1);
+        let timestamp =
+            ((time.as_secs_f64() * RTP_TICKS_A_SECOND) as u64).max(self.last_timestamp + 1);
         self.last_timestamp = timestamp;
         for index in 0..self.viewers.len() {
             self.viewers[index].show(picture, timestamp);
@@ -184,7 +192,9 @@ impl Audience {
             let mut gap = limits::FOLLOWER_KEYFRAME_GAP;
             if Some(index) == leader {
                 gap = limits::LEADER_KEYFRAME_GAP;
-                self.shared.bitrate.store(viewer.peer.bitrate.clamp(MIN_BITRATE, self.max_bitrate), Relaxed);
+                self.shared
+                    .bitrate
+                    .store(viewer.peer.bitrate.clamp(MIN_BITRATE, self.max_bitrate), Relaxed);
                 self.shared.is_backlogged.store(viewer.peer.backlog() > MAX_BACKLOG, Relaxed);
             }
             if viewer.requests_keyframe(gap) {

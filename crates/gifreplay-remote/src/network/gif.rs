@@ -38,7 +38,8 @@ impl GifMaker {
             return Err(Refusal::new(StatusCode::TOO_MANY_REQUESTS, reason));
         };
         *next_start = Instant::now() + limits::GIF_GAP;
-        let unavailable = || Refusal::new(StatusCode::SERVICE_UNAVAILABLE, "The game gave no clip.");
+        let unavailable =
+            || Refusal::new(StatusCode::SERVICE_UNAVAILABLE, "The game gave no clip.");
         let (clip, options) = (self.clip().await.ok_or_else(unavailable)?, self.options.clone());
 
         let (reply, made) = oneshot::channel();
@@ -62,7 +63,11 @@ impl GifMaker {
     }
 }
 
-fn export(clip: &Clip, options: GifOptions, is_abandoned: impl Fn() -> bool) -> gifreplay::Result<Vec<u8>> {
+fn export(
+    clip: &Clip,
+    options: GifOptions,
+    is_abandoned: impl Fn() -> bool,
+) -> gifreplay::Result<Vec<u8>> {
     let (mut export, mut gif) = (clip.export(options)?, Vec::new());
     while !is_abandoned() {
         if let Step::Done(_) = export.step(&mut gif)? {

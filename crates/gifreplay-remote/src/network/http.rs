@@ -93,7 +93,8 @@ impl Site {
         let not_found = || Refusal::new(StatusCode::NOT_FOUND, "There is no such page.");
         match (request.method(), request.uri().path()) {
             (&Method::GET, path) => {
-                let &(_, kind, text) = FILES.iter().find(|file| file.0 == path).ok_or_else(not_found)?;
+                let &(_, kind, text) =
+                    FILES.iter().find(|file| file.0 == path).ok_or_else(not_found)?;
                 Ok((kind, text.into()))
             }
             (&Method::POST, "/join") => {
@@ -114,7 +115,9 @@ impl Site {
         let guess = given.and_then(|given| given.strip_prefix(b"Bearer ")).unwrap_or_default();
         let (may_play, may_watch) = (self.play.matches(guess), self.watch.matches(guess));
         let reason = "This link is wrong or out of date. Ask for a new one.";
-        (may_play || may_watch).then_some(may_play).ok_or_else(|| Refusal::new(StatusCode::FORBIDDEN, reason))
+        (may_play || may_watch)
+            .then_some(may_play)
+            .ok_or_else(|| Refusal::new(StatusCode::FORBIDDEN, reason))
     }
 
     async fn join(&self, request: Request<Incoming>, may_play: bool) -> Result<String, Refusal> {

@@ -50,7 +50,10 @@ impl Network {
         let (arrivals, arrival_queue) = mpsc::channel(1);
         let gifs = GifMaker::new(settings.gif.clone(), shared.clone());
         let site = Site { play, watch, address, max_bitrate: settings.max_bitrate, arrivals, gifs };
-        let runtime = runtime::Builder::new_current_thread().thread_name("gifreplay-remote").enable_all().build();
+        let runtime = runtime::Builder::new_current_thread()
+            .thread_name("gifreplay-remote")
+            .enable_all()
+            .build();
         let runtime = runtime.map_err(Error::stopped)?;
         let sockets = {
             let _inside = runtime.enter();

@@ -52,7 +52,11 @@ pub struct Peer {
 
 impl Peer {
     /// Gives the answer to an offer, or a sentence that says why there is none.
-    pub fn accept(offer: &str, address: SocketAddr, max_bitrate: u64) -> Result<(Self, String), String> {
+    pub fn accept(
+        offer: &str,
+        address: SocketAddr,
+        max_bitrate: u64,
+    ) -> Result<(Self, String), String> {
         let refuse = |error: &dyn std::fmt::Display| format!("The offer was refused: {error}");
         let offer = SdpOffer::from_sdp_string(offer).map_err(|error| refuse(&error))?;
         let with_overhead = |bitrate: u64| Bitrate::bps((bitrate as f64 / VIDEO_SHARE) as u64);
@@ -62,7 +66,10 @@ impl Peer {
 
         let mut config = Rtc::builder()
             .set_ice_lite(true)
-            .set_local_ice_credentials(IceCreds { pass: password.as_str().into(), ..IceCreds::new() })
+            .set_local_ice_credentials(IceCreds {
+                pass: password.as_str().into(),
+                ..IceCreds::new()
+            })
             .set_extension(PLAYOUT_DELAY_ID, Extension::PlayoutDelay)
             .set_sctp_max_message_size(limits::MESSAGE_BYTES)
             .enable_bwe(Some(with_overhead(bitrate)))
@@ -73,7 +80,8 @@ impl Peer {
         rtc.add_local_candidate(Candidate::host(address, "udp").map_err(|error| refuse(&error))?);
         rtc.bwe().set_bitrate(Bitrate::ZERO, with_overhead(max_bitrate));
 
-        let answer = rtc.sdp_api().accept_offer(offer).map_err(|error| refuse(&error))?.to_sdp_string();
+        let answer =
+            rtc.sdp_api().accept_offer(offer).map_err(|error| refuse(&error))?.to_sdp_string();
         if !answer.contains(" H264/") {
             return Err("This browser cannot play H.264 video.".into());
         }
@@ -113,7 +121,9 @@ impl Peer {
             self.deadline = now;
             match self.rtc.poll_output() {
                 // A full socket loses the packet, as the network might have.
-                Ok(Output::Transmit(packet)) => _ = socket.try_send_to(&packet.contents, packet.destination),
+                Ok(Output::Transmit(packet)) => {
+                    _ = socket.try_send_to(&packet.contents, packet.destination)
+                }
                 Ok(Output::Event(event)) => news.extend(self.note(event)),
                 Ok(Output::Timeout(deadline)) if deadline > now => {
                     self.deadline = deadline;
@@ -130,13 +140,21 @@ impl Peer {
         match event {
             Event::ChannelData(message) => return Some(News::Message(message.data)),
             Event::KeyframeRequest(_) => return Some(News::PictureLost),
-            Event::MediaAdded(media) if media.kind == MediaKind::Video && media.direction.is_sending() => {
+            Event::MediaAdded(media)
+                if media.kind == MediaKind::Video && media.direction.is_sending() =>
+            {
                 self.video = Some(media.mid);
             }
-            Event::ChannelOpen(channel, _) if self.channel.is_none() => self.channel = Some(channel),
+            Event::ChannelOpen(channel, _) if self.channel.is_none() => {
+                self.channel = Some(channel)
+            }
             // The page opens one channel, and keeps it for as long as it stays.
-            Event::ChannelOpen(..) | Event::ChannelClose(_) | Event::Closed => self.rtc.disconnect(),
-            Event::EgressBitrateEstimate(BweKind::Twcc { estimate, .. } | BweKind::Remb { estimate, .. }) => {
+            Event::ChannelOpen(..) | Event::ChannelClose(_) | Event::Closed => {
+                self.rtc.disconnect()
+            }
+            Event::EgressBitrateEstimate(
+                BweKind::Twcc { estimate, .. } | BweKind::Remb { estimate, .. },
+            ) => {
                 self.bitrate = (estimate.as_f64() * VIDEO_SHARE) as u64;
             }
             _ => {}
@@ -154,7 +172,8 @@ impl Peer {
     /// `timestamp` is on RTP's 90 kHz clock. Gives `None` if the picture was not sent.
     pub fn send_picture(&mut self, picture: &Picture, timestamp: u64) -> Option<()> {
         let writer = self.rtc.writer(self.video?)?;
-        let format = writer.payload_params().find(|format| format.spec().codec == Codec::H264)?.pt();
+        let format =
+            writer.payload_params().find(|format| format.spec().codec == Codec::H264)?.pt();
         // The browser then shows each frame as it comes, and does not hold it back to smooth the motion.
         let writer = writer.playout_delay(MediaTime::ZERO, MediaTime::ZERO);
         let time = MediaTime::new(timestamp, Frequency::NINETY_KHZ);

@@ -56,7 +56,8 @@ impl Viewer {
             match news {
                 News::PictureLost => self.needs_keyframe = true,
                 News::Message(message) => {
-                    let is_allowed = self.messages.allows(now) && message.len() <= limits::MESSAGE_BYTES as usize;
+                    let is_allowed = self.messages.allows(now)
+                        && message.len() <= limits::MESSAGE_BYTES as usize;
                     let Some(parsed) = is_allowed.then(|| input::parse(&message)).flatten() else {
                         self.peer.close(socket);
                         break;

@@ -78,7 +78,8 @@ struct Output {
 
 impl Output {
     fn send(&self, annex_b: &[u8], is_keyframe: bool, elapsed: Duration) {
-        let picture = Picture { annex_b: annex_b.into(), is_keyframe, pushed: self.started + elapsed };
+        let picture =
+            Picture { annex_b: annex_b.into(), is_keyframe, pushed: self.started + elapsed };
         // If the network has stopped, `Host::push` says so.
         _ = self.pictures.blocking_send(picture);
     }

@@ -190,7 +190,7 @@ mod tests {
         let axis = |value| Change::Axis("x".into(), value);
         for changes in [[axis(1.0), axis(2.0)], [None, Some([1.0; 2])].map(Change::Pointer)] {
             let mut tape = Tape::new();
-            tape.push_frame(Duration::from_millis(16), changes.into()).unwrap();
+            tape.push_frame(Duration::from_millis(16), changes).unwrap();
             let error = Tape::from_bytes(&tape.to_bytes()).unwrap_err();
             assert!(error.to_string().contains("two values"), "{error}");
         }

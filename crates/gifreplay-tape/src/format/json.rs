@@ -6,6 +6,7 @@ use std::time::Duration;
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::value::RawValue;
 
+use super::json_limit::{Names, for_each_item};
 use super::{Fault, VERSION, check_version, damage, read_tape};
 use crate::cue::Kind;
 use crate::input::{Change, Motion, Name};
@@ -76,11 +77,12 @@ impl Tape {
             }
             check_version(document.version.ok_or_else(|| damage("it has no \"version\""))?)?;
             let frames = document.frames.ok_or_else(|| damage("it has no \"frames\""))?;
-            let frames: Vec<&RawValue> = serde_json::from_str(frames.get()).map_err(damage)?;
-            frames.into_iter().try_for_each(|frame| {
+            let mut names = Names::default();
+            for_each_item(frames, |frame| {
+                names.check_room(frame, tape)?;
                 serde_json::from_str::<Frame>(frame.get())
                     .map_err(|error| damage(format_args!("{error} of the next frame")))?
-                    .push_onto(tape)
+                    .push_onto(tape, &mut names)
             })
         })
     }
@@ -110,21 +112,19 @@ impl Frame {
         frame
     }
 
-    fn push_onto(self, tape: &mut Tape) -> Result<(), Fault> {
+    fn push_onto(self, tape: &mut Tape, names: &mut Names) -> Result<(), Fault> {
         let end = Duration::try_from_secs_f64(self.end).map_err(damage)?;
         let dt = end.checked_sub(tape.duration()).ok_or_else(|| damage("time runs backwards"))?;
         let mut positions = self.axes.values().chain(self.pointer.iter().flatten().flatten());
         if !positions.all(|value| value.is_finite()) {
             return Err(damage("a position is too large for 32 bits"));
         }
-        let buttons = self.buttons.into_iter().flat_map(|(name, motions)| {
-            motions.into_iter().map(move |motion| Change::Button(name.clone(), motion))
+        self.buttons.keys().chain(self.axes.keys()).for_each(|name| names.add(name));
+        let buttons = self.buttons.iter().flat_map(|(name, motions)| {
+            motions.iter().map(|&motion| Change::Button(names.shared(name), motion))
         });
-        let axes = self.axes.into_iter().map(|(name, value)| Change::Axis(name, value));
-        tape.push_frame(
-            dt,
-            buttons.chain(axes).chain(self.pointer.map(Change::Pointer)).collect(),
-        )?;
+        let axes = self.axes.iter().map(|(name, &value)| Change::Axis(names.shared(name), value));
+        tape.push_frame(dt, buttons.chain(axes).chain(self.pointer.map(Change::Pointer)))?;
         tape.set_checksum(self.checksum);
         for (kind, cues) in [(Kind::SyncPoint, self.sync_points), (Kind::Event, self.events)] {
             cues.into_iter().try_for_each(|cue| tape.push_cue(kind, cue.name, cue.data))?;

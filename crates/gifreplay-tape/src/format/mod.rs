@@ -4,6 +4,7 @@ mod block;
 mod column;
 mod compact;
 mod json;
+mod json_limit;
 
 use crate::{Error, Result, Tape};
 

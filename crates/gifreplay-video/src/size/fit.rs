@@ -22,7 +22,7 @@ const MAX_PASSES_TO_FILL: usize = 8;
 const RETREAT: f64 = 0.8;
 
 pub enum Verdict {
-    Write(CodedFile),
+    Write(Box<CodedFile>),
     TryAgain,
     /// With the summary of the smallest file.
     CannotFit(Summary),
@@ -32,7 +32,7 @@ pub struct Fit {
     planner: Planner,
     passes: usize,
     /// The largest file so far that fits.
-    best: Option<CodedFile>,
+    best: Option<Box<CodedFile>>,
 }
 
 impl Fit {
@@ -66,7 +66,7 @@ impl Fit {
     }
 
     /// Takes a pass's file.
-    pub fn judge(&mut self, file: CodedFile, segments: &[Segment]) -> Verdict {
+    pub fn judge(&mut self, file: Box<CodedFile>, segments: &[Segment]) -> Verdict {
         let planner = &mut self.planner;
         let all_at = |qp: f64| segments.iter().all(|segment| f64::from(segment.qp) == qp);
         let (bytes, fits) = (file.summary.bytes(), file.summary.bytes() as f64 <= planner.cap);

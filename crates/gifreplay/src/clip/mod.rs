@@ -255,6 +255,13 @@ impl Clip {
         clip
     }
 
+    /// A loan for the npm package, whose videos are encoded outside any [`Format`](crate::Format).
+    #[cfg(feature = "video")]
+    #[doc(hidden)]
+    pub fn lend(&self) -> Box<dyn Send> {
+        Box::new(self.loan())
+    }
+
     /// Lets the recorder leave these frames out of its budget, for as long as the loan lives.
     pub(crate) fn loan(&self) -> Loan {
         let parts = self.frames.iter().flat_map(|frame| frame.picture.parts());

@@ -11,6 +11,7 @@ use std::{
 
 use tempfile::TempPath;
 
+use super::rename;
 use crate::error::{Error, Result};
 
 /// Where to save a file. Any path converts into one that never overwrites: if `boss.gif` exists,
@@ -35,6 +36,20 @@ impl Destination {
     /// The path as it was given.
     pub fn path(&self) -> &Path {
         &self.path
+    }
+
+    /// Moves a finished file here. Returns the number that was added to its name, or 0 for none.
+    fn fill_from(&self, mut temporary: TempPath) -> io::Result<u64> {
+        let mut number = 0;
+        if self.overwrite {
+            rename::replacing(&temporary, &self.path)?;
+        } else {
+            while !rename::if_free(&temporary, &self.numbered(number))? {
+                number += 1;
+            }
+        }
+        temporary.disable_cleanup(true);
+        Ok(number)
     }
 
     /// The path itself for 0, and otherwise the path with `number` before its extension.
@@ -113,7 +128,7 @@ impl PendingFile {
     pub fn commit(self) -> Result<PathBuf> {
         let Self { file, temporary, destination, target } = self;
         let closed = file.into_inner().map(drop).map_err(io::IntoInnerError::into_error);
-        match closed.and_then(|()| rename(temporary, &target)) {
+        match closed.and_then(|()| target.fill_from(temporary)) {
             Ok(number) => Ok(destination.numbered(number)),
             Err(source) => Err(Error::File { path: destination.path, source }),
         }
@@ -137,25 +152,6 @@ fn resolve(destination: &Destination) -> io::Result<PathBuf> {
         Ok(_) if destination.overwrite => fs::canonicalize(path),
         Err(error) if error.kind() != ErrorKind::NotFound => Err(error),
         _ => path::absolute(path),
-    }
-}
-
-/// Moves the finished file into place. Returns the number that was added to its name, or 0 for none.
-fn rename(mut temporary: TempPath, target: &Destination) -> io::Result<u64> {
-    if target.overwrite {
-        return temporary.persist(&target.path).map(|()| 0).map_err(|failed| failed.error);
-    }
-    // The rename itself refuses a taken name, so two saves can never get the same one.
-    let mut number = 0;
-    loop {
-        match temporary.persist_noclobber(target.numbered(number)) {
-            Ok(()) => return Ok(number),
-            Err(failed) if failed.error.kind() == ErrorKind::AlreadyExists => {
-                temporary = failed.path;
-            }
-            Err(failed) => return Err(failed.error),
-        }
-        number += 1;
     }
 }
 

@@ -135,3 +135,33 @@ fn overwriting_follows_a_link_and_spares_what_is_not_a_file() {
     let error = save(Destination::from(&socket).overwrite(true)).unwrap_err();
     assert!(error.to_string().ends_with("it is not an ordinary file"), "{error}");
 }
+
+/// As a virus scanner does, with the new file or with the one that it replaces.
+#[cfg(windows)]
+#[test]
+fn a_file_that_another_program_holds_open_for_a_moment() {
+    use std::os::windows::fs::OpenOptionsExt;
+
+    const SHARE_ALL_BUT_DELETE: u32 = 3;
+    for (overwrite, holds_old_file) in [(false, false), (true, false), (true, true)] {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("boss.gif");
+        std::fs::write(&path, "old").unwrap();
+        let destination = gifreplay::Destination::from(&path).overwrite(overwrite);
+        let mut file = gifreplay::PendingFile::create(destination).unwrap();
+        std::io::Write::write_all(&mut file, b"new").unwrap();
+        let held = if holds_old_file { &path } else { file.temporary_path() };
+        let held = std::fs::File::options()
+            .read(true)
+            .share_mode(SHARE_ALL_BUT_DELETE)
+            .open(held)
+            .unwrap();
+        let scanner = std::thread::spawn(move || {
+            std::thread::sleep(crate::millis(300));
+            drop(held);
+        });
+        assert_eq!(std::fs::read(file.commit().unwrap()).unwrap(), b"new");
+        scanner.join().unwrap();
+        assert_eq!(crate::names(folder.path()).len(), if overwrite { 1 } else { 2 });
+    }
+}

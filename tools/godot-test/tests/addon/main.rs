@@ -7,6 +7,7 @@ mod autoload;
 mod overlay;
 mod playing;
 mod renderers;
+mod video;
 
 /// Keeps a slow machine's frames in the buffer and in a quick save.
 const KEEP_EVERYTHING: [&str; 2] =

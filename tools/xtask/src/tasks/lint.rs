@@ -23,6 +23,7 @@ fn rust() -> Result<()> {
     // Not a default member, since its rivals need a C compiler.
     cargo("clippy --package gifreplay-benches --all-targets --all-features -- -D warnings")
         .run()?;
+    cargo("fmt --manifest-path crates/bevy_gifreplay_0_20/Cargo.toml --check").run()?;
     cargo("fmt --manifest-path fuzz/Cargo.toml --check").run()?;
     cargo("clippy --manifest-path fuzz/Cargo.toml --no-default-features --target-dir")
         .arg(cargo_target())

@@ -8,8 +8,8 @@ mod debian_testing;
 mod fuzz;
 mod lint;
 mod pack;
-mod pack_godot;
 mod pack_c;
+mod pack_godot;
 mod serve;
 mod test;
 mod test_bevy_web;
@@ -19,8 +19,8 @@ mod test_engines;
 mod test_godot;
 mod test_neon;
 mod test_packages;
-mod test_remote;
 mod test_releases;
+mod test_remote;
 mod test_unsafe;
 
 use anyhow::Result;
@@ -56,7 +56,7 @@ pub const TASKS: &[Task] = &[
     },
     Task {
         name: "pack-godot",
-        arguments: "",
+        arguments: "[--host-only]",
         summary: "Build the Godot add-on's zip in target/godot",
         run: pack_godot::run,
     },

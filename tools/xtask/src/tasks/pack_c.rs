@@ -10,7 +10,10 @@ use std::{
 use anyhow::{Context, Result, ensure};
 use cargo_metadata::Message;
 
-use crate::shell::{cargo, cargo_target, root};
+use crate::{
+    notices,
+    shell::{Run, cargo, cargo_target, command, root},
+};
 
 const PACKAGE: &str = "gifreplay-c";
 /// Cargo's name for the libraries. The package's own, `gifreplay`, is taken by the core crate.
@@ -42,7 +45,19 @@ pub fn release(cargo_arguments: &[String]) -> Result<PathBuf> {
     build.arg(PACKAGE).args(cargo_arguments).args(["--", "--print=native-static-libs"]);
     let folder = cargo_target().join("c");
     pack(&Libraries::build(&mut build)?, &folder)?;
+    fs::write(
+        folder.join("THIRD-PARTY.txt"),
+        notices::third_party(PACKAGE, &[&target(cargo_arguments)?])?,
+    )?;
     Ok(folder)
+}
+
+/// The system that cargo builds for, given these arguments.
+fn target(cargo_arguments: &[String]) -> Result<String> {
+    let words = cargo_arguments.iter().flat_map(|argument| argument.split('='));
+    let named = words.skip_while(|&word| word != "--target").nth(1);
+    named
+        .map_or_else(|| command("rustc").args(["--print", "host-tuple"]).read(), |it| Ok(it.into()))
 }
 
 impl Libraries {

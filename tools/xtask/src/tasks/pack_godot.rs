@@ -13,13 +13,12 @@ use anyhow::{Result, ensure};
 use crate::{
     notices,
     shell::{Run, cargo, cargo_target, command, root},
-    tools::godot::ZIP,
+    tools::{godot::ZIP, windows},
 };
 
 const PACKAGE: &str = "gifreplay-godot";
+pub const HOST_ONLY: &str = "--host-only";
 const VERSION: &str = env!("CARGO_PKG_VERSION");
-const WINDOWS: &str = "x86_64-pc-windows-gnu";
-const WINDOWS_LINKER: &str = "x86_64-w64-mingw32-gcc";
 
 /// A compiled library.
 pub struct Library {
@@ -31,10 +30,17 @@ pub struct Library {
 }
 
 pub fn run(arguments: &[String]) -> Result<()> {
-    ensure!(arguments.is_empty(), "`pack-godot` takes no arguments");
+    let is_host_only = matches!(arguments, [flag] if flag == HOST_ONLY);
+    ensure!(arguments.is_empty() || is_host_only, "`pack-godot` takes only {HOST_ONLY}");
     let mut libraries = vec![Library::for_host("release", build("release"))?];
-    if cfg!(not(windows)) {
-        libraries.extend(Library::for_windows()?);
+    if cfg!(not(windows)) && !is_host_only {
+        match windows::cargo("rustc") {
+            Ok(build) => libraries.push(Library::for_windows(build)?),
+            Err(error) => eprintln!(
+                "warning: the zip has no Windows library, which needs `rustup target add {}` and MinGW: {error:#}",
+                windows::TARGET
+            ),
+        }
     }
     pack(&libraries, &release_zip())?;
     println!("{}", release_zip().display());
@@ -62,19 +68,10 @@ impl Library {
         })
     }
 
-    fn for_windows() -> Result<Option<Self>> {
-        let std =
-            command("rustc").args(["--print", "target-libdir", "--target", WINDOWS]).read()?;
-        if !Path::new(&std).exists() || which::which(WINDOWS_LINKER).is_err() {
-            eprintln!(
-                "warning: the zip has no Windows library, which needs \
-                 `rustup target add {WINDOWS}` and {WINDOWS_LINKER}"
-            );
-            return Ok(None);
-        }
-        build("release").args(["--target", WINDOWS, "--", "-Cstrip=symbols"]).run()?;
-        let path = cargo_target().join(WINDOWS).join("release/gifreplay_godot.dll");
-        Ok(Some(Self { target: WINDOWS.into(), features: "windows.x86_64".into(), path }))
+    fn for_windows(mut build: Command) -> Result<Self> {
+        build.args(["--package", PACKAGE, "--lib", "--release", "--", "-Cstrip=symbols"]).run()?;
+        let path = cargo_target().join(windows::TARGET).join("release/gifreplay_godot.dll");
+        Ok(Self { target: windows::TARGET.into(), features: "windows.x86_64".into(), path })
     }
 }
 

@@ -9,7 +9,7 @@ use crate::{
     shell::{Run, cargo, cargo_target, root},
     tools::{
         node::Node,
-        system::{CHROMIUM, FFMPEG, FIREFOX},
+        system::{CHROMIUM, FFMPEG, FIREFOX, STRACE},
     },
 };
 
@@ -23,9 +23,12 @@ pub fn run(arguments: &[String]) -> Result<()> {
 }
 
 fn rust(arguments: &[String]) -> Result<()> {
-    // The tests call ffmpeg by name.
+    // The tests call these by name.
     let mut folders: Vec<_> = env::split_paths(&env::var_os("PATH").unwrap_or_default()).collect();
     folders.extend(FFMPEG.ensure()?.parent().map(PathBuf::from));
+    if cfg!(target_os = "linux") {
+        folders.extend(STRACE.ensure()?.parent().map(PathBuf::from));
+    }
     cargo("test --all-features").args(arguments).env("PATH", env::join_paths(folders)?).run()
 }
 

@@ -30,7 +30,7 @@ pub fn run(arguments: &[String]) -> Result<()> {
 
 pub fn bench(arguments: &[String]) -> Result<()> {
     ensure!(arguments.is_empty(), "`bench-godot` takes no arguments");
-    pack_godot::run(&[])?;
+    pack_godot::run(&[pack_godot::HOST_ONLY.into()])?;
     rig("run --bin bench-godot", &pack_godot::release_zip())?.run()
 }
 

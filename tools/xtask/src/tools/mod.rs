@@ -9,6 +9,7 @@ pub mod node;
 pub mod oldest_rust;
 pub mod system;
 pub mod wasm;
+pub mod windows;
 
 use std::{fs, path::PathBuf};
 

@@ -18,6 +18,9 @@ pub struct Program {
 pub const FFMPEG: Program =
     Program { variable: "FFMPEG", names: &["ffmpeg"], debian_package: "ffmpeg" };
 
+pub const STRACE: Program =
+    Program { variable: "STRACE", names: &["strace"], debian_package: "strace" };
+
 pub const CHROMIUM: Program = Program {
     variable: "CHROMIUM",
     names: &[

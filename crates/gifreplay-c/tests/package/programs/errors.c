@@ -66,6 +66,11 @@ static void null_handles(void) {
     IS_NULL("saving", gifreplay_saving_wait(NULL, &path));
     IS_NULL("encoder", gifreplay_encoder_push(NULL, &frame, 1));
     IS_NULL("encoder", gifreplay_encoder_finish(NULL, &path));
+    gifreplay_sound *sound;
+    IS_NULL("replay", gifreplay_sound_create(NULL, 48000, 2, &sound));
+    IS_NULL("sound", gifreplay_sound_push(NULL, &progress, 1));
+    IS_NULL("sound", gifreplay_sound_push_i16(NULL, NULL, 0));
+    gifreplay_sound_destroy(NULL);
     gifreplay_destroy(NULL);
     gifreplay_clip_destroy(NULL);
     gifreplay_saving_destroy(NULL);

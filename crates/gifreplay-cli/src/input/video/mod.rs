@@ -5,6 +5,7 @@
 //! keeps its own time, even where the rate varies, and none is doubled or dropped.
 
 mod probe;
+mod sound;
 
 use std::{
     io::{self, BufRead, BufReader, Read},
@@ -16,7 +17,8 @@ use std::{
 use anyhow::{Context, Result, ensure};
 use gifreplay::Frame;
 
-use self::probe::{Probe, ffmpeg, parse_ratio};
+use self::probe::{FIRST_VIDEO, Probe, ffmpeg, parse_ratio};
+pub use self::sound::VideoSound;
 use super::source::{Source, read_frame};
 use crate::{
     args::{Size, YuvMatrix},
@@ -93,7 +95,7 @@ impl Video {
             options.extend(["-copyts", "-ss", &seek]);
         }
         options.extend(self.probe.alpha_decoder().into_iter().flat_map(|name| ["-c:v", name]));
-        let mut command = ffmpeg(&options, &self.path);
+        let mut command = ffmpeg(&options, &self.path, FIRST_VIDEO);
         command.args(["-vf", &self.filters, self.probe.frame_timing_option(), "passthrough"]);
         command.args(OUTPUT.split(' ')).stdout(Stdio::piped()).stderr(Stdio::piped());
         let child = command.spawn().context("cannot start ffmpeg")?;
@@ -164,6 +166,11 @@ impl Source for Video {
 
     fn has_alpha(&self) -> bool {
         self.has_alpha
+    }
+
+    fn sound(&self) -> Option<VideoSound> {
+        let first_frame = self.probe.first_frame_start() - self.probe.file_start();
+        self.probe.has_sound().then(|| VideoSound { path: self.path.clone(), first_frame })
     }
 }
 

@@ -39,22 +39,24 @@ pub struct Probe {
     frame: String,
 }
 
-/// An ffmpeg command up to its output. `options` are for reading the file.
-pub fn ffmpeg(options: &[&str], path: &Path) -> Command {
+/// The first video stream. A capital V leaves out cover art.
+pub const FIRST_VIDEO: &str = "0:V:0";
+
+/// An ffmpeg command up to its output, for one of the file's streams. `options` are for reading the file.
+pub fn ffmpeg(options: &[&str], path: &Path, stream: &str) -> Command {
     // The prefix and the list keep a name with a colon, or a playlist, from reaching the network.
     let mut url = OsString::from("file:");
     url.push(path);
     let mut ffmpeg = Command::new("ffmpeg");
     ffmpeg.args(["-nostdin", "-nostats", "-protocol_whitelist", "file"]).args(options);
-    // A capital V leaves out cover art.
-    ffmpeg.arg("-i").arg(url).args(["-map", "0:V:0"]);
+    ffmpeg.arg("-i").arg(url).args(["-map", stream]);
     ffmpeg.env("AV_LOG_FORCE_NOCOLOR", "1").stdin(Stdio::null());
     ffmpeg
 }
 
 impl Probe {
     pub fn run(path: &Path) -> Result<Self> {
-        let mut ffmpeg = ffmpeg(&["-v", "level+info", "-copyts"], path);
+        let mut ffmpeg = ffmpeg(&["-v", "level+info", "-copyts"], path, FIRST_VIDEO);
         let output = match ffmpeg.args("-frames:v 1 -vf showinfo -f null -".split(' ')).output() {
             Err(error) if error.kind() == ErrorKind::NotFound => bail!(
                 "a video needs ffmpeg, and there is none on the PATH. Install it from \
@@ -92,6 +94,12 @@ impl Probe {
         let width = display_width(width, self.ratio("sar:").unwrap_or(1.0));
         gifreplay::check_size(width, height)?;
         Ok(Size { width, height })
+    }
+
+    pub fn has_sound(&self) -> bool {
+        self.header
+            .lines()
+            .any(|line| line.starts_with("  Stream #0:") && line.contains(" Audio: "))
     }
 
     pub fn fps(&self) -> f64 {

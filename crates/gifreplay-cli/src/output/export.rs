@@ -1,4 +1,4 @@
-//! A GIF, written by the core.
+//! A GIF or an MP4, which the libraries export in this process.
 
 use std::{
     io::{self, Write},
@@ -8,13 +8,18 @@ use std::{
 
 use anyhow::{Context, Result};
 use gifreplay::{Clip, Destination, Encoder, Frame, GifOptions, PendingFile, Step, Summary};
+use gifreplay_video::Mp4Writer;
 
-use crate::{args::OutputArgs, interrupt::Interrupted, progress::Progress, report::Saved};
+use super::OutputKind;
+use crate::{
+    args::OutputArgs, interrupt::Interrupted, progress::Progress, report::Saved, sound::Soundtrack,
+};
 
 #[derive(Clone)]
 pub struct Writer {
     /// Standard output has no file, and takes each byte as it is made.
     is_stdout: bool,
+    is_mp4: bool,
     file: Arc<Mutex<Option<PendingFile>>>,
     summary: Arc<OnceLock<Summary>>,
 }
@@ -24,11 +29,15 @@ impl Writer {
         let (is_stdout, destination) =
             (args.is_stdout(), Destination::from(&args.path).overwrite(args.force));
         let file = (!is_stdout).then(|| PendingFile::create(destination)).transpose()?;
-        Ok(Self { is_stdout, file: Arc::new(Mutex::new(file)), summary: Arc::default() })
+        let is_mp4 = args.kind() == OutputKind::Mp4;
+        Ok(Self { is_stdout, is_mp4, file: Arc::new(Mutex::new(file)), summary: Arc::default() })
     }
 
-    pub fn stream(self, options: GifOptions) -> Result<Stream> {
-        Ok(Stream(Encoder::new(self, options)?))
+    pub fn stream(self, options: GifOptions, fps: f64) -> Result<Stream> {
+        Ok(match self.is_mp4 {
+            true => Stream::Mp4(Box::new(Mp4Writer::new(&options, fps)?), self, Duration::ZERO),
+            false => Stream::Gif(Encoder::new(self, options)?),
+        })
     }
 
     pub fn clip(mut self, clip: Clip, options: GifOptions, progress: &Progress) -> Result<()> {
@@ -86,15 +95,33 @@ impl Write for Writer {
     }
 }
 
-pub struct Stream(Encoder<Writer>);
+pub enum Stream {
+    Gif(Encoder<Writer>),
+    /// With the frames' length so far.
+    Mp4(Box<Mp4Writer>, Writer, Duration),
+}
 
 impl Stream {
     pub fn push(&mut self, frame: Frame<'_>, duration: Duration) -> Result<()> {
-        Ok(self.0.push(frame, duration)?)
+        match self {
+            Self::Gif(gif) => gif.push(frame, duration)?,
+            Self::Mp4(mp4, _, length) => {
+                mp4.push(frame, duration)?;
+                *length += duration;
+            }
+        }
+        Ok(())
     }
 
-    pub fn finish(self) -> Result<()> {
-        let (writer, summary) = self.0.finish()?;
+    pub fn finish(self, sound: Option<&Soundtrack>) -> Result<()> {
+        let (writer, summary) = match self {
+            Self::Gif(gif) => gif.finish()?,
+            Self::Mp4(mp4, mut writer, length) => {
+                let sound = sound.map_or(Ok(None), |sound| sound.for_stream(length))?;
+                let summary = mp4.finish(sound, &mut writer)?;
+                (writer, summary)
+            }
+        };
         writer.summary.get_or_init(|| summary);
         Ok(())
     }

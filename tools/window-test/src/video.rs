@@ -1,0 +1,61 @@
+//! A saved video, as ffmpeg plays it.
+
+use std::{
+    path::{Path, PathBuf},
+    process::Command,
+};
+
+const SAMPLE_RATE: f64 = 48_000.0;
+
+/// A video file. Its times are in seconds.
+pub struct Video(PathBuf);
+
+impl Video {
+    /// The file is read by each of the other methods.
+    pub fn open(path: impl AsRef<Path>) -> Self {
+        Self(path.as_ref().into())
+    }
+
+    /// How long it plays.
+    pub fn duration(&self) -> f64 {
+        self.probe("-show_entries format=duration")[0]
+    }
+
+    /// Whether it has a sound track.
+    pub fn has_sound(&self) -> bool {
+        !self.probe("-select_streams a -show_entries stream=channels").is_empty()
+    }
+
+    /// When its first nearly white frame starts.
+    #[track_caller]
+    pub fn flash(&self) -> f64 {
+        let means =
+            "-fps_mode passthrough -enc_time_base 1:120000 -s 1x1 -pix_fmt gray -f rawvideo -";
+        let first = self.run("ffmpeg", means).iter().position(|&grey| grey > 220);
+        self.probe("-select_streams v -show_entries packet=pts_time")
+            [first.expect("it has a flash")]
+    }
+
+    /// When its first loud sound starts.
+    #[track_caller]
+    pub fn beep(&self) -> f64 {
+        let bytes = self.run("ffmpeg", &format!("-ac 1 -ar {SAMPLE_RATE} -f f32le -"));
+        let first = bytes.as_chunks().0.iter().position(|&it| f32::from_le_bytes(it).abs() > 0.15);
+        first.expect("it has a beep") as f64 / SAMPLE_RATE
+    }
+
+    fn probe(&self, words: &str) -> Vec<f64> {
+        let lines = self.run("ffprobe", &format!("{words} -of default=nw=1:nk=1"));
+        String::from_utf8(lines).unwrap().lines().map(|line| line.parse().unwrap()).collect()
+    }
+
+    /// The program must have no complaint.
+    fn run(&self, program: &str, words: &str) -> Vec<u8> {
+        let mut command = Command::new(program);
+        command.args(["-v", "warning", "-i"]).arg(&self.0).args(words.split(' '));
+        let output = command.output().expect("ffmpeg is installed");
+        assert_eq!(String::from_utf8_lossy(&output.stderr), "");
+        assert!(output.status.success());
+        output.stdout
+    }
+}

@@ -1,0 +1,65 @@
+//! Building for Windows on another system, and running the result under Wine.
+
+use std::{
+    path::{Path, PathBuf},
+    process::Command,
+};
+
+use anyhow::Result;
+
+use super::{Cached, debian_testing::DebianTesting, system::Program};
+use crate::shell::{Run, command};
+
+pub const TARGET: &str = "x86_64-pc-windows-gnu";
+/// Used only where the target is not installed. conda-forge has no standard library for it, so that is
+/// built from its source.
+const CONDA_RUST: &str = "1.96.0";
+
+const LINKER: Program = Program {
+    variable: "MINGW_GCC",
+    names: &["x86_64-w64-mingw32-gcc"],
+    debian_package: "gcc-mingw-w64-x86-64-win32",
+};
+
+/// `cargo VERB --target TARGET`.
+pub fn cargo(verb: &str) -> Result<Command> {
+    let linker = LINKER.ensure()?;
+    let mut cargo = if library_folder(Path::new("rustc"))?.exists() {
+        command("cargo")
+    } else {
+        conda_cargo()?
+    };
+    cargo.args([verb, "--target", TARGET]).env("CARGO_TARGET_X86_64_PC_WINDOWS_GNU_LINKER", linker);
+    Ok(cargo)
+}
+
+/// A script that runs `wine`, among other programs.
+pub fn wine_launcher() -> Result<PathBuf> {
+    DebianTesting::with(&["wine", "wine64"])?.launcher()
+}
+
+fn conda_cargo() -> Result<Command> {
+    let conda = Cached::named(&format!("rust-with-source-{CONDA_RUST}"))?;
+    conda.install_from_conda(&["rust", "rust-src"].map(|name| format!("{name}={CONDA_RUST}")))?;
+    let rustc = conda.program("rustc")?;
+    // `build-std` leaves out the two objects that start and end every program.
+    let library = library_folder(&rustc)?;
+    for name in ["rsbegin", "rsend"] {
+        let object = library.join(name).with_extension("o");
+        if !object.exists() {
+            std::fs::create_dir_all(&library)?;
+            let source =
+                conda.folder.join(format!("lib/rustlib/src/rust/library/rtstartup/{name}.rs"));
+            let mut compile = command(&rustc);
+            compile.args(["--target", TARGET, "--emit=obj", "-o"]).arg(object).arg(source);
+            compile.env("RUSTC_BOOTSTRAP", "1").run()?;
+        }
+    }
+    let mut cargo = command(conda.program("cargo")?);
+    cargo.env("RUSTC", rustc).env("RUSTC_BOOTSTRAP", "1").arg("-Zbuild-std=std,panic_unwind");
+    Ok(cargo)
+}
+
+fn library_folder(rustc: &Path) -> Result<PathBuf> {
+    Ok(command(rustc).args(["--print", "target-libdir", "--target", TARGET]).read()?.into())
+}
