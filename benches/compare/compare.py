@@ -35,6 +35,21 @@ def run(command: Command) -> str:
     return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
 
 
+def build() -> None:
+    run(["cargo", "build", "--release", "--manifest-path", ROOT / "Cargo.toml", "--target-dir", BUILT.parent,
+         "-p", "gifreplay-cli", "-p", "gifreplay-benches", "--features", "score", "--bins"])
+
+
+def median_seconds(command: Command, output: Path, runs: int) -> float:
+    walls = []
+    for _ in range(runs):
+        output.unlink(missing_ok=True)
+        start = time.perf_counter()
+        run(command)
+        walls.append(time.perf_counter() - start)
+    return statistics.median(walls)
+
+
 class Bench:
     """Measures encoders on one clip, which it decodes once and keeps."""
 
@@ -57,14 +72,9 @@ class Bench:
 
     def measure(self, name: str, command: Command, runs: int = 1) -> Row:
         """Times a command that writes `self.gif`, scores that, and keeps it under `name`."""
-        walls = []
-        for _ in range(runs):
-            self.gif.unlink(missing_ok=True)
-            start = time.perf_counter()
-            run(command)
-            walls.append(time.perf_counter() - start)
+        wall = median_seconds(command, self.gif, runs)
         kept = self.gif.replace(self.folder / f"{name}.gif")
-        return json.loads(run([BUILT / "gifscore", self.raw, self.fps, kept])) | {"wall": statistics.median(walls)}
+        return json.loads(run([BUILT / "gifscore", self.raw, self.fps, kept])) | {"wall": wall}
 
     def gifski(self, quality: int) -> Command:
         frames = sorted(self.folder.glob("*.png"))
@@ -73,9 +83,9 @@ class Bench:
     def ffmpeg(self) -> Command:
         return [*FFMPEG, *self.raw_input, "-lavfi", PALETTE_FILTER, self.gif]
 
-    def ours(self, *flags: str) -> Command:
+    def ours(self, *flags: str, output: Path | None = None) -> Command:
         return [BUILT / "gifreplay", "encode", self.raw, "--size", self.size, "--input-fps", self.fps,
-                "-o", self.gif, *flags]
+                "-o", output or self.gif, *flags]
 
     def gifski_curve(self) -> list[Row]:
         """Size and score at each gifski quality. They do not depend on timing, so they are kept."""
@@ -107,7 +117,7 @@ class Bench:
 
 
 def bytes_at_score(curve: list[Row], score: float) -> float:
-    """The fewest bytes gifski needs for this score, log-interpolated and clamped to its range."""
+    """The fewest bytes that the curve's encoder needs for this score, log-interpolated and clamped to its range."""
     front: list[Row] = []
     for point in sorted(curve, key=lambda row: row["bytes"]):
         if not front or point["ssim2"] > front[-1]["ssim2"]:
@@ -149,8 +159,7 @@ def main() -> None:
     for tool in ("ffmpeg", "ffprobe", "gifski"):
         if not shutil.which(tool):
             sys.exit(f"{tool} is not on the PATH")
-    run(["cargo", "build", "--release", "--manifest-path", ROOT / "Cargo.toml", "--target-dir", BUILT.parent,
-         "-p", "gifreplay-cli", "-p", "gifreplay-benches", "--features", "score", "--bins"])
+    build()
 
     print(f"{'clip':16}{'encoder':10}{'MB':>8}{'size':>7}{'ssim2':>7}{'worst':>7}{'block':>7}{'stuck':>6}{'flicker':>8}{'wall':>7}")
     kinds: dict[str, list[dict[str, Row]]] = {}

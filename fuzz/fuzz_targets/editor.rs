@@ -6,7 +6,9 @@
 use std::{io, time::Duration};
 
 use arbitrary::Arbitrary;
-use gifreplay::{EditorControl, Frame, InstantReplay, ReplayEvent, ReplayHost, ReplayOptions, TrimHandle};
+use gifreplay::{
+    EditorControl, Frame, InstantReplay, ReplayEvent, ReplayHost, ReplayOptions, TrimHandle,
+};
 use gifreplay_ui::{Font, MOUSE, Modifiers, Ui, Window};
 use libfuzzer_sys::fuzz_target;
 
@@ -24,11 +26,19 @@ enum Action {
     Mark,
     Wait(u16),
     Resize(u16, u16),
-    Key { key: u8, is_down: bool, shift: bool },
+    Key {
+        key: u8,
+        is_down: bool,
+        shift: bool,
+    },
     Tap(u8),
     Stick(f32, f32),
     /// The place is in 256ths of the window.
-    Pointer { is_finger: bool, place: (u8, u8), is_down: bool },
+    Pointer {
+        is_finger: bool,
+        place: (u8, u8),
+        is_down: bool,
+    },
     LoseFocus,
     /// One of the controls that are showing, and for a row one of its options.
     Use(u8, u8),
@@ -91,9 +101,13 @@ impl Game {
             Action::Play(count, millis, (width, height)) => {
                 let (width, height) = (u32::from(width % 24) + 1, u32::from(height % 24) + 1);
                 for number in 0..count % 8 {
-                    let pixels = Vec::from_iter((0..width * height * 3).map(|at| (at / 9) as u8 ^ number));
+                    let pixels =
+                        Vec::from_iter((0..width * height * 3).map(|at| (at / 9) as u8 ^ number));
                     *clock += Duration::from_millis(millis.into());
-                    replay.recorder_mut().push(Frame::rgb(&pixels, width, height).unwrap(), *clock).unwrap();
+                    replay
+                        .recorder_mut()
+                        .push(Frame::rgb(&pixels, width, height).unwrap(), *clock)
+                        .unwrap();
                 }
             }
             Action::Mark => replay.recorder_mut().mark("Boss"),
@@ -122,13 +136,17 @@ impl Game {
                     control => replay.activate(control),
                 }
             }
-            Action::Press(id, position, reach) => _ = replay.editor_mut()?.press_with(id.into(), position, reach),
+            Action::Press(id, position, reach) => {
+                _ = replay.editor_mut()?.press_with(id.into(), position, reach)
+            }
             Action::Drag(id, position) => replay.editor_mut()?.drag_with(id.into(), position),
             Action::Crop(x, y, to_x, to_y) => {
                 replay.editor_mut()?.press_crop(x, y);
                 replay.editor_mut()?.drag_crop(to_x, to_y);
             }
-            Action::SetHandle(is_end, time) => replay.editor_mut()?.set_handle(handle(is_end), time),
+            Action::SetHandle(is_end, time) => {
+                replay.editor_mut()?.set_handle(handle(is_end), time)
+            }
             Action::Nudge(is_end, frames) => replay.editor_mut()?.nudge(handle(is_end), frames),
         }
         None
@@ -137,16 +155,24 @@ impl Game {
     fn check(&mut self, events: &[ReplayEvent]) {
         let nothing_to_save = self.replay.strings().get(gifreplay::Label::Empty);
         for event in events {
-            assert!(!matches!(event, ReplayEvent::SaveFailed(cause) if cause != nothing_to_save), "{event:?}");
+            assert!(
+                !matches!(event, ReplayEvent::SaveFailed(cause) if cause != nothing_to_save),
+                "{event:?}"
+            );
         }
         let mut measure = |text: &str, font: Font| text.len() as f32 * f32::from(font.size) * 0.5;
         let window = Window::new(self.window.0, self.window.1);
-        for area in self.ui.draw(&mut self.replay, window, &mut measure).iter().map(|shape| shape.area()) {
+        for area in
+            self.ui.draw(&mut self.replay, window, &mut measure).iter().map(|shape| shape.area())
+        {
             assert!((area.x + area.y + area.width + area.height).is_finite(), "{area:?}");
         }
         let Some((editor, clip)) = self.replay.editor().zip(self.replay.clip()) else { return };
         let range = editor.range();
         assert!(range.end <= clip.duration() && range.is_empty() == clip.is_empty(), "{range:?}");
-        assert!(editor.playhead() <= clip.duration() && editor.preview_frame() < clip.frame_count().max(1));
+        assert!(
+            editor.playhead() <= clip.duration()
+                && editor.preview_frame() < clip.frame_count().max(1)
+        );
     }
 }

@@ -20,7 +20,8 @@ fuzz_target!(|bytes: &[u8]| {
     let mut is_space_down = false;
     deck.record();
     for events in bytes.split(|&byte| byte == b'\n').filter_map(input::parse) {
-        let (mut space_presses, was_pinged) = (0, events.iter().any(|e| matches!(e, Event::Ping(1..))));
+        let (mut space_presses, was_pinged) =
+            (0, events.iter().any(|e| matches!(e, Event::Ping(1..))));
         for event in events {
             controls.apply(&event);
             match event {
@@ -36,9 +37,16 @@ fuzz_target!(|bytes: &[u8]| {
         // Some frames have no picture yet.
         controls.drain_into(deck.live(), Some(VIEW).filter(|_| !was_pinged));
         let input = deck.advance(DT);
-        assert_eq!((input.presses("Space"), input.is_down("Space")), (space_presses, is_space_down));
+        assert_eq!(
+            (input.presses("Space"), input.is_down("Space")),
+            (space_presses, is_space_down)
+        );
         assert!(names.iter().all(|name| input.axis(name).abs() <= 1.0));
-        assert!(input.pointer().is_none_or(|[x, y]| (0.0..301.0).contains(&x) && (0.0..777.0).contains(&y)));
+        assert!(
+            input
+                .pointer()
+                .is_none_or(|[x, y]| (0.0..301.0).contains(&x) && (0.0..777.0).contains(&y))
+        );
     }
 
     controls.release();

@@ -1,6 +1,7 @@
 //! Scores a GIF against the frames it was made from, as a viewer sees it over time.
 //!
-//! Usage: `gifscore SOURCE.rgba FPS OUT.gif`, where SOURCE is raw RGBA at the GIF's size.
+//! Usage: `gifscore SOURCE.rgba FPS OUT.gif`, where SOURCE is raw RGBA at the GIF's size. In
+//! place of the GIF, `SHOWN.rgba WIDTH HEIGHT` gives the frames that a video was decoded to.
 //! Prints one JSON object; `docs/performance.md` explains its fields.
 
 use std::{collections::HashSet, env, error::Error, fs, io::BufReader};
@@ -53,10 +54,24 @@ impl Playback {
         Ok(Self { width, height, pictures })
     }
 
+    fn of_raw(path: &str, width: usize, height: usize, fps: f64) -> Result<Self> {
+        let ends = (1_u32..).map(|count| (f64::from(count) * 100.0 / fps).round() as u64);
+        Ok(Self { width, height, pictures: ends.zip(read_rgb(path, width, height)?).collect() })
+    }
+
     fn shown_at(&self, seconds: f64) -> &[u8] {
         let index = self.pictures.partition_point(|(end, _)| *end as f64 <= seconds * 100.0);
         &self.pictures[index.min(self.pictures.len() - 1)].1
     }
+}
+
+fn read_rgb(path: &str, width: usize, height: usize) -> Result<Vec<Vec<u8>>> {
+    let raw = fs::read(path)?;
+    if raw.is_empty() || raw.len() % (width * height * 4) != 0 {
+        return Err(format!("{path} is not whole {width}x{height} RGBA frames").into());
+    }
+    let rgb = |frame: &[u8]| frame.chunks_exact(4).flat_map(|p| [p[0], p[1], p[2]]).collect();
+    Ok(raw.chunks_exact(width * height * 4).map(rgb).collect())
 }
 
 fn ssimulacra2(source: &[u8], shown: &[u8], width: usize, height: usize) -> Result<f64> {
@@ -122,21 +137,16 @@ fn stuck_error(source: &[Vec<u8>], shown: &[&[u8]]) -> u8 {
 
 fn main() -> Result<()> {
     let args: Vec<String> = env::args().skip(1).collect();
-    let [source_path, fps, gif_path] = args.as_slice() else {
-        return Err("usage: gifscore SOURCE.rgba FPS OUT.gif".into());
+    let [source_path, fps, shown_path, size @ ..] = args.as_slice() else {
+        return Err("usage: gifscore SOURCE.rgba FPS (OUT.gif | SHOWN.rgba WIDTH HEIGHT)".into());
     };
     let fps: f64 = fps.parse()?;
-    let playback = Playback::open(gif_path)?;
+    let playback = match size {
+        [width, height] => Playback::of_raw(shown_path, width.parse()?, height.parse()?, fps)?,
+        _ => Playback::open(shown_path)?,
+    };
     let (width, height) = (playback.width, playback.height);
-
-    let raw = fs::read(source_path)?;
-    if raw.is_empty() || raw.len() % (width * height * 4) != 0 {
-        return Err(format!("the source is not whole {width}x{height} RGBA frames").into());
-    }
-    let source: Vec<Vec<u8>> = raw
-        .chunks_exact(width * height * 4)
-        .map(|frame| frame.chunks_exact(4).flat_map(|p| [p[0], p[1], p[2]]).collect())
-        .collect();
+    let source = read_rgb(source_path, width, height)?;
     let seconds = playback.pictures.last().map_or(0, |(end, _)| *end) as f64 / 100.0;
     let expected = source.len() as f64 / fps;
     if (seconds - expected).abs() > 0.0101 {
@@ -164,7 +174,7 @@ fn main() -> Result<()> {
 
     println!(
         r#"{{"bytes":{},"frames":{},"seconds":{:.2},"palettised":{},"exact":{},"ssim2":{:.2},"ssim2_worst":{:.2},"psnr":{:.2},"block_error":{:.1},"flicker_percent":{:.2},"stuck_error":{}}}"#,
-        fs::metadata(gif_path)?.len(),
+        fs::metadata(shown_path)?.len(),
         playback.pictures.len(),
         seconds,
         source.par_iter().all(|frame| fits_one_palette(frame)),

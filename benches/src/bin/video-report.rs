@@ -1,4 +1,5 @@
-//! Prints what recording for video costs: pushing sound, and the history that busy footage gets.
+//! Prints what recording for video costs: pushing sound, the history that busy footage gets, and
+//! saving all of that history.
 //!
 //! Usage: `video-report [CLIP.rgba WIDTH HEIGHT]...`, where each clip is raw RGBA.
 
@@ -7,16 +8,18 @@ use std::{
     error::Error,
     fs,
     hint::black_box,
+    io,
     path::Path,
     time::{Duration, Instant},
 };
 
 use fast_ssim2::{PixelDescriptor, PixelSlice, compute_ssimulacra2};
 use gifreplay::{
-    Clip, ClipBuilder, Filter, Frame, GifOptions, Image, Recorder, WhenBusy,
+    Clip, ClipBuilder, Filter, Frame, GifOptions, Image, Preset, Recorder, WhenBusy,
     internals::{Packer, Unpacker},
 };
 use gifreplay_benches::ZstdBaseline;
+use gifreplay_video::Mp4;
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
@@ -32,9 +35,9 @@ const FLICKER_STEP: u8 = 4;
 fn main() -> Result<()> {
     report_sound()?;
     println!(
-        "\n| Clip | Size | Held s | MB in all | KB a frame | ssim2, worst | Pack / unpack ms | Flicker | GIF size |"
+        "\n| Clip | Size | Held s | MB in all | KB a frame | ssim2, worst | Pack / unpack ms | Flicker | GIF size | Saving s, fast / balanced |"
     );
-    println!("|---|--:|--:|--:|--:|--:|--:|--:|--:|");
+    println!("|---|--:|--:|--:|--:|--:|--:|--:|--:|--:|");
     for clip in Vec::from_iter(env::args().skip(1)).chunks(3) {
         let [path, width, height] = clip else { return Err("say CLIP.rgba WIDTH HEIGHT".into()) };
         report_history(path, width.parse()?, height.parse()?)?;
@@ -73,6 +76,16 @@ fn report_history(path: &str, width: u32, height: u32) -> Result<()> {
         input.push(&[0.25; 3200]);
     }
     let (clip, stats) = (recorder.clip(), recorder.stats());
+    let save = |preset| {
+        let options = GifOptions::default().format(Mp4).preset(preset);
+        let (saved, seconds) = timed(|| clip.write_gif(io::sink(), options));
+        saved.map(|_| seconds)
+    };
+    let (fast, balanced) = if env::var("JQ").is_ok() {
+        (0.0, 0.0)
+    } else {
+        (save(Preset::Fast)?, save(Preset::Balanced)?)
+    };
     let clip = clip.range(clip.frame_start(clip.frame_count() - frames.len())..);
     let (width, height) = (clip.width(), clip.height());
     let scaled = frames.iter().map(|frame| frame.resized(width, height, Filter::Smooth));
@@ -85,7 +98,7 @@ fn report_history(path: &str, width: u32, height: u32) -> Result<()> {
     let scores: Vec<_> = pairs.map(|(source, kept)| ssim2(source, kept)).collect::<Result<_>>()?;
     let (frame_bytes, [pack, unpack]) = time_packing(&sources, sources == kept)?;
     println!(
-        "| {} | {width}x{height} | {:.1} | {:.0} | {:.0} | {:.1}, {:.1} | {pack:.1} / {unpack:.1} | {:.2}% | {:.2} |",
+        "| {} | {width}x{height} | {:.1} | {:.0} | {:.0} | {:.1}, {:.1} | {pack:.1} / {unpack:.1} | {:.2}% | {:.2} | {fast:.1} / {balanced:.1} |",
         Path::new(path).file_stem().unwrap_or_default().display(),
         stats.duration().as_secs_f64(),
         (stats.bytes() + stats.working_bytes()) as f64 / 1e6,

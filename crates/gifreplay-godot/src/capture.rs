@@ -17,7 +17,7 @@ impl GifReplayLibrary {
     fn claim_capture(&mut self, now_usec: i64) -> bool {
         self.with(|it| {
             let now = Duration::from_micros(now_usec.unsigned_abs());
-            let ticket = if it.is_paused { None } else { it.replay.recorder_mut().ticket(now) };
+            let ticket = it.replay.recorder_mut().ticket(now);
             ticket.map(|ticket| it.tickets.push_back(ticket)).is_some()
         })
     }

@@ -4,10 +4,10 @@
 //! clip's length. So it is run on *pieces* that overlap. A packet depends only on the samples around
 //! it, so within an overlap both pieces soon give the very same packet, and they are joined there.
 
-use std::iter;
+use std::{iter, time::Duration};
 
 use gifreplay::{Result, SoundReader};
-use rusty_aac::{AacEncoder, AacEncoderConfig};
+use rusty_aac::{AacEncoder, AacEncoderConfig, WindowShape};
 
 use crate::{
     failed,
@@ -20,16 +20,40 @@ const PIECE_PACKETS: usize = 128;
 const OVERLAP_PACKETS: usize = 16;
 /// Every player and site takes these rates. Any other is resampled to the first.
 const RATES: [u32; 2] = [48_000, 44_100];
-const BITRATE_PER_CHANNEL: f64 = 80_000.0;
+/// The encoder spends as much on faint bands as on loud ones, so a clean tone needs more than is usual.
+const BITRATE_PER_CHANNEL: f64 = 128_000.0;
 const MIN_BITRATE_PER_CHANNEL: f64 = 12_000.0;
-/// The most of a size cap that sound takes, unless that is under its lowest bitrate.
+/// The share of a size cap that is kept for sound, unless that is under its lowest bitrate.
 const SHARE_OF_CAP: f64 = 0.2;
+/// The share of what the video leaves of a cap that sound then adds. The rest is a margin.
+const SHARE_OF_SPARE: f64 = 0.9;
 
-/// The bitrate for sound that lasts `seconds`, in a file of at most `max_bytes`.
-pub fn bitrate(sound: &SoundReader, seconds: f64, max_bytes: Option<u64>) -> u32 {
-    let channels = f64::from(sound.channels());
-    let allowed = max_bytes.map_or(f64::MAX, |bytes| bytes as f64 * 8.0 * SHARE_OF_CAP / seconds);
-    allowed.clamp(MIN_BITRATE_PER_CHANNEL * channels, BITRATE_PER_CHANNEL * channels) as u32
+/// Chooses the bitrate of a clip's sound.
+#[derive(Clone, Copy)]
+pub struct SoundBudget {
+    seconds: f64,
+    full: f64,
+    /// The bitrate that it has whatever the video needs.
+    pub reserved: u32,
+}
+
+impl SoundBudget {
+    pub fn new(sound: &SoundReader, duration: Duration, max_bytes: Option<u64>) -> Self {
+        let (channels, seconds) = (f64::from(sound.channels()), duration.as_secs_f64());
+        let (least, full) = (MIN_BITRATE_PER_CHANNEL * channels, BITRATE_PER_CHANNEL * channels);
+        let share = max_bytes.map_or(full, |bytes| bytes as f64 * 8.0 * SHARE_OF_CAP / seconds);
+        Self { seconds, full, reserved: share.clamp(least, full) as u32 }
+    }
+
+    /// The bitrate that it can have if the file leaves `spare_bytes` of its cap.
+    pub fn raised(&self, spare_bytes: f64) -> u32 {
+        let more = spare_bytes.max(0.0) * 8.0 * SHARE_OF_SPARE / self.seconds;
+        (f64::from(self.reserved) + more).min(self.full) as u32
+    }
+
+    pub fn bytes(&self, bitrate: u32) -> f64 {
+        f64::from(bitrate) * self.seconds / 8.0
+    }
 }
 
 pub struct SoundEncoder {
@@ -84,7 +108,9 @@ impl SoundEncoder {
     }
 
     fn encode(&self) -> Result<Vec<Vec<u8>>> {
-        let config = AacEncoderConfig { bitrate_bps: self.bitrate, ..Default::default() };
+        // This window leaks less of a tone into other bands, which gains 4 to 8 dB on one.
+        let (bitrate_bps, window_shape) = (self.bitrate, WindowShape::Kbd);
+        let config = AacEncoderConfig { bitrate_bps, window_shape, ..Default::default() };
         let (mut encoder, reader) = (AacEncoder::new(config), &self.reader);
         encoder.push_pcm(&self.samples, reader.channels(), reader.sample_rate()).map_err(failed)?;
         encoder.finish();

@@ -1,14 +1,17 @@
 //! The format itself, and the export of a clip, a step at a time.
 //!
-//! The sound is coded first, and only once. One run of the clip's frames through the encoder is a
-//! *pass*. Under a size cap, `size/` chooses the settings of each pass, and may run more than one.
+//! The sound is coded first. One run of the clip's frames through the encoder is a
+//! *pass*. Under a size cap, `size/` chooses the settings of each pass, and may run more than one. If
+//! the video then leaves room, sound that the cap had lowered is coded again at a higher bitrate.
 
 use std::{io::Write, mem};
 
-use gifreplay::{Clip, ClipFrames, Error, Format, FormatOptions, FormatTask, Result, Step};
+use gifreplay::{
+    Clip, ClipFrames, Error, Format, FormatOptions, FormatTask, Result, SoundReader, Step,
+};
 
 use crate::{
-    aac::{self, SoundEncoder},
+    aac::{SoundBudget, SoundEncoder},
     mp4::Track,
     size::{Estimate, Fit, RateControl, Verdict},
     video_track::{VideoTrack, checked_settings, even_size},
@@ -26,15 +29,16 @@ impl Format for Mp4 {
 
     fn export(&self, clip: Clip, options: FormatOptions) -> Result<Box<dyn FormatTask>> {
         checked_settings(even_size(clip.width(), clip.height()), clip.fps(), &options)?;
-        let (seconds, max_bytes) = (clip.duration().as_secs_f64(), options.max_bytes());
-        let stage = match clip.sound() {
-            Some(sound) => {
-                let bitrate = aac::bitrate(&sound, seconds, max_bytes);
-                Stage::Sound(clip, Box::new(SoundEncoder::new(sound, bitrate)?))
+        let budget = |sound: &_| SoundBudget::new(sound, clip.duration(), options.max_bytes());
+        let source = clip.sound().map(|sound| (budget(&sound), sound));
+        let stage = match &source {
+            Some((budget, sound)) => {
+                Stage::Sound(clip, Box::new(SoundEncoder::new(sound.clone(), budget.reserved)?))
             }
             None => Stage::Start(clip),
         };
-        Ok(Box::new(Export { options, stage, sound: None, fit: None, passes: 0 }))
+        let lowered_sound = source.filter(|(budget, _)| budget.raised(f64::MAX) > budget.reserved);
+        Ok(Box::new(Export { options, stage, sound: None, lowered_sound, fit: None, passes: 0 }))
     }
 
     fn estimate(&self, clip: Clip, options: FormatOptions) -> Result<Box<dyn FormatTask>> {
@@ -46,6 +50,8 @@ struct Export {
     options: FormatOptions,
     stage: Stage,
     sound: Option<Track>,
+    /// The samples, if a cap has lowered their bitrate.
+    lowered_sound: Option<(SoundBudget, SoundReader)>,
     /// Only under a cap.
     fit: Option<Fit>,
     /// How many have ended.
@@ -57,6 +63,7 @@ enum Stage {
     Start(Clip),
     Planning,
     Coding(Box<Pass>),
+    BetterSound(Box<CodedFile>, Box<SoundEncoder>),
     Writing(Box<CodedFile>),
     Over,
 }
@@ -88,6 +95,10 @@ impl FormatTask for Export {
                 true => return self.end_pass(*pass),
                 false => Stage::Coding(pass),
             },
+            (Stage::BetterSound(file, mut encoder), _) => match encoder.step()? {
+                true => Stage::Writing(self.with_sound_if_it_fits(file, encoder.track)?),
+                false => Stage::BetterSound(file, encoder),
+            },
             (Stage::Writing(mut file), _) => match file.write_some(self.sound.as_mut(), out)? {
                 true => return Ok(Step::Done(file.summary)),
                 false => Stage::Writing(file),
@@ -107,12 +118,38 @@ impl Export {
         self.stage = match &mut self.fit {
             None => Stage::Writing(file),
             Some(fit) => match fit.judge(file, &segments) {
-                Verdict::Write(file) => Stage::Writing(file),
+                Verdict::Write(file) => self.use_spare_room(file)?,
                 Verdict::TryAgain => Stage::Planning,
                 Verdict::CannotFit(smallest) => return Ok(Step::Done(smallest)),
             },
         };
         Ok(self.progress())
+    }
+
+    fn use_spare_room(&mut self, file: Box<CodedFile>) -> Result<Stage> {
+        let Some((budget, sound)) = self.lowered_sound.take() else {
+            return Ok(Stage::Writing(file));
+        };
+        let bitrate = budget.raised(self.spare_bytes(&file));
+        Ok(Stage::BetterSound(file, Box::new(SoundEncoder::new(sound, bitrate)?)))
+    }
+
+    fn with_sound_if_it_fits(
+        &mut self,
+        mut file: Box<CodedFile>,
+        mut better: Track,
+    ) -> Result<Box<CodedFile>> {
+        file.replace_sound(&mut better, &self.options)?;
+        if self.spare_bytes(&file) >= 0.0 {
+            self.sound = Some(better);
+        } else if let Some(lowered) = &mut self.sound {
+            file.replace_sound(lowered, &self.options)?;
+        }
+        Ok(file)
+    }
+
+    fn spare_bytes(&self, file: &CodedFile) -> f64 {
+        self.options.max_bytes().unwrap_or(u64::MAX) as f64 - file.summary.bytes() as f64
     }
 
     /// A cap's number of passes is not known in advance, so each takes most of the progress that is left.

@@ -5,7 +5,7 @@ use std::{fmt, io::Write, time::Duration};
 use gifreplay::{Error, FormatOptions, Frame, GifOptions, Result, SoundReader, Summary};
 
 use crate::{
-    aac::{self, SoundEncoder},
+    aac::{SoundBudget, SoundEncoder},
     failed,
     h264::{self, DEFAULT_QUALITY},
     mp4::{Layout, Track},
@@ -68,7 +68,7 @@ impl Mp4Writer {
         let mut video = self.video.ok_or(no_video)?;
         let mut sound_track = None;
         if let Some(sound) = sound {
-            let bitrate = aac::bitrate(&sound, video.duration.as_secs_f64(), None);
+            let bitrate = SoundBudget::new(&sound, video.duration, None).reserved;
             let mut encoder = SoundEncoder::new(sound, bitrate)?;
             while !encoder.step()? {}
             sound_track = Some(encoder.track);
@@ -105,6 +105,17 @@ impl CodedFile {
         let summary = |bytes| Summary::new(bytes, size, frames, duration, quality);
         let layout = Layout::new(&mut tracks(&mut video, sound), &options.comment(&summary(0)))?;
         Ok(Self { summary: summary(layout.bytes), video, layout })
+    }
+
+    /// Lays the file out again, for another sound track.
+    pub fn replace_sound(&mut self, sound: &mut Track, options: &FormatOptions) -> Result<()> {
+        let old = &self.summary;
+        let size = (old.width(), old.height());
+        let summary =
+            |bytes| Summary::new(bytes, size, old.frames(), old.duration(), old.quality());
+        self.layout = Layout::new(&mut [&mut self.video, sound], &options.comment(&summary(0)))?;
+        self.summary = summary(self.layout.bytes);
+        Ok(())
     }
 
     /// Returns whether the file is whole.

@@ -81,8 +81,12 @@ fn luma_row(pixels: &[Pixel], blue: &[f32], red: &[f32], luma: &mut [u8]) {
         let (r, g, b) = (channel(0), channel(8), channel(16));
         let (red, blue) = (red * RED_SPAN, blue * BLUE_SPAN);
         let green = -red * (LUMA[0] / LUMA[1]) - blue * (LUMA[2] / LUMA[1]);
-        let weight = |channel: usize, value: f32| BRIGHTNESS[channel] * (value + SLOPE_OFFSET);
-        let (by_r, by_g, by_b) = (weight(0, r), weight(1, g), weight(2, b));
+        let plain = LUMA[0] * r + LUMA[1] * g + LUMA[2] * b;
+        // The slope is taken halfway to what the plain luma would show.
+        let weight = |channel: usize, value: f32, colour: f32| {
+            BRIGHTNESS[channel] * (value + (plain + colour).max(0.0) + 2.0 * SLOPE_OFFSET)
+        };
+        let (by_r, by_g, by_b) = (weight(0, r, red), weight(1, g, green), weight(2, b, blue));
         let sum = by_r * (r - red) + by_g * (g - green) + by_b * (b - blue);
         *luma = nearest_byte(16.0 + (sum / (by_r + by_g + by_b)).clamp(0.0, 255.0) * LUMA_SCALE);
     }

@@ -41,5 +41,6 @@ export default defineConfig({
       use: { launchOptions: chromiumOptions(fromXtask("CHROMIUM"), "emulated") },
     },
     ...(process.env.FIREFOX ? [firefox] : []),
+    ...(process.env.WEBKIT_DRIVER ? [{ name: "webkit", testMatch: "webkit/*.spec.ts" }] : []),
   ],
 });

@@ -14,7 +14,14 @@ use crate::values::{self, Int, Picture, Seconds, Word, lend_options};
 
 #[derive(Arbitrary, Debug)]
 pub enum Call {
-    Create { times: [Seconds; 2], fps: u8, budget_mb: u8, max_width: Int, flags: Int, name: Option<Word> },
+    Create {
+        times: [Seconds; 2],
+        fps: u8,
+        budget_mb: u8,
+        max_width: Int,
+        flags: Int,
+        name: Option<Word>,
+    },
     Destroy,
     /// Frames, and the time from each to the next.
     Play(Picture, Int, Seconds),
@@ -98,7 +105,8 @@ impl Game {
             Call::Play(ref picture, count, step) => return self.play(picture, count, step),
             Call::SetClock(time) => return self.clock = time.get(),
             Call::SoundCreate(rate, channels) => {
-                return self.sound = got(|out| gifreplay_sound_create(replay, rate.into(), channels.below(9), out));
+                return self.sound =
+                    got(|out| gifreplay_sound_create(replay, rate.into(), channels.below(9), out));
             }
             // SAFETY: there are as many samples as it says.
             Call::SoundPush(count, is_float) => unsafe {
@@ -111,7 +119,9 @@ impl Game {
             Call::Mark(name) => gifreplay_mark(replay, name.text()),
             Call::SetPaused(paused) => gifreplay_set_paused(replay, paused),
             Call::Clear => gifreplay_clear(replay),
-            Call::SetVariable(name, value) => gifreplay_set_variable(replay, name.text(), value.text()),
+            Call::SetVariable(name, value) => {
+                gifreplay_set_variable(replay, name.text(), value.text())
+            }
             Call::Update(elapsed) => gifreplay_update(replay, elapsed.get()),
             Call::TakeEvents => return self.take_events(),
             Call::Paint(width, height, scale) => return paint(replay, width, height, scale),
@@ -129,7 +139,9 @@ impl Game {
             Call::PadStick(x, y) => gifreplay_pad_stick(replay, x, y),
             Call::LoseFocus => gifreplay_lose_focus(replay),
             Call::SetText(label, text) => gifreplay_set_text(replay, label.text(), text.text()),
-            Call::ClipCreate => return self.clip = got(|out| gifreplay_clip_create(replay.as_deref(), out)),
+            Call::ClipCreate => {
+                return self.clip = got(|out| gifreplay_clip_create(replay.as_deref(), out));
+            }
             Call::ClipDestroy => return gifreplay_clip_destroy(self.clip.take()),
             Call::Trim(start, end) => gifreplay_clip_trim(clip, start.get(), end.get()),
             Call::Last(seconds) => gifreplay_clip_last(clip, seconds.get()),
@@ -141,7 +153,9 @@ impl Game {
             Call::SavingCreate(ref options) => {
                 // SAFETY: the options are null, or whole.
                 return self.saving = lend_options(options, |options| unsafe {
-                    got(|out| gifreplay_saving_create(clip.as_deref(), (&*file).into(), options, out))
+                    got(|out| {
+                        gifreplay_saving_create(clip.as_deref(), (&*file).into(), options, out)
+                    })
                 });
             }
             Call::SavingCancel => gifreplay_saving_cancel(saving),
@@ -160,7 +174,9 @@ impl Game {
             Call::EncoderPush(ref picture, shown) => picture.lend(0, |frame| unsafe {
                 gifreplay_encoder_push(encoder, Some(frame), shown.get())
             }),
-            Call::EncoderFinish => return check_path(got(|path| gifreplay_encoder_finish(encoder, path))),
+            Call::EncoderFinish => {
+                return check_path(got(|path| gifreplay_encoder_finish(encoder, path)));
+            }
         });
     }
 
@@ -212,7 +228,8 @@ fn paint(replay: Option<&mut Replay>, width: Int, height: Int, scale: f32) {
         assert!(image.x >= 0 && image.width > 0 && image.x + image.width <= width);
         assert!(image.y >= 0 && image.height > 0 && image.y + image.height <= height);
         // SAFETY: the header promises these bytes, and a sanitizer checks the last.
-        let rgba = unsafe { slice::from_raw_parts(image.rgba, (image.width * image.height * 4) as usize) };
+        let rgba =
+            unsafe { slice::from_raw_parts(image.rgba, (image.width * image.height * 4) as usize) };
         std::hint::black_box(rgba[rgba.len() - 1]);
     }
 }

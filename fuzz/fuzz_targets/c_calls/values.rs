@@ -20,7 +20,10 @@ pub struct Word(u8);
 
 impl Word {
     pub fn text(self) -> Text<'static> {
-        WORDS.get(usize::from(self.0) % (WORDS.len() + 1)).copied().map_or(Text::default(), Text::from)
+        WORDS
+            .get(usize::from(self.0) % (WORDS.len() + 1))
+            .copied()
+            .map_or(Text::default(), Text::from)
     }
 }
 
@@ -82,8 +85,12 @@ pub struct Saving {
 }
 
 /// Lends save options, or a null pointer.
-pub fn lend_options<T>(saving: &Option<Saving>, use_them: impl FnOnce(*const SaveOptions) -> T) -> T {
-    let Some(Saving { comment, site, max_bytes, numbers: [preset, quality, plays, threads] }) = saving
+pub fn lend_options<T>(
+    saving: &Option<Saving>,
+    use_them: impl FnOnce(*const SaveOptions) -> T,
+) -> T {
+    let Some(Saving { comment, site, max_bytes, numbers: [preset, quality, plays, threads] }) =
+        saving
     else {
         return use_them(ptr::null());
     };

@@ -85,9 +85,13 @@ fn check(played: &Played, summary: &Summary, frames: &Frames, options: &Options)
     for (index, (image, duration)) in frames.iter().enumerate() {
         if options.is_untouched() && size(image) == played.size && *duration >= NEVER_THINNED {
             let shown = played.at(start + *duration / 2).as_chunks::<4>().0;
-            let hardened = |&[r, g, b, alpha]: &[u8; 4]| if alpha < 128 { [0; 4] } else { [r, g, b, 255] };
+            let hardened =
+                |&[r, g, b, alpha]: &[u8; 4]| if alpha < 128 { [0; 4] } else { [r, g, b, 255] };
             let wanted = Vec::from_iter(image.rgba().as_chunks().0.iter().map(hardened));
-            assert!(shown.iter().zip(&wanted).all(|(a, b)| a[3] == b[3]), "frame {index}'s outline");
+            assert!(
+                shown.iter().zip(&wanted).all(|(a, b)| a[3] == b[3]),
+                "frame {index}'s outline"
+            );
             let is_promised = options.is_exact() && fits_a_palette(&wanted);
             assert!(!is_promised || shown == wanted, "frame {index} is not exact");
         }

@@ -37,7 +37,8 @@ impl Played {
             end += Duration::from_millis(10) * frame.delay.into();
             frames.push((screen.as_flattened().to_vec(), end));
             if clears {
-                let rows = screen.chunks_mut(width).skip(frame.top.into()).take(frame.height.into());
+                let rows =
+                    screen.chunks_mut(width).skip(frame.top.into()).take(frame.height.into());
                 rows.for_each(|row| row[frame.left.into()..][..frame.width.into()].fill([0; 4]));
             }
         }

@@ -29,9 +29,10 @@ impl Video {
     /// When its first nearly white frame starts.
     #[track_caller]
     pub fn flash(&self) -> f64 {
-        let means =
-            "-fps_mode passthrough -enc_time_base 1:120000 -s 1x1 -pix_fmt gray -f rawvideo -";
-        let first = self.run("ffmpeg", means).iter().position(|&grey| grey > 220);
+        let greys =
+            "-fps_mode passthrough -enc_time_base 1:120000 -s 16x16 -pix_fmt gray -f rawvideo -";
+        let mean = |frame: &[u8]| frame.iter().map(|&grey| u32::from(grey)).sum::<u32>() / 256;
+        let first = self.run("ffmpeg", greys).chunks(256).position(|frame| mean(frame) > 220);
         self.probe("-select_streams v -show_entries packet=pts_time")
             [first.expect("it has a flash")]
     }

@@ -1,4 +1,5 @@
-//! Builds C programs against the package, and runs them.
+//! Builds C programs against the package, and runs them. Under `cargo xtask test-windows` they are
+//! Windows programs.
 
 use std::{
     env, fs,
@@ -14,6 +15,12 @@ pub const WARNINGS: [&str; 4] = ["-pedantic", "-Wall", "-Wextra", "-Werror"];
 
 pub fn package() -> PathBuf {
     env::var_os("GIFREPLAY_PACKAGE").expect("`cargo xtask test-c` names the package").into()
+}
+
+fn wine() -> Option<Command> {
+    let mut launcher = Command::new(env::var_os("WINE_LAUNCHER")?);
+    launcher.arg("wine");
+    Some(launcher)
 }
 
 /// Runs a command that must succeed, and gives its output.
@@ -42,6 +49,7 @@ impl Program {
     pub fn build(source: &Path, libraries: &str) -> Self {
         let is_cpp = source.extension().is_some_and(|extension| extension == "cpp");
         let (compiler, standard) = if is_cpp { ("c++", "-std=c++11") } else { ("cc", "-std=c99") };
+        let compiler = wine().and(env::var_os("MINGW_GCC")).unwrap_or(compiler.into());
         let program = Self { folder: TempDir::new().unwrap() };
         fs::create_dir(program.file("")).unwrap();
         run(Command::new(compiler)
@@ -62,7 +70,7 @@ impl Program {
     }
 
     pub fn path(&self) -> PathBuf {
-        self.folder.path().join("program")
+        self.folder.path().join(if wine().is_some() { "program.exe" } else { "program" })
     }
 
     /// A file in the folder that it runs in.
@@ -74,8 +82,11 @@ impl Program {
         self.run_as(&mut Command::new(self.path()))
     }
 
-    /// Fails on a bad access, a use of memory that was never set, or a leak.
+    /// On Linux, it fails on a bad access, a use of memory that was never set, or a leak.
     pub fn run_under_valgrind(&self) -> String {
+        if let Some(mut wine) = wine() {
+            return self.run_as(wine.arg(self.path()).env("WINEPATH", package().join("lib")));
+        }
         let mut valgrind = Command::new("valgrind");
         // Without fair turns, a thread that polls keeps the saving thread from running.
         valgrind.args(["--quiet", "--error-exitcode=9", "--fair-sched=yes", "--leak-check=full"]);

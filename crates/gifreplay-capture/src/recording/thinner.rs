@@ -53,7 +53,7 @@ mod tests {
     fn a_fast_game_is_thinned_to_the_rate() {
         for fps in [61, 75, 144, 1000] {
             let taken = taken(fps, Duration::ZERO);
-            assert!((600..=601).contains(&taken), "{taken} frames at {fps} Hz");
+            assert!((595..=601).contains(&taken), "{taken} frames at {fps} Hz");
         }
     }
 

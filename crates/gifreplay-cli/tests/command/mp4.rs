@@ -57,8 +57,8 @@ fn every_usual_kind_of_wav_is_read() {
         "-c:a pcm_s32le",
         "-c:a pcm_f32le -ar 96000 -ac 2",
     ] {
-        let video =
-            save(&game(options), "encode in.raw --size 16x16 --audio in.wav --start 1", false);
+        let folder = game(options);
+        let video = save(&folder, "encode in.raw --size 16x16 --audio in.wav --start 1", false);
         assert_both_at(&video, 1.0, options);
     }
 }

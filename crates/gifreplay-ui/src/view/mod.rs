@@ -169,7 +169,11 @@ fn header(canvas: &mut Canvas, replay: &InstantReplay, editor: &Editor, area: Re
     }
     canvas.icon(rest.cut_left(22.0), Icon::Replay, 22.0, ACCENT);
     rest.cut_left(9.0);
-    canvas.text(rest, replay.strings().get(Label::Title), Style::bold(16.0, TEXT));
+    // In a narrow window, the icon alone looks better than half a title.
+    let (title, style) = (replay.strings().get(Label::Title), Style::bold(16.0, TEXT));
+    if canvas.width(title, style) <= rest.width {
+        canvas.text(rest, title, style);
+    }
 }
 
 /// The whole recorded picture, shaded outside the crop, so that the player sees where it can go.

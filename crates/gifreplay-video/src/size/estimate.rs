@@ -5,19 +5,20 @@ use std::io::Write;
 use gifreplay::{Clip, FormatOptions, FormatTask, Result, Step, Summary};
 
 use super::planner::Planner;
-use crate::{aac, h264};
+use crate::{aac::SoundBudget, h264};
 
 pub struct Estimate {
     planner: Planner,
+    sound: Option<SoundBudget>,
     quality: Option<u8>,
 }
 
 impl Estimate {
     pub fn new(clip: Clip, options: FormatOptions) -> Result<Self> {
-        let seconds = clip.duration().as_secs_f64();
-        let bitrate = clip.sound().map_or(0, |it| aac::bitrate(&it, seconds, options.max_bytes()));
-        let (sound_bytes, quality) = (f64::from(bitrate) * seconds / 8.0, options.quality());
-        Ok(Self { planner: Planner::new(clip, sound_bytes, options)?, quality })
+        let budget = |sound| SoundBudget::new(&sound, clip.duration(), options.max_bytes());
+        let (sound, quality) = (clip.sound().map(budget), options.quality());
+        let sound_bytes = sound.map_or(0.0, |sound| sound.bytes(sound.reserved));
+        Ok(Self { planner: Planner::new(clip, sound_bytes, options)?, sound, quality })
     }
 }
 
@@ -30,6 +31,10 @@ impl FormatTask for Estimate {
         let is_lowered = planner.qp > planner.callers_qp;
         let quality = if is_lowered { Some(h264::quality_of(planner.qp)) } else { self.quality };
         let (frames, duration) = (rung.clip.frame_count(), rung.clip.duration());
-        Ok(Step::Done(Summary::new(planner.bytes() as u64, rung.size(), frames, duration, quality)))
+        let better_sound = self.sound.map_or(0.0, |sound| {
+            sound.bytes(sound.raised(planner.cap - planner.bytes()) - sound.reserved)
+        });
+        let bytes = (planner.bytes() + better_sound) as u64;
+        Ok(Step::Done(Summary::new(bytes, rung.size(), frames, duration, quality)))
     }
 }

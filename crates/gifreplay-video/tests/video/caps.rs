@@ -46,7 +46,7 @@ fn a_cap_that_binds_is_nearly_filled_and_never_passed() {
 fn a_capped_video_shows_the_clip_and_is_the_same_on_any_threads() {
     let clip = busy((64, 48), 400, 30);
     for preset in [Preset::Fast, Preset::Balanced, Preset::Best] {
-        let options = mp4().preset(preset).max_bytes(90_000).keep(Keep::Both);
+        let options = mp4().preset(preset).max_bytes(60_000).keep(Keep::Both);
         let (bytes, summary) = export(&clip, options.clone().threads(1));
         assert!(summary.quality().is_some_and(|quality| quality < 80));
         assert!(bytes == export(&clip, options.threads(7)).0);
@@ -112,4 +112,16 @@ fn a_site_has_its_limits_for_video() {
     let long = blank((32, 32), 141, 1);
     assert!(refusal(long.clone(), for_x.clone()).contains("140 s"));
     assert!(long.last(Duration::from_secs(140)).export(for_x).is_ok());
+}
+
+#[test]
+fn sound_takes_the_room_that_a_still_picture_leaves() {
+    let still = clip(SIZE, 120, 30, |_| vec![90; SIZE.0 as usize * SIZE.1 as usize * 3]);
+    let still = still.with_sound(&music(4.0, RATE, 2), RATE, 2).unwrap();
+    let plain = export(&still, mp4()).0;
+    assert!(export(&still, mp4().max_bytes(plain.len() as u64 * 5 / 4)).0 == plain);
+    let cap = plain.len() as u64 / 2;
+    let halved = export(&still, mp4().max_bytes(cap)).0;
+    assert!((cap * 85 / 100..=cap).contains(&(halved.len() as u64)), "{} of {cap}", halved.len());
+    assert!(Player::new(&halved).samples().iter().any(|&sample| sample > 0.3));
 }

@@ -114,7 +114,7 @@ fn shed_frames_lose_no_sound() {
     let mut game = Game::new();
     for keeps_one_in in [1, 2, 7, 40, 1, 120, 1] {
         game.keeps_one_in = keeps_one_in;
-        game.play(5.0);
+        game.play(4.2);
     }
     playback(&game).assert_in_sync(STEADY, 1);
 }

@@ -22,6 +22,7 @@ mod test_packages;
 mod test_releases;
 mod test_remote;
 mod test_unsafe;
+mod test_windows;
 
 use anyhow::Result;
 
@@ -113,6 +114,18 @@ pub const TASKS: &[Task] = &[
         arguments: "[PLAYWRIGHT ARGS]",
         summary: "Time remote play in Chromium, from an input to its picture",
         run: test_remote::bench,
+    },
+    Task {
+        name: "test-windows",
+        arguments: "[ARGS]",
+        summary: "Run the tests as Windows programs under Wine, with cargo's ARGS",
+        run: test_windows::run,
+    },
+    Task {
+        name: "test-webkit",
+        arguments: "[PLAYWRIGHT ARGS]",
+        summary: "Use the npm package in WebKit, the engine of Safari",
+        run: test::webkit,
     },
     Task {
         name: "test-neon",

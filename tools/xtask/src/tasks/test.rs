@@ -1,6 +1,7 @@
-//! `cargo xtask test`: the Rust tests, then the npm package's tests on its tarball.
+//! `cargo xtask test`: the Rust tests, then the npm package's tests on its tarball. Also
+//! `test-webkit`, which has a few of its own.
 
-use std::{env, path::PathBuf};
+use std::{env, path::PathBuf, process::Command};
 
 use anyhow::{Result, bail};
 
@@ -8,8 +9,9 @@ use super::{RELEASE, pack};
 use crate::{
     shell::{Run, cargo, cargo_target, root},
     tools::{
+        display,
         node::Node,
-        system::{CHROMIUM, FFMPEG, FIREFOX, STRACE},
+        system::{CHROMIUM, FFMPEG, FIREFOX, STRACE, WEBKIT_DRIVER},
     },
 };
 
@@ -41,16 +43,8 @@ fn example() -> Result<()> {
 }
 
 fn web(arguments: &[String]) -> Result<()> {
-    let node = Node::ensure()?;
-    let mut playwright = node.tool("playwright")?;
-    playwright
-        .args(["test", "--config", "crates/gifreplay-wasm/tests"])
-        .args(arguments)
-        .env(CHROMIUM.variable, CHROMIUM.ensure()?)
-        .env(FFMPEG.variable, FFMPEG.ensure()?)
-        .env("GIFREPLAY_TARBALL", pack::tarball(&node)?)
-        .env("GIFREPLAY_RELEASE", RELEASE)
-        .env("GIFREPLAY_COMMAND", native_command()?);
+    let mut playwright = playwright(arguments)?;
+    playwright.env("GIFREPLAY_COMMAND", native_command()?);
     match FIREFOX.ensure() {
         Ok(firefox) => playwright.env(FIREFOX.variable, firefox).run(),
         Err(error) if env::var_os("CI").is_some() => Err(error),
@@ -60,6 +54,25 @@ fn web(arguments: &[String]) -> Result<()> {
             Ok(())
         }
     }
+}
+
+pub fn webkit(arguments: &[String]) -> Result<()> {
+    display::ensure()?;
+    let driver = WEBKIT_DRIVER.ensure()?;
+    playwright(arguments)?.arg("--project=webkit").env(WEBKIT_DRIVER.variable, driver).run()
+}
+
+fn playwright(arguments: &[String]) -> Result<Command> {
+    let node = Node::ensure()?;
+    let mut playwright = node.tool("playwright")?;
+    playwright
+        .args(["test", "--config", "crates/gifreplay-wasm/tests"])
+        .args(arguments)
+        .env(CHROMIUM.variable, CHROMIUM.ensure()?)
+        .env(FFMPEG.variable, FFMPEG.ensure()?)
+        .env("GIFREPLAY_TARBALL", pack::tarball(&node)?)
+        .env("GIFREPLAY_RELEASE", RELEASE);
+    Ok(playwright)
 }
 
 /// Builds the `gifreplay` command as its tests do. `cargo build` would turn on fewer features, and

@@ -11,7 +11,7 @@ use crate::{
 };
 
 /// The arguments of `cargo xtask test`, so that its build serves here too.
-const TEST: &str = "test --all-features --test package";
+pub const TEST: &str = "test --all-features --test package";
 const PACKAGES: &[&str] =
     &["cmake", "ffmpeg", "g++", "libegl-dev", "libopengl-dev", "make", "pkgconf", "valgrind"];
 const GAME_PACKAGES: &[&str] =

@@ -44,6 +44,12 @@ pub const FIREFOX: Program = Program {
     debian_package: "firefox-esr",
 };
 
+pub const WEBKIT_DRIVER: Program = Program {
+    variable: "WEBKIT_DRIVER",
+    names: &["WebKitWebDriver"],
+    debian_package: "webkit2gtk-driver",
+};
+
 impl Program {
     /// The program's path, once it is installed.
     pub fn ensure(&self) -> Result<PathBuf> {

@@ -8,14 +8,15 @@ use std::{
 use anyhow::Result;
 
 use super::{Cached, debian_testing::DebianTesting, system::Program};
-use crate::shell::{Run, command};
+use crate::shell::{Run, cargo_target, command};
 
 pub const TARGET: &str = "x86_64-pc-windows-gnu";
 /// Used only where the target is not installed. conda-forge has no standard library for it, so that is
 /// built from its source.
 const CONDA_RUST: &str = "1.96.0";
+const FFMPEG: &str = "6.1.2";
 
-const LINKER: Program = Program {
+pub const LINKER: Program = Program {
     variable: "MINGW_GCC",
     names: &["x86_64-w64-mingw32-gcc"],
     debian_package: "gcc-mingw-w64-x86-64-win32",
@@ -33,9 +34,35 @@ pub fn cargo(verb: &str) -> Result<Command> {
     Ok(cargo)
 }
 
-/// A script that runs `wine`, among other programs.
-pub fn wine_launcher() -> Result<PathBuf> {
-    DebianTesting::with(&["wine", "wine64"])?.launcher()
+/// Wine, and an ffmpeg for Windows to check videos with.
+pub struct Wine {
+    /// A script that runs `wine`, among other programs.
+    pub launcher: PathBuf,
+    ffmpeg_folder: PathBuf,
+}
+
+impl Wine {
+    pub fn ensure() -> Result<Self> {
+        let ffmpeg = Cached::named(&format!("ffmpeg-{FFMPEG}-windows"))?;
+        ffmpeg
+            .install_from_conda(&["--platform=win-64".into(), format!("ffmpeg={FFMPEG}=gpl*")])?;
+        let launcher = DebianTesting::with(&["wine", "wine64"])?.launcher()?;
+        let wine = Self { launcher, ffmpeg_folder: ffmpeg.folder.join("Library/bin") };
+        wine.serve(command(&wine.launcher).arg("wineboot")).run()?;
+        Ok(wine)
+    }
+
+    /// Sets up a command so that the Windows programs which it starts run under Wine.
+    pub fn serve<'a>(&self, command: &'a mut Command) -> &'a mut Command {
+        let runner = format!("{} wine", self.launcher.display());
+        command
+            .env("CARGO_TARGET_X86_64_PC_WINDOWS_GNU_RUNNER", runner)
+            .env("WINEPREFIX", cargo_target().join("wine"))
+            .env("WINEPATH", &self.ffmpeg_folder)
+            .env("WINEDEBUG", "-all")
+            // Wine names files in the locale's encoding.
+            .env("LC_ALL", "C.UTF-8")
+    }
 }
 
 fn conda_cargo() -> Result<Command> {

@@ -12,12 +12,8 @@ use zune_jpeg::{
 
 use crate::frame::{Frame, Image};
 
-/// The quantizer's steps, row by row from the lowest frequency. They were fitted for the fewest bytes
-/// at a given SSIMULACRA2 on footage of games.
-#[rustfmt::skip]
-const LUMA_STEPS: [u16; 64] = [1; 64];
-#[rustfmt::skip]
-const CHROMA_STEPS: [u16; 64] = [1; 64];
+/// About the most at which 30 s of busy 720p fits in 200 MB.
+const QUALITY: u8 = 85;
 
 /// An upper bound on what [`encode`] allocates: a row of blocks in three planes, and its tables.
 pub(super) fn working_bytes(width: u32) -> u64 {
@@ -28,10 +24,21 @@ pub(super) fn working_bytes(width: u32) -> u64 {
 pub(super) fn encode(level: Level, frame: Frame, out: &mut [u8]) -> Option<usize> {
     let capacity = out.len();
     let mut rest = out;
-    // The quality is unused beside tables of our own.
-    let mut encoder = Encoder::new(&mut rest, 100);
-    let table = |steps| QuantizationTableType::Custom(Box::new(steps));
-    encoder.set_quantization_tables(table(LUMA_STEPS), table(CHROMA_STEPS));
+    let mut encoder = Encoder::new(&mut rest, QUALITY);
+    // TMP
+    if let Ok(v) = std::env::var("JQ") {
+        let v: Vec<u8> = v.split(',').map(|x| x.parse().unwrap()).collect();
+        drop(encoder);
+        encoder = Encoder::new(&mut rest, v[0]);
+        let t = || match v[1] {
+            0 => QuantizationTableType::Default,
+            1 => QuantizationTableType::Flat,
+            2 => QuantizationTableType::CustomMsSsim,
+            3 => QuantizationTableType::CustomPsnrHvs,
+            _ => QuantizationTableType::ImageMagick,
+        };
+        encoder.set_quantization_tables(t(), t());
+    }
     encoder.set_sampling_factor(SamplingFactor::F_1_1);
     encoder.encode_image(Rows { level, frame }).ok()?;
     Some(capacity - rest.len())
