@@ -81,11 +81,7 @@ fn report_history(path: &str, width: u32, height: u32) -> Result<()> {
         let (saved, seconds) = timed(|| clip.write_gif(io::sink(), options));
         saved.map(|_| seconds)
     };
-    let (fast, balanced) = if env::var("JQ").is_ok() {
-        (0.0, 0.0)
-    } else {
-        (save(Preset::Fast)?, save(Preset::Balanced)?)
-    };
+    let (fast, balanced) = (save(Preset::Fast)?, save(Preset::Balanced)?);
     let clip = clip.range(clip.frame_start(clip.frame_count() - frames.len())..);
     let (width, height) = (clip.width(), clip.height());
     let scaled = frames.iter().map(|frame| frame.resized(width, height, Filter::Smooth));

@@ -92,6 +92,11 @@ impl Program {
         valgrind.args(["--quiet", "--error-exitcode=9", "--fair-sched=yes", "--leak-check=full"]);
         // Rust keeps a pointer into the middle of the main thread's handle, which looks "possibly lost".
         valgrind.arg("--errors-for-leak-kinds=definite,indirect");
+        valgrind.arg(concat!(
+            "--suppressions=",
+            env!("CARGO_MANIFEST_DIR"),
+            "/tests/package/valgrind.supp"
+        ));
         self.run_as(valgrind.arg(self.path()))
     }
 

@@ -80,7 +80,9 @@ fn a_videos_own_sound_is_kept() {
     folder.ffmpeg(&format!("{frames} -i in.wav -pix_fmt yuv420p even.mp4"));
     // Its sound starts a second after its frames.
     folder.ffmpeg("-ss 1 -i in.wav rest.wav");
-    folder.ffmpeg(&format!("{frames} -itsoffset 1 -i rest.wav -c:v ffv1 -c:a flac late.mkv"));
+    folder.ffmpeg(&format!(
+        "{frames} -itsoffset 1 -i rest.wav -c:v ffv1 -pix_fmt gray -c:a flac late.mkv"
+    ));
     for (words, seconds) in [
         ("encode even.mp4", 2.0),
         ("encode even.mp4 --start 1.5", 0.5),

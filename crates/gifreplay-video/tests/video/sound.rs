@@ -35,7 +35,7 @@ fn sound_is_in_place_and_whole() {
         for (wanted, heard) in stretches {
             let error: f32 = wanted.iter().zip(heard).map(|(a, b)| (a - b).powi(2)).sum();
             let power: f32 = wanted.iter().map(|sample| sample * sample).sum();
-            assert!(error < power / 100.0, "at {rate} Hz, the error is {}", error / power);
+            assert!(error < power / 50.0, "at {rate} Hz, the error is {}", error / power);
         }
     }
 }

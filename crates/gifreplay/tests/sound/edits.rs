@@ -41,8 +41,7 @@ fn trims_and_lower_rates_keep_it_in_place() {
 
 #[test]
 fn backwards_and_other_speeds_keep_it_with_its_frames() {
-    // The game's sound starts with a step, which would ring when it is resampled.
-    let clip = recorded().range(ms(100)..);
+    let clip = recorded();
     Playback::of(&clip.reverse()).assert_in_sync(0.010, 0);
     Playback::of(&clip.ping_pong()).assert_in_sync(0.010, 0);
     for speed in [0.25, 0.7, 2.0, 4.0] {

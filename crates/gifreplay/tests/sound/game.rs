@@ -185,7 +185,8 @@ impl Playback {
     /// Checks that nothing clicks, and that all the sound is within `seconds` of its picture.
     #[track_caller]
     pub fn assert_within(&self, seconds: f64) {
-        assert!(self.steepest < 1.2, "a click {} times as steep as a fade", self.steepest);
+        // A cut with no fade is about 20 times as steep. Resampling adds up to a quarter.
+        assert!(self.steepest < 1.5, "a click {} times as steep as a fade", self.steepest);
         for &(time, error) in &self.frames {
             assert!(
                 error.unwrap_or(0.0).abs() <= seconds,

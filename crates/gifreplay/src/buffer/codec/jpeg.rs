@@ -12,8 +12,30 @@ use zune_jpeg::{
 
 use crate::frame::{Frame, Image};
 
-/// About the most at which 30 s of busy 720p fits in 200 MB.
-const QUALITY: u8 = 85;
+/// The quantizer's steps, row by row from the lowest frequency. They were fitted for the fewest bytes
+/// at a given SSIMULACRA2 on footage of games, where they take a seventh less than the standard's.
+#[rustfmt::skip]
+const LUMA_STEPS: [u16; 64] = [
+     3,  4,  7, 11, 12, 14, 15, 16,
+     4,  5,  8, 11, 13, 14, 16, 16,
+     7,  8, 10, 12, 13, 14, 16, 16,
+    11, 11, 12, 13, 14, 15, 16, 16,
+    12, 13, 13, 14, 15, 16, 16, 16,
+    14, 14, 14, 15, 16, 16, 16, 16,
+    15, 16, 16, 16, 16, 16, 16, 16,
+    16, 16, 16, 16, 16, 16, 16, 16,
+];
+#[rustfmt::skip]
+const CHROMA_STEPS: [u16; 64] = [
+     5, 12, 19, 28, 35, 43, 52, 52,
+    12, 14, 21, 29, 36, 43, 52, 52,
+    19, 21, 26, 32, 38, 46, 52, 52,
+    28, 29, 32, 36, 43, 50, 52, 52,
+    35, 36, 38, 43, 49, 52, 52, 52,
+    43, 43, 46, 50, 52, 52, 52, 52,
+    52, 52, 52, 52, 52, 52, 52, 52,
+    52, 52, 52, 52, 52, 52, 52, 52,
+];
 
 /// An upper bound on what [`encode`] allocates: a row of blocks in three planes, and its tables.
 pub(super) fn working_bytes(width: u32) -> u64 {
@@ -24,21 +46,10 @@ pub(super) fn working_bytes(width: u32) -> u64 {
 pub(super) fn encode(level: Level, frame: Frame, out: &mut [u8]) -> Option<usize> {
     let capacity = out.len();
     let mut rest = out;
-    let mut encoder = Encoder::new(&mut rest, QUALITY);
-    // TMP
-    if let Ok(v) = std::env::var("JQ") {
-        let v: Vec<u8> = v.split(',').map(|x| x.parse().unwrap()).collect();
-        drop(encoder);
-        encoder = Encoder::new(&mut rest, v[0]);
-        let t = || match v[1] {
-            0 => QuantizationTableType::Default,
-            1 => QuantizationTableType::Flat,
-            2 => QuantizationTableType::CustomMsSsim,
-            3 => QuantizationTableType::CustomPsnrHvs,
-            _ => QuantizationTableType::ImageMagick,
-        };
-        encoder.set_quantization_tables(t(), t());
-    }
+    // The quality is unused beside tables of our own.
+    let mut encoder = Encoder::new(&mut rest, 100);
+    let table = |steps| QuantizationTableType::Custom(Box::new(steps));
+    encoder.set_quantization_tables(table(LUMA_STEPS), table(CHROMA_STEPS));
     encoder.set_sampling_factor(SamplingFactor::F_1_1);
     encoder.encode_image(Rows { level, frame }).ok()?;
     Some(capacity - rest.len())
