@@ -74,10 +74,14 @@ async function stayConnected() {
       onMessage: (message) => ("ping" in message ? latency.onAnswer(message) : showStatus(message)),
     });
     const error = await connection.run(seat).catch((/** @type {unknown} */ error) => error);
-    if (!(error instanceof Refusal))
+    if (!(error instanceof Refusal)) {
       showBreak("Reconnecting", "The game is out of reach. Trying again.");
-    else if (error.isFinal) return showBreak("Refused", error.message);
-    else showBreak("Waiting", `${error.message} You will join when one is free.`);
+    } else if (error.isFinal) {
+      showBreak("Refused", error.message);
+      return;
+    } else {
+      showBreak("Waiting", `${error.message} You will join when one is free.`);
+    }
     await new Promise((resolve) => setTimeout(resolve, wait));
   }
 }

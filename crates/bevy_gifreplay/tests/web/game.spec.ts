@@ -2,8 +2,8 @@
 
 import { expect, test, type Page } from "@playwright/test";
 import type { Rgb } from "../../../gifreplay-wasm/tests/pages/scene.js";
+import { downloaded } from "../../../gifreplay-wasm/tests/support/downloads.js";
 import { fromXtask } from "../../../gifreplay-wasm/tests/support/environment.js";
-import { Decoded } from "../../../gifreplay-wasm/tests/support/gif.js";
 import { html, serveSite } from "../../../gifreplay-wasm/tests/support/site.js";
 
 const PAGE = `<body style="margin: 0; height: 100vh; overflow: hidden">
@@ -63,10 +63,8 @@ test("F9 opens the overlay, the GIF downloads, and the settings are kept", async
   await page.mouse.move(111 + 794 * 0.8, 476);
   await page.mouse.up();
   await shows(page, 111 + 794 * 0.75, 448, PANEL);
-  const download = page.waitForEvent("download", { timeout: 0 });
-  await page.mouse.click(908, 569);
-  expect((await download).suggestedFilename()).toMatch(/^Star Catcher-\d{4}-[\d_-]+\.gif$/);
-  const gif = await Decoded.downloaded(await download);
+  const name = /^Star Catcher-\d{4}-[\d_-]+\.gif$/;
+  const gif = await downloaded(page, () => page.mouse.click(908, 569), name);
   expect([gif.width, gif.height]).toEqual([640, 427]);
   expect(gif.frames.length).toBeGreaterThan(1);
   expect(gif.seconds).toBeLessThan(6.5);

@@ -173,7 +173,7 @@ mod tests {
     #[test]
     fn only_known_names_and_ranges_reach_the_game() {
         let message = r#"[{"button":["quit",true]},{"button":["",true]},{"axis":["x",1]},
-                          {"axis":["PadLeftY",-1e300]},{"pointer":[-7,1e300]}]"#;
+                          {"axis":["PadLeftY",-1e30]},{"pointer":[-7,1e30]}]"#;
         let input = input_after(&[message], VIEW);
         assert!(!input.is_down("quit") && !input.is_down(""));
         assert_eq!((input.axis("x"), input.axis("PadLeftY")), (0.0, -1.0));

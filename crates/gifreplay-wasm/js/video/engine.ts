@@ -1,6 +1,8 @@
 /** The engine, with sound and videos besides. */
 
-import { Source, type Clip, type Recorder, type SoundInput } from "#video";
+/* eslint-disable @typescript-eslint/no-unsafe-class-instance-assignment -- build.js makes `#core` and `#video` one module here. */
+
+import { Source, type Recorder, type SoundInput } from "#video";
 import { Engine, loopOf, using } from "../engine/engine.js";
 import { nextTask } from "../engine/tasks.js";
 import type { PlainEdits, PlainGifOptions } from "../options.js";
@@ -65,7 +67,7 @@ export class VideoEngine extends Engine {
     const clip = await this.edited(jobId, clipId, edits);
     if (!clip) return undefined;
     const found = loopOf(clip);
-    const source = using(clip, () => new Source(clip as Clip, options));
+    const source = using(clip, () => new Source(clip, options));
     const breathe = async (): Promise<void> => {
       await nextTask();
       if (!this.jobs.has(jobId)) throw new Error("cancelled");

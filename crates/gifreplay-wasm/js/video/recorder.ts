@@ -17,7 +17,8 @@ export class SoundRecorder extends WorkerRecorder implements VideoRecorder {
 
   /** Only a worker has the encoders. On the page's thread, the engine is the one for GIFs. */
   private get engine(): Link<VideoEngine> {
-    return this.link as Link<unknown> as Link<VideoEngine>;
+    // eslint-disable-next-line @typescript-eslint/no-unsafe-class-instance-assignment -- This entry's worker made it.
+    return this.link;
   }
 
   async prepare(sound: AudioNode | undefined): Promise<void> {

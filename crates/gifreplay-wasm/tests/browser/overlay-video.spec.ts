@@ -27,7 +27,7 @@ test("the player picks Video, and it plays and downloads @firefox", async ({
   const element = await video.elementHandle();
   await overlay.option("Format", "GIF").click();
   await expect(video).toHaveCount(0);
-  expect(await element?.evaluate((video: HTMLVideoElement) => video.paused)).toBe(true);
+  expect(await element.evaluate((video: HTMLVideoElement) => video.paused)).toBe(true);
   expect((await overlay.save()).frames).toHaveLength(40);
 });
 

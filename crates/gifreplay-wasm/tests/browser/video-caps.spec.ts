@@ -3,6 +3,8 @@ import type { SaveOptions } from "gifreplay";
 import { expect, test } from "../support/fixtures.js";
 import { Mp4 } from "../support/mp4.js";
 
+type Options = Pick<SaveOptions, "maxBytes" | "quality" | "keep" | "sizeCap">;
+
 /** Records five seconds of busy footage, and returns what forecasts and saves it. */
 async function recordBusyGame(page: Page) {
   const clip = await page.evaluateHandle(async () => {
@@ -11,9 +13,9 @@ async function recordBusyGame(page: Page) {
     return recorder.clip();
   });
   return {
-    forecast: (options: SaveOptions = {}) =>
+    forecast: (options: Options = {}) =>
       clip.evaluate((clip, options) => clip.forecast({ format: "mp4", ...options }), options),
-    async save(options: SaveOptions = {}) {
+    async save(options: Options = {}) {
       const saved = await clip.evaluate((clip, more) => window.kit.saveVideo(clip, more), options);
       return { ...saved, size: Buffer.byteLength(saved.base64, "base64") };
     },

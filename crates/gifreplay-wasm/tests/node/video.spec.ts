@@ -9,7 +9,7 @@ test("a recorder for GIFs refuses a video, and names the entry", async ({ create
   await pushFrames(recorder, 0, 3);
   await expect(recorder.save({ format: "mp4" })).rejects.toMatchObject({
     code: "invalid-option",
-    message: expect.stringContaining("gifreplay/video") as string,
+    message: expect.stringContaining("gifreplay/video"),
   });
 });
 

@@ -12,7 +12,7 @@ export async function open(page: Page, link: string, state = "Playing") {
   await page.addInitScript(() => {
     window.RTCPeerConnection = class extends RTCPeerConnection {
       override createDataChannel(label: string) {
-        globalThis.peer = this as RTCPeerConnection;
+        globalThis.peer = this;
         return (globalThis.channel = super.createDataChannel(label));
       }
     };
