@@ -75,9 +75,7 @@ test("a flash meets its beep, after a pause and a trim @firefox", async ({ kitPa
 
   const { duration, firstBeep } = await kitPage.evaluate(async (base64) => {
     const { duration } = await window.kit.watch(base64, 0, []);
-    const file = await (await fetch(`data:video/mp4;base64,${base64}`)).arrayBuffer();
-    const heard = await new OfflineAudioContext(2, 1, 48_000).decodeAudioData(file);
-    return { duration, firstBeep: heard.getChannelData(0).findIndex((x) => x > 0.2) / 48_000 };
+    return { duration, firstBeep: await window.kit.firstBeep(base64) };
   }, base64);
   expect(Math.abs(duration - summary.seconds)).toBeLessThan(0.05);
   expect(Math.abs(firstBeep - (beeps[0] ?? NaN))).toBeLessThan(0.01);

@@ -42,6 +42,13 @@ export async function watch(base64: string, seconds: number, points: (readonly n
   return { width, height, duration, colors };
 }
 
+/** When the browser's own decoder first hears something loud on the left. */
+export async function firstBeep(base64: string): Promise<number> {
+  const file = await (await fetch(`data:video/mp4;base64,${base64}`)).arrayBuffer();
+  const heard = await new OfflineAudioContext(2, 1, 48_000).decodeAudioData(file);
+  return heard.getChannelData(0).findIndex((sample) => sample > 0.2) / heard.sampleRate;
+}
+
 /**
  * A game whose clock is its audio context's, so that a busy machine cannot part the two. It beeps on
  * the left only.
