@@ -13,7 +13,9 @@ const BEEP_AT_ONE_SECOND = "aevalsrc='0.5*sin(2*PI*880*t)*between(t,1,1.2)':s=44
 test("the command's MP4 plays, with its colours and its beep @firefox", async ({ kitPage }) => {
   const [wav, mp4] = [test.info().outputPath("beep.wav"), test.info().outputPath("clip.mp4")];
   execFileSync(fromXtask("FFMPEG"), ["-v", "error", "-f", "lavfi", "-i", BEEP_AT_ONE_SECOND, wav]);
-  const input = Buffer.concat(range(0, 40).map((frame) => Buffer.from(scene(frame, 203, 117).data)));
+  const input = Buffer.concat(
+    range(0, 40).map((frame) => Buffer.from(scene(frame, 203, 117).data)),
+  );
   const words = ["encode", "-", "--size", "203x117", "--audio", wav, "-o", mp4];
   execFileSync(fromXtask("GIFREPLAY_COMMAND"), words, { input });
 
