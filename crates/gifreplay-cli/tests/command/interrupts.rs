@@ -3,13 +3,18 @@
 use std::{
     io::Write,
     process::{Command, Output, Stdio},
+    sync::Arc,
 };
+
+use signal_hook::{consts::SIGHUP, flag::register_conditional_default};
 
 use crate::harness::{Folder, noise};
 
 /// Ten frames and half of another. Half a frame is more than a pipe holds, so once it is written
 /// the command has dealt with the ten.
 fn interrupt(folder: &Folder, command: &str, signal: &str) -> Output {
+    // Under `nohup` the command would inherit an ignored SIGHUP. It does not inherit a handler.
+    register_conditional_default(SIGHUP, Arc::new(true.into())).unwrap();
     let frames: Vec<_> = (0..11).flat_map(|number| [number, 0, 0, 255].repeat(640 * 360)).collect();
     let words = format!("{command} - --size 640x360 -o out.gif --json");
     let mut child = folder.start(&words, &frames[..frames.len() / 22 * 21]);
