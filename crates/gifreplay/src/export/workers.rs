@@ -98,6 +98,7 @@ impl Workers {
 #[cfg(feature = "native")]
 mod pool {
     use std::{
+        panic::AssertUnwindSafe,
         sync::{
             Arc, Mutex, Weak,
             mpsc::{Receiver, Sender, channel},
@@ -116,7 +117,8 @@ mod pool {
         threads: Joined,
     }
 
-    struct Joined(Vec<JoinHandle<()>>);
+    /// The public types that hold a pool are `UnwindSafe`, which a `JoinHandle` is not.
+    struct Joined(AssertUnwindSafe<Vec<JoinHandle<()>>>);
 
     impl Drop for Joined {
         fn drop(&mut self) {
@@ -138,7 +140,7 @@ mod pool {
             let (tasks, queue) = channel();
             let (queue, alive) = (Arc::new(Mutex::new(queue)), Arc::new(()));
             let watch = Arc::downgrade(&alive);
-            let mut pool = Self { tasks, _alive: alive, threads: Joined(Vec::new()) };
+            let mut pool = Self { tasks, _alive: alive, threads: Joined(Default::default()) };
             for _ in 0..threads {
                 let (queue, alive) = (Arc::clone(&queue), watch.clone());
                 let thread = thread::Builder::new()

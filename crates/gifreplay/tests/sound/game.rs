@@ -102,6 +102,10 @@ impl Game {
         self.captures += 1;
         if self.captures.is_multiple_of(self.keeps_one_in) {
             self.recorder.submit(ticket, Frame::rgb(&picture[..3], 1, 1).unwrap()).unwrap();
+            // As in `wait`, or the sound for a long-held frame is overwritten before it is packed.
+            if self.keeps_one_in > 1 {
+                self.recorder.flush().unwrap();
+            }
         }
     }
 
