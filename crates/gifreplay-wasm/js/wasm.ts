@@ -18,7 +18,7 @@ export function wasmLoader(packedBase64: string, instantiate: Instantiate) {
 }
 
 async function load(packedBase64: string, instantiate: Instantiate): Promise<WebAssembly.Module> {
-  const needs = "gifreplay needs Chrome 96, Firefox 114, Safari 16.4, Node 20 or later";
+  const needs = "gifreplay needs Chrome 100, Firefox 114, Safari 16.4, Node 20 or later";
   if (typeof WebAssembly !== "object" || !WebAssembly.validate(new Uint8Array(SIMD_PROBE))) {
     throw new GifReplayError("unsupported", `this browser has no WebAssembly SIMD: ${needs}`);
   }

@@ -77,11 +77,19 @@ function pictureEncoder({ codec, bitrate, fps }: Encoding["video"]): VideoSample
     keyFrameInterval: KEY_FRAME_SECONDS,
     // Given to the track instead, a rate would move each frame's time onto its grid.
     onEncoderConfig: (config) => (config.framerate = fps),
-    onEncodedPacket: (_, metadata) => {
+    onEncodedPacket: (packet, metadata) => {
+      if (codec === "vp9" && packet.type === "key") tagVp9AsBt709(packet.data);
       // Firefox reports BT.709's transfer, whatever it was given.
       if (metadata?.decoderConfig) metadata.decoderConfig.colorSpace = SRGB_AS_BT709;
     },
   });
+}
+
+/** Firefox leaves the matrix out of a key frame's header, and players look for it there first. */
+function tagVp9AsBt709(keyFrame: Uint8Array): void {
+  // In profile 0, `color_space` is the first three bits after the sync code.
+  const [at, bt709] = [4, 2];
+  keyFrame[at] = ((keyFrame[at] ?? 0) & 0x1f) | (bt709 << 5);
 }
 
 async function addPicture(

@@ -6,7 +6,7 @@ import { scene, sceneColors } from "../pages/scene.js";
 import { fromXtask } from "../support/environment.js";
 import { expect, test } from "../support/fixtures.js";
 import { range } from "../support/gif.js";
-import { expectColors, QUARTERS } from "../support/mp4.js";
+import { BROWSER_TOLERANCE, expectColors, QUARTERS } from "../support/mp4.js";
 
 const BEEP_AT_ONE_SECOND = "aevalsrc='0.5*sin(2*PI*880*t)*between(t,1,1.2)':s=44100:d=2";
 
@@ -28,6 +28,6 @@ test("the command's MP4 plays, with its colours and its beep @firefox", async ({
   );
   expect([seen.width, seen.height]).toEqual([204, 118]);
   expect(Math.abs(seen.duration - 2)).toBeLessThan(0.05);
-  expectColors(seen.colors, sceneColors(24));
+  expectColors(seen.colors, sceneColors(24), BROWSER_TOLERANCE);
   expect(Math.abs(seen.beep - 1)).toBeLessThan(0.01);
 });

@@ -1,7 +1,7 @@
 import { sceneColors } from "../pages/scene.js";
 import { withholdEncoders } from "../support/encoders.js";
 import { expect, test } from "../support/fixtures.js";
-import { expectColors, Mp4, QUARTERS } from "../support/mp4.js";
+import { BROWSER_TOLERANCE, expectColors, Mp4, QUARTERS } from "../support/mp4.js";
 
 const FRAMES = [0, 1, 2, 5, 6, 7, 8, 14, 15, 16, 17, 18, 19, 30, 31];
 
@@ -43,7 +43,7 @@ for (const { withheld, video, tags } of BROWSERS) {
     );
     expect([seen.width, seen.height]).toEqual([204, 118]);
     expect(seen.duration).toBeCloseTo(1.6, 2);
-    expectColors(seen.colors, sceneColors(19));
+    expectColors(seen.colors, sceneColors(19), BROWSER_TOLERANCE);
   });
 }
 

@@ -15,11 +15,16 @@ const ROOT = path.join(import.meta.dirname, "../../../..");
 const OLDEST: Record<string, Browsers> = {
   "js/video/": { chrome: 105, firefox: 130, safari: 16.4 },
   "js/overlay/": { chrome: 105, firefox: 121, safari: 16.4 },
-  "js/": { chrome: 96, firefox: 114, safari: 16.4 },
+  "js/": { chrome: 100, firefox: 114, safari: 16.4 },
 };
 
 /** The source asks for these before it uses them, or does as well without them. */
-const OPTIONAL: string[] = [];
+const OPTIONAL = [
+  "HTMLElement.popover",
+  "HTMLElement.togglePopover",
+  "Navigator.canShare",
+  "Navigator.share",
+];
 
 function firstVersion(feature: Identifier, browser: BrowserName): number {
   const releases = [feature.__compat?.support[browser] ?? []].flat();
@@ -41,6 +46,8 @@ function namesOf(node: ts.Identifier, checker: ts.TypeChecker): [string, string?
 }
 
 function lookUp([owner, member]: [string, string?]): Identifier | undefined {
+  // The tables are plain objects, which have a `toString` of their own.
+  if (owner in Object.prototype) return undefined;
   const feature = tables.api[owner] ?? tables.javascript.builtins?.[owner];
   return member ? (feature?.[member] ?? feature?.[`${member}_static`]) : feature;
 }

@@ -10,6 +10,8 @@ import { fromXtask } from "./environment.js";
 
 /** Coding, and 8-bit YUV, move a flat colour by no more than this. A wrong matrix moves it by 20. */
 const COLOR_TOLERANCE = 6;
+/** Browsers convert with libyuv, whose weight for blue stops at 2, where BT.709 has 2.11. */
+export const BROWSER_TOLERANCE = 10;
 export const QUARTERS = [0, 1, 2, 3].map((n) => [(n % 2) / 2 + 0.25, (n >> 1) / 2 + 0.25] as const);
 
 type Stream = Record<string, string | number>;
@@ -61,8 +63,10 @@ export class Mp4 {
   /** `x` and `y` run from 0 to 1. */
   color(frame: number, x: number, y: number): number[] {
     const [width, height] = [Number(this.video.width), Number(this.video.height)];
-    const flags = "-vsync passthrough -sws_flags accurate_rnd+full_chroma_int -pix_fmt rgb24";
-    this.pixels ??= this.decode(`${flags} -f rawvideo`);
+    // In ffmpeg's own time base, two uneven frames could get the same time.
+    const timing = "-fps_mode passthrough -enc_time_base 1:120000";
+    const colors = "-sws_flags accurate_rnd+full_chroma_int -pix_fmt rgb24";
+    this.pixels ??= this.decode(`${timing} ${colors} -f rawvideo`);
     const at = ((frame * height + Math.floor(y * height)) * width + Math.floor(x * width)) * 3;
     return [...this.pixels.subarray(at, at + 3)];
   }
@@ -100,8 +104,12 @@ export class Mp4 {
   }
 }
 
-export function expectColors(seen: number[][], wanted: number[][]): void {
+export function expectColors(
+  seen: number[][],
+  wanted: number[][],
+  tolerance = COLOR_TOLERANCE,
+): void {
   const errors = wanted.flat().map((value, at) => Math.abs(value - (seen.flat()[at] ?? NaN)));
   const message = `${JSON.stringify(seen)} should be near ${JSON.stringify(wanted)}`;
-  expect(Math.max(...errors), message).toBeLessThanOrEqual(COLOR_TOLERANCE);
+  expect(Math.max(...errors), message).toBeLessThanOrEqual(tolerance);
 }
