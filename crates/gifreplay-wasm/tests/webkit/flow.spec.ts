@@ -9,6 +9,7 @@ const test = base.extend<{ webkit: WebKit }>({
   webkit: async ({ servePage }, use) => {
     const webkit = await WebKit.start();
     await webkit.goto(await servePage("kit.ts"));
+    await expect.poll(() => webkit.evaluate(() => "kit" in window)).toBe(true);
     await use(webkit);
     await webkit.stop();
   },
@@ -42,8 +43,8 @@ for (const kind of ["2d", "webgl", "webgl2"] as const) {
     const downloads = () => webkit.evaluate(() => window.kit.heard);
 
     await webkit.press(F9);
-    await webkit.drag(await find("[role=slider]"), (await find(".strip")).width / 4);
-    await find("[role=slider][aria-valuenow='0.50']");
+    await webkit.drag(await find(".handle.start"), (await find(".strip")).width / 4);
+    await find(".handle.start[aria-valuenow='0.50']");
     await writeFile(test.info().outputPath("overlay.png"), await webkit.screenshot());
     await webkit.drag(await find("button.primary:not([aria-disabled=true], :disabled)"));
     await expect.poll(downloads).toHaveLength(1);

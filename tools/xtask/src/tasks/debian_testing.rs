@@ -3,12 +3,12 @@
 
 use anyhow::Result;
 
-use crate::{shell::Run, tools::debian_testing::DebianTesting};
+use crate::{shell::Run, tools::debian_root::DebianRoot};
 
 pub fn run(arguments: &[String]) -> Result<()> {
     let mut halves = arguments.splitn(2, |argument| argument == "--");
     let packages: Vec<_> = halves.next().unwrap_or_default().iter().map(String::as_str).collect();
-    let debian = DebianTesting::with(&packages)?;
+    let debian = DebianRoot::testing(&packages)?;
     match halves.next() {
         Some([program, arguments @ ..]) => debian.command(program)?.args(arguments).run(),
         _ => {

@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 use super::pack_c::{self, Libraries};
 use crate::{
     shell::{Run, cargo, cargo_target},
-    tools::{debian_testing::DebianTesting, display, system},
+    tools::{debian_root::DebianRoot, display, system},
 };
 
 /// The arguments of `cargo xtask test`, so that its build serves here too.
@@ -28,7 +28,7 @@ pub fn run(arguments: &[String]) -> Result<()> {
     let mut test = cargo(TEST);
     test.args(["--", "--ignored"]).args(names).env("GIFREPLAY_PACKAGE", package);
     if has("--games") {
-        test.env("DEBIAN_TESTING", DebianTesting::with(GAME_PACKAGES)?.launcher()?);
+        test.env("DEBIAN_TESTING", DebianRoot::testing(GAME_PACKAGES)?.launcher()?);
     } else {
         test.args(["--skip", "games::"]);
     }

@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use super::test_engines::{CLIPPY_ARGS, linted};
 use crate::{
     shell::{Run, cargo, cargo_target},
-    tools::{debian_testing::DebianTesting, display},
+    tools::{debian_root::DebianRoot, display},
 };
 
 const BEVY: &str = "bevy-0_20";
@@ -45,7 +45,7 @@ fn bevy() -> Result<()> {
     let manifest = ["--manifest-path", "crates/bevy_gifreplay_0_20/Cargo.toml"];
     cargo("fetch").args(manifest).run()?;
     let rust = ["cargo", "gcc", "libc6-dev", "rust-clippy"];
-    DebianTesting::with(&[display::PACKAGES, &rust].concat())?
+    DebianRoot::testing(&[display::PACKAGES, &rust].concat())?
         .command("cargo")?
         .args("test --offline --all-features --profile engines --target-dir".split(' '))
         .arg(cargo_target().join(BEVY))

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::{debian_testing::DebianTesting, system::Program};
+use super::{debian_root::DebianRoot, system::Program};
 
 pub const ZIP: Program =
     Program { variable: "ZIP_PROGRAM", names: &["zip"], debian_package: "zip" };
@@ -27,5 +27,5 @@ const PACKAGES: &[&str] = &[
 
 /// A script that runs `godot`, or a game that it has exported, with the libraries that they need.
 pub fn launcher() -> Result<PathBuf> {
-    DebianTesting::with(PACKAGES)?.launcher()
+    DebianRoot::testing(PACKAGES)?.launcher()
 }

@@ -1,7 +1,7 @@
 //! Finds the tools that tasks need, and installs those that are missing.
 
 pub mod crates;
-pub mod debian_testing;
+pub mod debian_root;
 pub mod decoders;
 pub mod display;
 pub mod godot;

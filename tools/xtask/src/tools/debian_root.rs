@@ -1,4 +1,4 @@
-//! A root of Debian testing, for programs that are newer than the system's: Godot, raylib, SDL 3.
+//! A root of a later Debian, for programs that are newer than the system's: Godot, raylib, SDL 3, Wine.
 
 use std::{
     ffi::OsStr,
@@ -15,8 +15,6 @@ use super::{
 };
 use crate::shell::{Run, cargo_target, command, root};
 
-const SUITE: &str = "forky";
-
 const DEBOOTSTRAP: Program = Program {
     variable: "DEBOOTSTRAP",
     names: &["debootstrap", "/usr/sbin/debootstrap"],
@@ -27,15 +25,24 @@ const DEBOOTSTRAP: Program = Program {
 const APT_SETTINGS: &[&str] =
     &["Acquire::Check-Valid-Until", "Acquire::Check-Date", "Acquire::http::Proxy"];
 
-pub struct DebianTesting {
+pub struct DebianRoot {
+    suite: &'static str,
     cached: Cached,
 }
 
-impl DebianTesting {
+impl DebianRoot {
+    pub fn testing(packages: &[&str]) -> Result<Self> {
+        Self::with("forky", packages)
+    }
+
+    pub fn stable(packages: &[&str]) -> Result<Self> {
+        Self::with("trixie", packages)
+    }
+
     /// The root, with these packages in it. Making it needs root, or sudo with no password.
-    pub fn with(packages: &[&str]) -> Result<Self> {
+    fn with(suite: &'static str, packages: &[&str]) -> Result<Self> {
         ensure!(cfg!(target_os = "linux"), "a Debian root needs Linux");
-        let debian = Self { cached: Cached::named(&format!("debian-{SUITE}"))? };
+        let debian = Self { suite, cached: Cached::named(&format!("debian-{suite}"))? };
         debian.cached.install_once(|| debian.bootstrap())?;
         debian.install(packages)?;
         Ok(debian)
@@ -54,10 +61,10 @@ impl DebianTesting {
         let home = etcetera::home_dir()?;
         let shared = [Path::new("/dev"), Path::new("/proc"), Path::new("/tmp"), &home, root()];
         let shared = shared.into_iter().map(quoted).chain([quoted(&cargo_target())]);
-        let script = include_str!("debian_testing.sh")
+        let script = include_str!("debian_root.sh")
             .replace("@ROOT@", &quoted(&self.folder()))
             .replace("@SHARED@", &shared.collect::<Vec<_>>().join(" "));
-        let path = cargo_target().join("in-debian-testing");
+        let path = cargo_target().join(format!("in-debian-{}", self.suite));
         if fs::read_to_string(&path).ok().as_ref() != Some(&script) {
             fs::write(&path, script)?;
             command("chmod").arg("+x").arg(&path).run()?;
@@ -79,7 +86,7 @@ impl DebianTesting {
         as_root("unshare")?
             .arg("--mount")
             .arg(DEBOOTSTRAP.ensure()?)
-            .args(["--variant=minbase", SUITE])
+            .args(["--variant=minbase", self.suite])
             .arg(self.folder())
             .args([&mirror()?, "sid"])
             .run()
