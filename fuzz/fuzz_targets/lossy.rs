@@ -25,7 +25,7 @@ fuzz_target!(|case: (u8, u8, scene::Scene)| {
     let preset = Preset::ALL[usize::from(preset) % Preset::ALL.len()];
     let quality = (1..=100).contains(&quality).then_some(f32::from(quality));
     let inspection = Inspector::default().code(&images, preset, quality);
-    let played = viewer::Played::decode(&inspection.gif, false);
+    let played = viewer::Played::decode(&inspection.gif, scene.has_alpha);
     assert_eq!(played.frames.len(), images.len());
     for ((shown, _), believed) in played.frames.iter().zip(inspection.screens) {
         assert!(*shown == believed);

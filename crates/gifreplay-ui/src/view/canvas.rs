@@ -10,6 +10,9 @@ use crate::{
     shape::{Color, Font, Picture, Rect, Shape, Window},
 };
 
+/// Enough for a 16K window. Icons and thumbnails are drawn at scale, so an absurd one would stall.
+const MAX_SCALE: f32 = 12.0;
+
 // The same as the browser overlay's.
 pub const ACCENT: Color = [255, 197, 61, 255];
 pub const ON_ACCENT: Color = [28, 21, 2, 255];
@@ -109,7 +112,7 @@ impl<'a> Canvas<'a> {
         } else {
             ((480.0, 800.0), (320.0, 560.0))
         };
-        let scale = fit(roomy).max(window.scale_factor).max(1.0).min(fit(least));
+        let scale = fit(roomy).max(window.scale_factor).max(1.0).min(fit(least)).min(MAX_SCALE);
         let window = Rect::new(0.0, 0.0, width / scale, height / scale);
         let (shapes, targets) = (Vec::new(), Vec::new());
         Self {

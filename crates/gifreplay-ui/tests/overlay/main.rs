@@ -181,3 +181,15 @@ fn polled_keys_act_once_and_bring_their_own_modifiers() {
     hold(&mut rig, &[Key::Left, Key::RightShift]);
     assert_eq!(rig.editor().range().end, STEP * 20);
 }
+
+#[test]
+fn an_absurd_window_gets_no_huge_pictures() {
+    let mut rig = Rig::opened(ReplayOptions::default());
+    rig.window = (65_535, 65_535);
+    rig.idle(1);
+    let widths = rig.shapes.iter().filter_map(|shape| match shape {
+        gifreplay_ui::Shape::Picture { picture, .. } => Some(picture.size().0),
+        _ => None,
+    });
+    assert!(widths.max().unwrap() < 2000);
+}

@@ -98,3 +98,22 @@ fn a_clip_can_be_laid_on_a_colour() {
     assert_eq!(column, [[255; 3], [241, 171, 171], [220, 40, 40]]);
     assert_eq!(pixel(&shown[9].0, 1, 5), [255; 3]);
 }
+
+#[test]
+fn a_true_colour_frame_may_follow_one_that_is_all_clear() {
+    let gradient: Vec<_> =
+        (0..64 * 64).flat_map(|at| [at as u8, (at / 64) as u8, 9, 255]).collect();
+    let images = [&vec![0; gradient.len()], &gradient]
+        .map(|pixels| Frame::rgba(pixels, 64, 64).unwrap().with_alpha(Alpha::Keep).to_image());
+    let mut gif = Vec::new();
+    record(10.0, images).write_gif(&mut gif, GifOptions::default().alpha(Alpha::Keep)).unwrap();
+
+    let mut options = gif::DecodeOptions::new();
+    options.set_color_output(gif::ColorOutput::RGBA);
+    let frames: Vec<_> = options.read_info(&gif[..]).unwrap().into_iter().flatten().collect();
+    assert!(frames[0].buffer.chunks(4).all(|pixel| pixel[3] == 0));
+    assert_eq!(frames[1].buffer.len(), gradient.len());
+    assert!(
+        frames[1].buffer.iter().zip(gradient).all(|(shown, source)| shown.abs_diff(source) < 32)
+    );
+}

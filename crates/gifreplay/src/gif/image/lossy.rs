@@ -128,7 +128,8 @@ fn local_palette(job: &Job, frame: &Analysis<'_>, scratch: &mut Scratch) -> Opti
     }
     let (local, samples) = frame.palette(level, &job.tuning, &mut scratch.histogram);
     let table_cost = COLOUR_COST * (1 << index_bits(local.colours().len() + 1)) as f32;
-    let pays = global.colours().len() > MAX_COLOURS
+    // The global palette is empty after a first frame that is all clear.
+    let pays = !(1..=MAX_COLOURS).contains(&global.colours().len())
         || local.beats(level, global, &samples, table_cost, job.tuning.rare_error);
     pays.then_some(local)
 }
