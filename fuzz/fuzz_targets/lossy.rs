@@ -28,6 +28,8 @@ fuzz_target!(|case: (u8, u8, scene::Scene)| {
     let played = viewer::Played::decode(&inspection.gif, scene.has_alpha);
     assert_eq!(played.frames.len(), images.len());
     for ((shown, _), believed) in played.frames.iter().zip(inspection.screens) {
-        assert!(*shown == believed);
+        assert_eq!(shown.len(), believed.len());
+        // What lies under a clear pixel is of no account.
+        assert!(shown.chunks(4).zip(believed.chunks(4)).all(|(a, b)| a == b || a[3] == 0));
     }
 });

@@ -148,8 +148,8 @@ fn resolve(destination: &Destination) -> io::Result<PathBuf> {
         Ok(existing) if !existing.is_file() => {
             Err(io::Error::new(ErrorKind::InvalidInput, "it is not an ordinary file"))
         }
-        // Replace what a link points to, and keep the link.
-        Ok(_) if destination.overwrite => fs::canonicalize(path),
+        // Replace what a link points to, and keep the link. Some Windows drives cannot canonicalize.
+        Ok(_) if destination.overwrite && path.is_symlink() => fs::canonicalize(path),
         Err(error) if error.kind() != ErrorKind::NotFound => Err(error),
         _ => path::absolute(path),
     }

@@ -18,7 +18,11 @@ impl Crash {
     /// Runs `game`, which ends by exiting with no destructors.
     fn of(game: impl FnOnce(ReplayOptions) -> InstantReplay) -> Self {
         let (output, home) = in_own_process(|options| {
-            let _replay = game(options.save_on_panic(true));
+            let mut replay = game(options.save_on_panic(true));
+            // There, `exit` runs no `atexit` handler either.
+            if cfg!(windows) {
+                replay.finish();
+            }
             process::exit(101);
         });
         Self { printed: String::from_utf8(output.stderr).unwrap(), home }

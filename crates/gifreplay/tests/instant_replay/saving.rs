@@ -108,7 +108,7 @@ fn variables_reach_the_name_and_the_comment_as_text() {
     play(&mut replay, 0..2);
     replay.quick_save();
     replay.finish();
-    let path = home.path().join("replays/Comet .._{timestamp}.gif");
+    let path = home.path().join("replays").join("Comet .._{timestamp}.gif");
     assert!(String::from_utf8_lossy(&fs::read(&path).unwrap()).contains("../{timestamp} in Comet"));
 
     assert_eq!(replay.notice().unwrap().text(), format!("Saved {}", path.display()));
