@@ -16,7 +16,9 @@ use libfuzzer_sys::fuzz_target;
 type Frames = Vec<(Image, Duration)>;
 
 fuzz_target!(|case: (u8, u8, scene::Scene)| {
-    let (preset, quality, scene) = case;
+    let (preset, quality, mut scene) = case;
+    // The coder takes only opaque or clear pixels. The export target covers the way there.
+    scene.has_alpha = false;
     let mut images: Vec<Image> = scene.frames().into_iter().map(|(image, _)| image).collect();
     let Some(width) = images.first().map(Image::width) else { return };
     images.retain(|image| image.width() == width);
@@ -25,11 +27,9 @@ fuzz_target!(|case: (u8, u8, scene::Scene)| {
     let preset = Preset::ALL[usize::from(preset) % Preset::ALL.len()];
     let quality = (1..=100).contains(&quality).then_some(f32::from(quality));
     let inspection = Inspector::default().code(&images, preset, quality);
-    let played = viewer::Played::decode(&inspection.gif, scene.has_alpha);
+    let played = viewer::Played::decode(&inspection.gif, false);
     assert_eq!(played.frames.len(), images.len());
     for ((shown, _), believed) in played.frames.iter().zip(inspection.screens) {
-        assert_eq!(shown.len(), believed.len());
-        // What lies under a clear pixel is of no account.
-        assert!(shown.chunks(4).zip(believed.chunks(4)).all(|(a, b)| a == b || a[3] == 0));
+        assert!(*shown == believed);
     }
 });
