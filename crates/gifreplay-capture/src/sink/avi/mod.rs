@@ -6,7 +6,7 @@ mod header;
 use std::{io, path::PathBuf};
 
 use gifreplay::{Destination, Image, PendingFile};
-use jpeg_encoder::{ChromaSubsamplingMethod, ColorType, Encoder, SamplingFactor};
+use rusty_jpeg::encode::{ColorType, Encoder, SamplingFactor};
 
 use self::{container::Container, header::Video};
 use super::{Sink, Take};
@@ -76,7 +76,6 @@ fn jpeg(image: &Image, quality: u8) -> io::Result<Vec<u8>> {
     let mut encoder = Encoder::new(&mut bytes, quality);
     // Some Motion-JPEG decoders refuse 4:4:4, which the encoder would choose at a high quality.
     encoder.set_sampling_factor(SamplingFactor::R_4_2_0);
-    encoder.set_chroma_subsampling_method(ChromaSubsamplingMethod::Average);
     let (width, height) = (image.width() as u16, image.height() as u16);
     encoder.encode(image.rgba(), width, height, ColorType::Rgba).map_err(io::Error::other)?;
     Ok(bytes)

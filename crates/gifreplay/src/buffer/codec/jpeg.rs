@@ -4,7 +4,9 @@
 //! function of its own pixels alone. A block that holds still in the game thus holds still in the clip.
 
 use fearless_simd::{Level, dispatch};
-use jpeg_encoder::{Encoder, ImageBuffer, JpegColorType, QuantizationTableType, SamplingFactor};
+use rusty_jpeg::encode::{
+    Encoder, ImageBuffer, JpegColorType, QuantizationTableType, SamplingFactor,
+};
 use zune_jpeg::{
     JpegDecoder,
     zune_core::{bytestream::ZCursor, colorspace::ColorSpace, options::DecoderOptions},
