@@ -23,6 +23,12 @@
 
 #![allow(clippy::duplicate_mod, reason = "one source serves every release")]
 
+// The descriptor has no default, and release 31 gave it another field.
+#[cfg(any(feature = "wgpu-29", feature = "wgpu-30"))]
+macro_rules! texture_descriptor {
+    ($($fields:tt)*) => { wgpu::TextureDescriptor { $($fields)* } };
+}
+
 /// The adapter for wgpu 29.
 #[cfg(feature = "wgpu-29")]
 #[path = "."]
@@ -47,6 +53,12 @@ pub mod wgpu_30 {
 #[cfg(feature = "wgpu-31")]
 #[path = "."]
 pub mod wgpu_31 {
+    macro_rules! texture_descriptor {
+        ($($fields:tt)*) => {
+            wgpu::TextureDescriptor { texture_binding_view_dimension: None, $($fields)* }
+        };
+    }
+
     mod adapter;
     /// The release of wgpu that these types take.
     pub use ::wgpu_31 as wgpu;

@@ -39,6 +39,8 @@ impl Gpu {
             format,
             usage,
             view_formats: &[],
+            #[cfg(feature = "wgpu-31")]
+            texture_binding_view_dimension: None,
         }
     }
 

@@ -1,6 +1,6 @@
 //! Plays the SDL and raylib examples in a real window. Both libraries come from Debian testing.
 
-use std::{env, fs, path::Path, process::Command};
+use std::{env, fs, path::Path, process::Command, thread, time::Duration};
 
 use window_test::{App, Gif, Picture, Screen, is_near, wait_for};
 
@@ -12,8 +12,8 @@ const TOP_BRICK: [u8; 3] = [240, 70, 90];
 const ACCENT: [u8; 3] = [255, 197, 61];
 /// A point on the Save button, beside its text.
 const SAVE: (u32, u32) = (1068, 643);
-/// The filmstrip's right end, and its middle.
-const STRIP_END: (u32, u32) = (1065, 550);
+/// The handle at the filmstrip's right end, and the strip's middle.
+const STRIP_END: (u32, u32) = (1068, 550);
 const STRIP_MIDDLE: (u32, u32) = (668, 550);
 
 #[test]
@@ -51,9 +51,12 @@ fn play(example: &str, library: &str) {
     let whole = save(&screen, &app, 1);
 
     app.press(STRIP_END);
-    pass_frames(&app, 3);
+    // The preview stands still under a held handle, so no picture shows that the press was seen.
+    thread::sleep(Duration::from_secs(1));
     app.move_to(STRIP_MIDDLE);
-    pass_frames(&app, 3);
+    app.wait_for_picture("the drag", |shown| {
+        !is_near(shown.pixel(STRIP_END.0, STRIP_END.1), ACCENT)
+    });
     app.release();
     let half = save(&screen, &app, 2);
     assert!(half.duration < whole.duration * 2 / 3, "{:?}, {:?}", half.duration, whole.duration);

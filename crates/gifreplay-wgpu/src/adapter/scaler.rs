@@ -143,7 +143,8 @@ impl Scaler {
 /// Whether sampling this format gives linear light, as it does by convention.
 pub(crate) fn samples_linear(format: TextureFormat) -> bool {
     use TextureFormat::{Rg11b10Ufloat, Rgb9e5Ufloat, Rgba16Float, Rgba32Float};
-    format.is_srgb() || matches!(format, Rgba16Float | Rgba32Float | Rg11b10Ufloat | Rgb9e5Ufloat)
+    format.remove_srgb_suffix() != format
+        || matches!(format, Rgba16Float | Rgba32Float | Rg11b10Ufloat | Rgb9e5Ufloat)
 }
 
 fn pipeline(
@@ -185,7 +186,7 @@ fn reuse<'a>(
     let size = wgpu::Extent3d { width, height, depth_or_array_layers: 1 };
     slot.take_if(|texture| (texture.size(), texture.format()) != (size, format));
     slot.get_or_insert_with(|| {
-        device.create_texture(&wgpu::TextureDescriptor {
+        device.create_texture(&texture_descriptor! {
             label: Some("gifreplay"),
             size,
             mip_level_count: 1,

@@ -14,8 +14,15 @@ use crate::{
 pub const TEST: &str = "test --all-features --test package";
 const PACKAGES: &[&str] =
     &["cmake", "ffmpeg", "g++", "libegl-dev", "libopengl-dev", "make", "pkgconf", "valgrind"];
-const GAME_PACKAGES: &[&str] =
-    &["gcc", "libc6-dev", "libgl1-mesa-dri", "libraylib-dev", "libsdl3-dev", "pkgconf"];
+const GAME_PACKAGES: &[&str] = &[
+    "gcc",
+    "libc6-dev",
+    "libgl1-mesa-dri",
+    "libglfw3-dev",
+    "libraylib-dev",
+    "libsdl3-dev",
+    "pkgconf",
+];
 
 pub fn run(arguments: &[String]) -> Result<()> {
     ensure!(cfg!(target_os = "linux"), "the C tests use valgrind and Xvfb, which need Linux");

@@ -14,7 +14,7 @@ const BEVY: &str = "bevy-0_20";
 /// An adapter's feature, and what its tests need of the engine beyond what the adapter does.
 const ADAPTERS: [(&str, &str); 4] = [
     ("wgpu-30", "wgpu_30/gles,wgpu_30/vulkan"),
-    ("wgpu-31", "wgpu_31/gles,wgpu_31/vulkan"),
+    ("wgpu-31", "wgpu_31/gles,wgpu_31/vulkan,headless-gpu/wgpu-31"),
     ("glow-0_18", ""),
     ("egui-0_38", "egui_0_38/default_fonts"),
 ];
