@@ -34,6 +34,8 @@ fn compare_crates(names: &[&str]) -> Result<()> {
         .args(names.iter().flat_map(|name| ["--package", name]))
         // It documents each crate twice, each time in a new project. They share what they compile.
         .env("CARGO_BUILD_BUILD_DIR", cargo_target().join("semver-checks/build"))
+        // Those projects have no lock file, and a dependency's newest release may need a newer Rust.
+        .env("CARGO_RESOLVER_INCOMPATIBLE_RUST_VERSIONS", "fallback")
         .run()
 }
 
