@@ -29,6 +29,14 @@ pub mod egui_0_35 {
     /// The release of egui that these types take.
     pub use ::egui;
     pub use adapter::*;
+
+    fn has_character(
+        fonts: &mut egui::epaint::FontsView,
+        family: &egui::FontFamily,
+        char: char,
+    ) -> bool {
+        fonts.fonts.font(family).characters().contains_key(&char)
+    }
 }
 
 /// The adapter for egui 0.38.
@@ -39,6 +47,14 @@ pub mod egui_0_38 {
     /// The release of egui that these types take.
     pub use ::egui_0_38 as egui;
     pub use adapter::*;
+
+    fn has_character(
+        fonts: &mut egui::epaint::FontsView,
+        family: &egui::FontFamily,
+        char: char,
+    ) -> bool {
+        fonts.characters(family).contains_key(&char)
+    }
 }
 
 #[cfg(feature = "egui-0_35")]

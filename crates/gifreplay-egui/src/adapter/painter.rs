@@ -5,6 +5,7 @@ use std::{collections::HashMap, mem, sync::Arc};
 use gifreplay::{Filter, Frame, InstantReplay};
 use gifreplay_ui::{Color, Font, Picture, Shape, Ui, Window, fonts};
 
+use super::super::has_character;
 use super::egui::{
     self, Color32, ColorImage, Context, FontData, FontFamily, FontId, Galley, Id, LayerId, Order,
     Pos2, Rect, Sense, StrokeKind, TextureHandle, TextureOptions,
@@ -36,7 +37,7 @@ impl Painter {
         let painter = if replay.is_open() {
             cover_the_game(ctx)
         } else if toasts && !shapes.is_empty() {
-            ctx.layer_painter(LayerId::new(Order::Tooltip, Id::new("gifreplay toast")))
+            ctx.layer_painter(LayerId::new(Order::Tooltip, Id::NULL.with("gifreplay toast")))
         } else {
             return;
         };
@@ -82,7 +83,7 @@ impl Painter {
 /// A layer over the whole window, which keeps clicks from the game's widgets.
 fn cover_the_game(ctx: &Context) -> egui::Painter {
     let screen = ctx.content_rect();
-    let area = egui::Area::new(Id::new("gifreplay overlay"))
+    let area = egui::Area::new(Id::NULL.with("gifreplay overlay"))
         .order(Order::Foreground)
         .sense(Sense::CLICK)
         .fade_in(false)
@@ -115,10 +116,7 @@ fn lay_out(ctx: &Context, text: &str, font: Font, own_fonts: bool) -> Arc<Galley
     ctx.fonts_mut(|fonts| {
         // The game may have added a fallback for a language that our fonts lack. egui's `has_glyphs`
         // cannot tell, since it always says no for a family of one font.
-        let fits = own_fonts && {
-            let mut family = fonts.fonts.font(&own.family);
-            text.chars().all(|char| family.characters().contains_key(&char))
-        };
+        let fits = own_fonts && text.chars().all(|char| has_character(fonts, &own.family, char));
         let id = if fits { own } else { FontId::proportional(size) };
         fonts.layout_no_wrap(text.replace('\n', " "), id, Color32::PLACEHOLDER)
     })

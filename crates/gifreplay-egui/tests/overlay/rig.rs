@@ -75,13 +75,14 @@ impl Rig {
             events: events.into(),
             ..Default::default()
         };
-        let output = self.ctx.run_ui(input, |ui| {
+        let mut output = self.ctx.run_ui(input, |ui| {
             self.events.extend(self.overlay.show(ui.ctx(), &mut self.replay));
             let is_press = |event: &&Event| matches!(event, Event::Key { pressed: true, .. });
             self.game_inputs += ui.input(|input| input.events.iter().filter(is_press).count());
-            let button = ui.interact(screen, "game".into(), egui::Sense::CLICK);
+            let button = ui.interact(screen, egui::Id::NULL.with("game"), egui::Sense::CLICK);
             self.game_inputs += usize::from(button.clicked());
         });
+        output.textures_delta.clear();
         let texts = output.shapes.into_iter().filter_map(|clipped| match clipped.shape {
             Shape::Text(text) => {
                 let font = text.galley.job.sections[0].format.font_id.family.clone();
