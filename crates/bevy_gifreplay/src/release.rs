@@ -11,6 +11,7 @@ mod bevy_0_19 {
         camera::CompositingSpace,
         prelude::*,
         render::{camera::ExtractedCamera, renderer::WgpuWrapper},
+        text::{LetterSpacing, LineHeight},
     };
     pub(crate) use gifreplay_wgpu::wgpu_29::Readback;
 
@@ -22,11 +23,21 @@ mod bevy_0_19 {
     pub(crate) fn compositing_space(spaces: &Spaces, camera: Entity) -> Option<CompositingSpace> {
         spaces.get(camera).ok()?.compositing_space
     }
+
+    pub(crate) fn text_span<'a>(
+        text: &'a str,
+        font: &'a TextFont,
+    ) -> (Entity, usize, &'a str, &'a TextFont, Color, LineHeight, LetterSpacing) {
+        (Entity::PLACEHOLDER, 0, text, font, Color::WHITE, default(), default())
+    }
 }
 
 #[cfg(bevy_0_20)]
 mod bevy_0_20 {
-    use bevy::{camera::CompositingSpace, prelude::*, render::view::ResolvedCompositingSpace};
+    use bevy::{
+        camera::CompositingSpace, prelude::*, render::view::ResolvedCompositingSpace,
+        text::TextElement,
+    };
     pub(crate) use gifreplay_wgpu::wgpu_30::Readback;
 
     /// Bevy's own wrapper is private, and only a browser with threads needs one.
@@ -36,5 +47,17 @@ mod bevy_0_20 {
 
     pub(crate) fn compositing_space(spaces: &Spaces, camera: Entity) -> Option<CompositingSpace> {
         ResolvedCompositingSpace::space(spaces.get(camera).ok())
+    }
+
+    pub(crate) fn text_span<'a>(
+        text: &'a str,
+        font: &'a TextFont,
+    ) -> (Entity, usize, TextElement<'a>) {
+        let (color, line_height, letter_spacing) = (Color::WHITE, default(), default());
+        (
+            Entity::PLACEHOLDER,
+            0,
+            TextElement::Text { text, font, color, line_height, letter_spacing },
+        )
     }
 }

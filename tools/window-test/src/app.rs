@@ -66,17 +66,17 @@ impl<'a> App<'a> {
 
     /// Presses and releases a key, by its X name: `F11`, `Return`, `shift+Tab`.
     pub fn key(&self, name: &str) {
-        self.act(&format!("key {name}"));
+        self.act(&format!("key {}", keystroke(name)));
     }
 
     /// Presses a key and keeps it down, for a game that polls the keyboard.
     pub fn hold_key(&self, name: &str) {
-        self.act(&format!("keydown {name}"));
+        self.act(&format!("keydown {}", keystroke(name)));
     }
 
     /// Lets go of a held key.
     pub fn release_key(&self, name: &str) {
-        self.act(&format!("keyup {name}"));
+        self.act(&format!("keyup {}", keystroke(name)));
     }
 
     /// Moves the pointer.
@@ -179,4 +179,9 @@ impl Drop for Evidence {
             eprintln!("the window's last picture is in {}", path.display());
         }
     }
+}
+
+/// Under recent keymaps, xdotool adds Alt to a function key that it is given by name.
+fn keystroke(name: &str) -> String {
+    name.replace("F10", "76").replace("F11", "95")
 }

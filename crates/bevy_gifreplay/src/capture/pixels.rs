@@ -78,6 +78,8 @@ fn read(device: &RenderDevice, queue: &RenderQueue, texture: &Texture) -> Option
     device.poll(PollType::wait_indefinitely()).ok()?;
     mapped.recv().ok()?.ok()?;
     let bytes = buffer.get_mapped_range(..);
+    #[cfg(bevy_0_20)]
+    let bytes = bytes.ok()?;
     let frame = Frame::rgba(&bytes, size.width, size.height).ok()?.with_stride(stride).ok()?;
     Some(frame.to_image())
 }

@@ -14,7 +14,7 @@ use bevy::{
 use gifreplay_ui::{Picture, Shape};
 
 use super::{camera::OverlayEntities, input::Controls};
-use crate::replay::Shared;
+use crate::{release::text_span, replay::Shared};
 
 /// The overlay's font. Insert one to match the game, or for a language that the built-in font
 /// lacks: it covers Latin, Greek and Cyrillic.
@@ -75,12 +75,21 @@ pub(super) fn lay_out(
         let (key, font, entity) =
             ((text.to_owned(), style), font.at(style, 1.0), Entity::PLACEHOLDER);
         let width = known.get(&key).or(widths.get(&key)).copied().unwrap_or_else(|| {
-            let span = iter::once((entity, 0, text, &font, Color::WHITE, default(), default()));
+            let span = iter::once(text_span(text, &font));
             let (layout, block) =
                 (TextLayout::linebreak(LineBreak::NoWrap), &mut ComputedTextBlock::default());
             let (font_cx, layout_cx, view) = (&mut font_cx, &mut layout_cx, window.size());
             let size = pipeline.create_text_measure(
-                entity, &fonts, span, 1.0, &layout, block, font_cx, layout_cx, view, 1.0,
+                entity,
+                &fonts,
+                span,
+                1.0,
+                &layout,
+                block,
+                font_cx,
+                layout_cx,
+                view,
+                default(),
             );
             // A font that is still loading draws nothing either.
             size.map_or(0.0, |size| size.max.x)
