@@ -115,6 +115,10 @@ func _press_key(event: InputEvent, is_hotkey: bool) -> void:
 		if InputMap.has_action(action) and event.is_action(action):
 			_library.key(KEYS[action], event.is_pressed(), shift, other)
 			return
+	# A project may have emptied these actions, or have Godot 3's key codes in them.
+	var key_name := OS.get_keycode_string(key.keycode) if key != null else ""
+	if key_name in KEYS.values():
+		_library.key(key_name, event.is_pressed(), shift, other)
 
 
 func _tilt_stick(motion: InputEventJoypadMotion) -> void:

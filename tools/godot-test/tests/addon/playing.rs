@@ -17,6 +17,18 @@ fn the_key_opens_the_overlay_and_a_trimmed_gif_is_saved() {
     game.quit_cleanly();
 }
 
+#[test]
+fn the_usual_keys_work_in_a_project_that_has_emptied_their_actions() {
+    let project = Project::new(Renderer::Compatibility, &KEEP_EVERYTHING);
+    let game = project.play(&[]);
+    game.run("InputMap.action_erase_events('ui_cancel')");
+    game.record(15);
+    overlay::open(&game);
+    game.key("Escape");
+    game.wait_for_line("closed");
+    game.quit_cleanly();
+}
+
 pub fn trim_and_save(game: &Game) {
     game.wait_for_picture("the test card", is_test_card);
     game.run(
