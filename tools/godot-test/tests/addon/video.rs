@@ -10,9 +10,12 @@ fn a_beep_stays_with_its_flash_after_a_pause_and_a_trim() {
     let project = Project::new(Renderer::Compatibility, &KEEP_EVERYTHING);
     project.set(&["gifreplay/video/enabled=true", "gifreplay/recording/max_width=160"]);
     let game = project.play(&["--resolution", "160x90"]);
+    // Godot starts a sound at its next mix, and its dummy driver mixes about every 90 ms. A beep
+    // may be placed that much early, so the one in the pause keeps clear of the cut.
     game.run(
         "await game.record(30)
         GifReplay.pause()
+        await game.get_tree().create_timer(0.5).timeout
         await game.flash_and_beep(10)
         await game.get_tree().create_timer(1).timeout
         GifReplay.resume()
@@ -23,7 +26,6 @@ fn a_beep_stays_with_its_flash_after_a_pause_and_a_trim() {
     game.order("GifReplay.save_last(GifReplay.get_stats().seconds - 0.5, true)");
     let video = Video::open(game.wait_for_line("saved"));
     let (flash, beep) = (video.flash(), video.beep());
-    // Godot starts a sound at its next mix, and its dummy driver mixes about every 90 ms.
     assert!(flash > 1.2 && (beep - flash).abs() < 0.15, "{flash}, {beep}");
     game.quit_cleanly();
 }
