@@ -19,7 +19,7 @@ impl Crash {
     fn of(game: impl FnOnce(ReplayOptions) -> InstantReplay) -> Self {
         let (output, home) = in_own_process(|options| {
             let mut replay = game(options.save_on_panic(true));
-            // There, `exit` runs no `atexit` handler either.
+            // On Windows, `process::exit` skips the `atexit` handler that waits for the report.
             if cfg!(windows) {
                 replay.finish();
             }

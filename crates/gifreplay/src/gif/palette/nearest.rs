@@ -13,7 +13,7 @@ pub struct Sample {
     pub weight: f32,
 }
 
-/// One to 256 colours.
+/// Up to 256 colours. An empty one, as an all-clear frame has, must not be searched.
 #[derive(Clone)]
 pub struct Palette {
     colours: Vec<[u8; 3]>,
