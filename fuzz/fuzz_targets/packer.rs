@@ -1,4 +1,4 @@
-//! The frame packer's round trip, lossless and compact, in order and out of it.
+//! The frame packer's round trip in each mode, with and without alpha, in order and out of it.
 
 #![no_main]
 
@@ -6,10 +6,20 @@ use std::collections::HashSet;
 
 use arbitrary::Arbitrary;
 use gifreplay::{
-    Frame, Image, Recorder,
+    Alpha, Frame, Image, Recorder,
     internals::{Packer, Unpacker},
 };
 use libfuzzer_sys::fuzz_target;
+
+/// The most that JPEG's rounding can move a block's channel, as a root mean square, given our tables.
+const JPEG_MAX_ERROR: u64 = 48;
+
+#[derive(Arbitrary, Clone, Copy, Debug)]
+enum Mode {
+    Lossless,
+    Compact,
+    Lossy,
+}
 
 /// A change to the picture. Places and lengths count pixels, and wrap round.
 #[derive(Arbitrary, Debug)]
@@ -20,12 +30,14 @@ enum Stroke {
     Grain { at: u16, len: u16, mask: [u8; 3] },
     Repeat { at: u16, len: u16, distance: u16 },
     Scroll(u16),
+    ToggleAlpha,
     Pack,
 }
 
 struct Picture {
     width: u32,
     pixels: Vec<[u8; 3]>,
+    has_alpha: bool,
     random: u32,
 }
 
@@ -61,29 +73,48 @@ impl Picture {
                 span(at, len.into()).for_each(|at| pixels[at] = pixels[(at + back) % count]);
             }
             Stroke::Scroll(by) => pixels.rotate_left(usize::from(by) % count),
+            Stroke::ToggleAlpha => self.has_alpha ^= true,
             Stroke::Pack => {}
         }
     }
 
     fn image(&self) -> Image {
         let height = self.pixels.len() as u32 / self.width;
-        Frame::rgb(self.pixels.as_flattened(), self.width, height).unwrap().to_image()
+        let pixels: Vec<_> = self.pixels.iter().map(|&[r, g, b]| [r, g, b, r ^ b]).collect();
+        let alpha = if self.has_alpha { Alpha::Keep } else { Alpha::Ignore };
+        Frame::rgba(pixels.as_flattened(), self.width, height).unwrap().with_alpha(alpha).to_image()
     }
 }
 
-fn check(source: &Image, unpacked: &Image, compact: bool) {
+fn check(source: &Image, unpacked: &Image, mode: Mode) {
     assert_eq!((source.width(), source.height()), (unpacked.width(), unpacked.height()));
-    if source != unpacked {
-        assert!(compact && HashSet::<_>::from_iter(source.rgba().chunks(4)).len() > 256);
-        let mut pairs = source.rgba().iter().zip(unpacked.rgba());
-        assert!(pairs.all(|(a, b)| a.abs_diff(*b) <= Recorder::COMPACT_MAX_ERROR));
+    if source == unpacked {
+        return;
+    }
+    assert!(source.rgba().chunks(4).all(|pixel| pixel[3] == 255), "a frame with alpha differs");
+    assert!(HashSet::<_>::from_iter(source.rgba().chunks(4)).len() > 256);
+    let mut errors = source.rgba().iter().zip(unpacked.rgba()).map(|(a, b)| a.abs_diff(*b));
+    match mode {
+        Mode::Lossless => panic!("a lossless frame differs"),
+        Mode::Compact => assert!(errors.all(|error| error <= Recorder::COMPACT_MAX_ERROR)),
+        Mode::Lossy => {
+            let [width, height] = [source.width(), source.height()].map(|n| n.next_multiple_of(8));
+            let squares: u64 = errors.map(|error| u64::from(error).pow(2)).sum();
+            assert!(squares <= JPEG_MAX_ERROR.pow(2) * 3 * u64::from(width * height));
+        }
     }
 }
 
-fuzz_target!(|input: (bool, Vec<Stroke>)| {
-    let (compact, strokes) = input;
-    let mut picture = Picture { width: 37, pixels: vec![[0; 3]; 37 * 23], random: 1 };
-    let (mut packer, mut frames) = (Packer::new(compact), Vec::new());
+fuzz_target!(|input: (Mode, Vec<Stroke>)| {
+    let (mode, strokes) = input;
+    let mut picture =
+        Picture { width: 37, pixels: vec![[0; 3]; 37 * 23], has_alpha: false, random: 1 };
+    let mut packer = match mode {
+        Mode::Lossless => Packer::new(false),
+        Mode::Compact => Packer::new(true),
+        Mode::Lossy => Packer::lossy(0),
+    };
+    let mut frames = Vec::new();
     for stroke in strokes.into_iter().take(64).chain([Stroke::Pack]) {
         if matches!(stroke, Stroke::Pack) {
             let source = picture.image();
@@ -93,6 +124,6 @@ fuzz_target!(|input: (bool, Vec<Stroke>)| {
     }
     let mut unpacker = Unpacker::default();
     for (packed, source) in frames.iter().chain(frames.iter().rev().step_by(3)) {
-        check(source, unpacker.unpack(packed).unwrap(), compact);
+        check(source, unpacker.unpack(packed).unwrap(), mode);
     }
 });

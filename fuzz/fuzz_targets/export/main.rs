@@ -56,7 +56,7 @@ fuzz_target!(|case: Case| {
     };
     match export(1) {
         Ok((gif, summary)) => {
-            check(&Played::decode(&gif, case.scene.has_alpha), &summary, &frames, &case.options);
+            check(&Played::decode(&gif, case.scene.has_alpha), &summary, &frames, &case);
             assert_eq!(summary.bytes(), gif.len() as u64);
             assert!(summary.bytes() <= case.options.cap().unwrap_or(u64::MAX), "over the cap");
             if let Some(threads @ 2..5) = case.threads {
@@ -71,7 +71,8 @@ fuzz_target!(|case: Case| {
     }
 });
 
-fn check(played: &Played, summary: &Summary, frames: &Frames, options: &Options) {
+fn check(played: &Played, summary: &Summary, frames: &Frames, case: &Case) {
+    let (options, has_alpha) = (&case.options, case.scene.has_alpha);
     let size = |image: &Image| (image.width(), image.height());
     assert_eq!(played.size, (summary.width(), summary.height()));
     assert!(options.cap().is_some() || played.size == size(&frames[0].0));
@@ -92,15 +93,17 @@ fn check(played: &Played, summary: &Summary, frames: &Frames, options: &Options)
                 shown.iter().zip(&wanted).all(|(a, b)| a[3] == b[3]),
                 "frame {index}'s outline"
             );
-            let is_promised = options.is_exact() && fits_a_palette(&wanted);
+            let is_promised = options.is_exact() && fits_a_palette(&wanted, has_alpha);
             assert!(!is_promised || shown == wanted, "frame {index} is not exact");
         }
         start += *duration;
     }
 }
 
-fn fits_a_palette(pixels: &[[u8; 4]]) -> bool {
+fn fits_a_palette(pixels: &[[u8; 4]], has_alpha: bool) -> bool {
     let mut colors = pixels.to_vec();
+    // A transparent GIF keeps an index for clear pixels, even in a frame that has none.
+    colors.extend(has_alpha.then_some([0; 4]));
     colors.sort_unstable_by_key(|&color| u32::from_le_bytes(color));
     colors.dedup();
     colors.len() <= 256

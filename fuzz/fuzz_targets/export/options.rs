@@ -36,7 +36,7 @@ impl Options {
 
     /// Whether untouched frames of at most 256 colours must come out as they went in.
     pub fn is_exact(&self) -> bool {
-        self.preset() != Preset::Fast && matches!(self.quality(), None | Some(100))
+        matches!(self.quality(), None | Some(100))
     }
 
     pub fn build(&self) -> GifOptions {

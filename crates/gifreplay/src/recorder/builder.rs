@@ -100,7 +100,8 @@ impl RecorderBuilder {
     }
 
     /// Gives up precision that a GIF cannot show, for a longer history. No channel of any pixel is
-    /// off by more than 3 in 255, and frames of at most 256 colours stay exact. Off by default.
+    /// off by more than 3 in 255, and frames with alpha or at most 256 colours stay exact.
+    /// Off by default.
     pub fn compact(self, compact: bool) -> Self {
         Self { compact, ..self }
     }

@@ -52,6 +52,16 @@ fn a_recorder_and_a_builder_keep_alpha_exactly() {
 }
 
 #[test]
+fn compact_mode_keeps_a_frame_with_alpha_exact() {
+    let gradient = (0..64 * 64).flat_map(|at| [at as u8, (at / 64) as u8, 9, (at * 7) as u8]);
+    let pixels: Vec<_> = gradient.collect();
+    let frame = Frame::rgba(&pixels, 64, 64).unwrap().with_alpha(Alpha::Keep);
+    let mut recorder = Recorder::builder().compact(true).build().unwrap();
+    recorder.push(frame, millis(0)).unwrap();
+    assert!(*recorder.clip().reader().frame(0).unwrap() == frame.to_image());
+}
+
+#[test]
 fn no_edit_brings_out_a_hidden_colour() {
     let clip = sticker();
     for edited in [
@@ -99,21 +109,38 @@ fn a_clip_can_be_laid_on_a_colour() {
     assert_eq!(pixel(&shown[9].0, 1, 5), [255; 3]);
 }
 
+/// The images of a transparent GIF, in RGBA.
+fn decoded(images: impl IntoIterator<Item = Image>) -> Vec<gif::Frame<'static>> {
+    let mut gif = Vec::new();
+    record(10.0, images).write_gif(&mut gif, GifOptions::default().alpha(Alpha::Keep)).unwrap();
+    let mut options = gif::DecodeOptions::new();
+    options.set_color_output(gif::ColorOutput::RGBA);
+    options.read_info(&gif[..]).unwrap().into_iter().map(Result::unwrap).collect()
+}
+
 #[test]
 fn a_true_colour_frame_may_follow_one_that_is_all_clear() {
     let gradient: Vec<_> =
         (0..64 * 64).flat_map(|at| [at as u8, (at / 64) as u8, 9, 255]).collect();
     let images = [&vec![0; gradient.len()], &gradient]
         .map(|pixels| Frame::rgba(pixels, 64, 64).unwrap().with_alpha(Alpha::Keep).to_image());
-    let mut gif = Vec::new();
-    record(10.0, images).write_gif(&mut gif, GifOptions::default().alpha(Alpha::Keep)).unwrap();
-
-    let mut options = gif::DecodeOptions::new();
-    options.set_color_output(gif::ColorOutput::RGBA);
-    let frames: Vec<_> = options.read_info(&gif[..]).unwrap().into_iter().flatten().collect();
+    let frames = decoded(images);
     assert!(frames[0].buffer.chunks(4).all(|pixel| pixel[3] == 0));
     assert_eq!(frames[1].buffer.len(), gradient.len());
     assert!(
         frames[1].buffer.iter().zip(gradient).all(|(shown, source)| shown.abs_diff(source) < 32)
     );
+}
+
+#[test]
+fn a_transparent_gif_keeps_255_colours_exact_and_one_more_close() {
+    for (count, tolerance) in [(255, 0), (256, 16)] {
+        let ramp: Vec<_> = (0..count).flat_map(|at| [255, at as u8, 0, 255]).collect();
+        let image = Frame::rgba(&ramp, 1, count).unwrap().with_alpha(Alpha::Keep).to_image();
+        let frames = decoded([image]);
+        assert!(frames[0].transparent.is_some());
+        let errors =
+            frames[0].buffer.iter().zip(ramp).map(|(shown, source)| shown.abs_diff(source));
+        assert!(errors.max().unwrap() <= tolerance, "{count} colours");
+    }
 }

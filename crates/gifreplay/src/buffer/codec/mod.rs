@@ -154,7 +154,7 @@ impl FrameEncoder {
                 self.probes.1 = 0;
                 return self.encoded(frame, true);
             }
-            let is_key = self.encode_colours(frame, wants_key);
+            let is_key = self.encode_colours(frame, wants_key, self.compact);
             #[cfg(feature = "video")]
             if let Some(chooser) = &mut self.chooser {
                 chooser.spend(self.writer.portable_len() as u64);
@@ -163,13 +163,14 @@ impl FrameEncoder {
         }
         let mut stacked = std::mem::replace(&mut self.stacked, Image::empty());
         alpha::stack(frame, &mut stacked);
-        let is_key = self.encode_colours(stacked.as_frame(), wants_key);
+        // Rounding would move the outline, and let hidden colours show through.
+        let is_key = self.encode_colours(stacked.as_frame(), wants_key, false);
         self.stacked = stacked;
         self.encoded(frame, is_key)
     }
 
     /// Returns whether it came out as a key frame.
-    fn encode_colours(&mut self, frame: Frame, wants_key: bool) -> bool {
+    fn encode_colours(&mut self, frame: Frame, wants_key: bool, may_round: bool) -> bool {
         let (level, width, height) = (self.level, frame.width(), frame.height());
         let pixels = width as usize * height as usize;
         let resized = self.window.resize(width, height);
@@ -184,7 +185,7 @@ impl FrameEncoder {
             self.chain_work = 0;
             self.ranks.reset();
         }
-        let is_compact = self.compact && !self.colours.is_palettised(level, frame);
+        let is_compact = may_round && !self.colours.is_palettised(level, frame);
         Precision::new(is_compact).load(level, frame, self.window.advance(is_key));
 
         let Self { window, sequences, scratch, writer, .. } = self;
