@@ -11,6 +11,7 @@ use std::time::Duration;
 use bevy::{
     core_pipeline::{Core2d, Core2dSystems, Core3d, Core3dSystems, upscaling::upscaling},
     ecs::schedule::ScheduleLabel,
+    platform::time::Instant,
     prelude::*,
     render::{
         Extract, Render, RenderApp, RenderStartup, RenderSystems,
@@ -44,12 +45,17 @@ pub(crate) struct Purpose {
     pub is_tile: bool,
 }
 
+/// When the game finished its latest frame. The render thread may draw it two frames later.
+#[derive(Resource, Clone, Copy, Default)]
+struct Finished(Option<Instant>);
+
 /// What the game's world says of the frame that is being drawn. Its entities are that world's.
 #[derive(Resource, Default)]
 pub(crate) struct Subject {
     pub purpose: Purpose,
     record_ui: bool,
     time: Duration,
+    finished: Finished,
     window: Option<Entity>,
     cameras: Vec<Entity>,
     overlay: OverlayEntities,
@@ -59,7 +65,8 @@ pub(crate) struct Subject {
 struct Reader(Sendable<Readback>);
 
 pub(crate) fn set_up(app: &mut App, replay: Shared, record_ui: bool) {
-    app.init_resource::<Purpose>();
+    app.init_resource::<Purpose>().init_resource::<Finished>();
+    app.add_systems(Last, |mut finished: ResMut<Finished>| finished.0 = Some(Instant::now()));
     let render = app.sub_app_mut(RenderApp);
     render
         .insert_resource(replay)
@@ -102,12 +109,14 @@ fn extract(
     mut subject: ResMut<Subject>,
     purpose: Extract<Res<Purpose>>,
     time: Extract<Res<Time<Real>>>,
+    finished: Extract<Res<Finished>>,
     overlay: Extract<Res<OverlayEntities>>,
     window: Extract<Query<Entity, With<PrimaryWindow>>>,
     cameras: Extract<Query<Entity, With<ReplayCamera>>>,
 ) {
     subject.purpose = **purpose;
     subject.time = time.elapsed();
+    subject.finished = **finished;
     subject.overlay = **overlay;
     subject.window = window.iter().next();
     subject.cameras = cameras.iter().collect();
@@ -123,6 +132,8 @@ fn record(
 ) {
     let mut commands = None;
     let mut replay = replay.lock();
+    let delay = subject.finished.0.map_or(Duration::ZERO, |finished| finished.elapsed());
+    replay.recorder_mut().set_render_delay(delay);
     let result = match mirror.picture().filter(|_| !subject.purpose.is_tile) {
         Some(picture) => {
             let encoder = commands.insert(device.create_command_encoder(&default()));

@@ -182,6 +182,15 @@ impl Recorder {
         self.packing.copy(frame, &plan, moment)
     }
 
+    /// Says how long ago the game made the frame that it offers next, if a render thread draws behind
+    /// it. Otherwise the sound would be early by that much. At most a second counts. It holds until it
+    /// is set again, and does nothing without the `video` feature.
+    #[cfg_attr(not(feature = "video"), expect(unused_variables))]
+    pub fn set_render_delay(&mut self, delay: Duration) {
+        #[cfg(feature = "video")]
+        self.listener.set_render_delay(delay);
+    }
+
     /// The size at which a frame is kept, for a game that scales on the GPU.
     pub fn capture_size(&self, width: u32, height: u32) -> (u32, u32) {
         plan::capture_size((width, height), self.settings.max_width)

@@ -19,6 +19,8 @@ pub struct Device {
     next: f64,
     /// When its next burst is handed over, once that burst is complete.
     delay: f64,
+    /// The last sample that it pushed.
+    latest: Option<[f32; 2]>,
     pub is_running: bool,
     /// Its clock's speed, where 1 is true.
     pub speed: f64,
@@ -38,6 +40,8 @@ pub struct Game {
     pub frame_time: f64,
     /// Of this many captures, only one is submitted.
     pub keeps_one_in: u64,
+    /// The largest step between two samples that a device pushed, as it makes by stopping for a while.
+    largest_step: f64,
     captures: u64,
     random: u64,
 }
@@ -56,6 +60,7 @@ impl Game {
             clock_offset: 1000.0,
             frame_time: 1.0 / 60.0,
             keeps_one_in: 1,
+            largest_step: 0.0,
             captures: 0,
             random: 1,
         }
@@ -75,6 +80,7 @@ impl Game {
             rate,
             next,
             delay,
+            latest: None,
             is_running,
             speed: 1.0,
             burst: 0.01,
@@ -84,6 +90,11 @@ impl Game {
 
     pub fn device(&mut self) -> &mut Device {
         self.device.as_mut().unwrap()
+    }
+
+    /// The steepest click in the game's own sound, as it would be in a [`Playback`] of `clip`.
+    pub fn own_click(&self, clip: &Clip) -> f64 {
+        self.largest_step / fade_step(clip)
     }
 
     pub fn play(&mut self, seconds: f64) {
@@ -125,9 +136,14 @@ impl Game {
         while device.next + f64::from(frames) * step + device.delay <= self.now {
             let angles =
                 (0..frames).map(|frame| (device.next + f64::from(frame) * step) / TURN * TAU);
-            let burst =
-                angles.flat_map(|angle| [angle.sin(), angle.cos()].map(|x| (x * VOLUME) as f32));
-            device.input.push(&burst.collect::<Vec<_>>());
+            let burst: Vec<_> = angles
+                .map(|angle| [angle.sin(), angle.cos()].map(|x| (x * VOLUME) as f32))
+                .collect();
+            device.input.push(burst.as_flattened());
+            if let Some(before) = std::mem::replace(&mut device.latest, burst.last().copied()) {
+                let step = (burst[0][0] - before[0]).hypot(burst[0][1] - before[1]);
+                self.largest_step = self.largest_step.max(step.into());
+            }
             device.next += f64::from(frames) * step;
             self.random = self.random.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
             device.delay = device.jitter * (self.random >> 40) as f64 / f64::from(1 << 24);
@@ -144,6 +160,11 @@ pub fn samples_of(clip: &Clip) -> Vec<f32> {
     assert_eq!(reader.read(&mut [0.0; 4]), 0);
     samples.truncate(len);
     samples
+}
+
+/// The most that a 4 ms fade changes the clip's sound from one sample to the next.
+fn fade_step(clip: &Clip) -> f64 {
+    VOLUME * 1.5 / (0.004 * f64::from(clip.sound().unwrap().sample_rate()))
 }
 
 /// A clip of the game, played back.
@@ -177,7 +198,7 @@ impl Playback {
         });
         let padded = [&[0.0; 2], &samples[..], &[0.0; 2]].concat();
         let steps = padded.windows(3).map(|three| f64::from(three[2] - three[0]).abs());
-        let steepest = steps.fold(0.0, f64::max) / (VOLUME * 1.5 / (0.004 * rate));
+        let steepest = steps.fold(0.0, f64::max) / fade_step(clip);
         Self { frames: frames.collect(), steepest }
     }
 

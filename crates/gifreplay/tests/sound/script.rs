@@ -8,7 +8,7 @@ use crate::game::{Game, Playback, samples_of};
 
 const BUDGET: u64 = 3_000_000;
 
-/// Whatever happens first, the budget holds, nothing clicks, and steady play comes back into sync.
+/// Whatever happens first, the budget holds, no click is added, and steady play comes back into sync.
 pub fn check(script: &[u8]) {
     let steps = script.as_chunks().0;
     let mut game = Game::silent(Game::settings().seconds(6).budget_bytes(BUDGET));
@@ -22,6 +22,7 @@ pub fn check(script: &[u8]) {
     drop(held);
     game.recorder.resume();
     game.recorder.set_fps(30).unwrap();
+    game.recorder.set_render_delay(Duration::ZERO);
     (game.frame_time, game.keeps_one_in) = (1.0 / 60.0, 1);
     let device = game.device();
     (device.is_running, device.speed, device.burst, device.jitter) = (true, 1.0, 0.01, 0.0);
@@ -30,7 +31,8 @@ pub fn check(script: &[u8]) {
     let clip = game.recorder.clip();
     Playback::of(&clip.last(Duration::from_secs(1))).assert_in_sync(0.030, 1);
     // Up to three runs may fade at once, where the device changed or a correction overlaps.
-    let steepest = Playback::of(&clip).steepest;
+    // A stop that no frame saw cannot be placed, so the step that it leaves in the game's sound stays.
+    let steepest = Playback::of(&clip).steepest - game.own_click(&clip);
     assert!(steepest < 3.0, "a click {steepest} times as steep as a fade");
     let edited =
         steps.iter().take(6).fold(clip, |clip, &[action, amount]| edit(&clip, action, amount));
@@ -55,6 +57,8 @@ fn act(game: &mut Game, held: &mut Option<Clip>, action: u8, amount: u8) {
         12 => game.recorder.set_fps(0.2 + share * 100.0).unwrap(),
         13 => *held = Some(game.recorder.clip().last(Duration::from_secs_f64(share))),
         14 if amount < 32 => game.recorder.clear(),
+        15 if amount == 255 => game.recorder.set_render_delay(Duration::MAX),
+        15 => game.recorder.set_render_delay(Duration::from_secs_f64(share.powi(3) * 5.0)),
         _ => game.play(share),
     }
 }

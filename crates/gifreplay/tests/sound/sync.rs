@@ -143,6 +143,52 @@ fn a_device_that_starts_late_and_stops_leaves_silence_there() {
 }
 
 #[test]
+fn a_device_that_stops_and_starts_between_two_frames_gets_no_click_beyond_its_own() {
+    let mut game = Game::new();
+    game.play(1.0);
+    game.wait(0.1);
+    game.device().is_running = false;
+    game.wait(2.0);
+    game.device().is_running = true;
+    game.play(2.0);
+    let clip = game.recorder.clip();
+    let (steepest, own) = (Playback::of(&clip).steepest, game.own_click(&clip));
+    assert!(own > 3.0 && steepest < own * 1.05, "{steepest} against {own}");
+    Playback::of(&clip.last(Duration::from_millis(1900))).assert_in_sync(STEADY, 1);
+}
+
+#[test]
+fn frames_that_are_drawn_behind_the_game_keep_their_sound_if_the_delay_is_given() {
+    let worst_error = |is_given| {
+        let mut game = Game::new();
+        for frame in 0..120 {
+            let delay = [0.05, 0.09, 0.07][frame % 3];
+            if is_given {
+                game.recorder.set_render_delay(Duration::from_secs_f64(delay));
+            }
+            game.draw(delay);
+        }
+        let Playback { frames, steepest } = playback(&game);
+        assert!(steepest < 1.5 && frames.iter().filter(|(_, error)| error.is_none()).count() <= 1);
+        frames.iter().filter_map(|&(_, error)| error).map(f64::abs).fold(0.0, f64::max)
+    };
+    assert!(worst_error(false) > 0.05);
+    assert!(worst_error(true) < STEADY);
+}
+
+#[test]
+fn a_false_render_delay_is_forgotten_within_two_seconds() {
+    for delay in [Duration::from_secs(3), Duration::MAX] {
+        let mut game = Game::new();
+        game.recorder.set_render_delay(delay);
+        game.play(2.0);
+        game.recorder.set_render_delay(Duration::ZERO);
+        game.play(4.0);
+        Playback::of(&game.recorder.clip().last(Duration::from_secs(2))).assert_in_sync(STEADY, 1);
+    }
+}
+
+#[test]
 fn a_change_of_device_keeps_both_sounds_at_the_higher_rate() {
     let mut game = Game::new();
     game.play(2.0);
