@@ -135,18 +135,20 @@ fn progress_under_a_cap_never_falls() {
     assert!(shares.is_sorted() && shares.last().is_some_and(|done| (0.5..1.0).contains(done)));
 }
 
+#[track_caller]
+fn assert_estimated(name: &str, clip: &Clip) {
+    let estimate = clip.estimate_bytes(&GifOptions::default()).unwrap() as f64;
+    let real = write(clip, GifOptions::default()).unwrap().1.bytes() as f64;
+    assert!((estimate / real - 1.0).abs() < 0.15, "{name}, {clip:?}: {estimate} for {real}");
+}
+
 #[test]
 fn an_estimate_is_within_15_percent() {
     let still_then_busy: Painter = |x, y, n| landscape(x, y, n.saturating_sub(70));
     for (name, scene) in SCENES.into_iter().chain([("still, then busy", still_then_busy)]) {
         let images = draw(100, scene);
         for clip in [clip(&images), clip(&images[..1]), clip(&images).with_fps(10.0).unwrap()] {
-            let estimate = clip.estimate_bytes(&GifOptions::default()).unwrap() as f64;
-            let real = write(&clip, GifOptions::default()).unwrap().1.bytes() as f64;
-            assert!(
-                (estimate / real - 1.0).abs() < 0.15,
-                "{name}, {clip:?}: {estimate} for {real}"
-            );
+            assert_estimated(name, &clip);
         }
     }
 }
@@ -168,13 +170,20 @@ fn an_estimate_is_within_15_percent_on_quiet_clips_and_at_small_sizes() {
     for (name, scene) in scenes {
         let clip = clip(&draw_sized((288, 162), 100, scene));
         for clip in [288, 96, 32].map(|width| clip.with_width(width).unwrap()) {
-            let estimate = clip.estimate_bytes(&GifOptions::default()).unwrap() as f64;
-            let real = write(&clip, GifOptions::default()).unwrap().1.bytes() as f64;
-            assert!(
-                (estimate / real - 1.0).abs() < 0.15,
-                "{name}, {clip:?}: {estimate} for {real}"
-            );
+            assert_estimated(name, &clip);
         }
+    }
+}
+
+#[test]
+fn an_estimate_is_within_15_percent_where_the_camera_stops_and_starts() {
+    for (moving, period) in [(2, 25), (3, 9), (3, 19)] {
+        let images = draw_sized((400, 225), 150, |x, y, n| {
+            let is_sprite = x.wrapping_sub(n) < 150 && y.wrapping_sub(40) < 60;
+            let place = n / period * moving + (n % period).min(moving);
+            if is_sprite { landscape(x, y + 500, n * 200) } else { landscape(x, y, place * 200) }
+        });
+        assert_estimated(&format!("{moving} in {period} frames"), &clip(&images));
     }
 }
 

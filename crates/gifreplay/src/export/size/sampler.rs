@@ -7,7 +7,10 @@
 
 use std::{io, time::Duration};
 
-use super::digest::{EVENT_FACTOR, Role, choose_runs, weights};
+use super::{
+    digest::{EVENT_FACTOR, Role, choose_runs, weights},
+    scaling_up::{CodedFrame, scale_up},
+};
 use crate::{
     clip::{Clip, ClipReader},
     error::Result,
@@ -162,7 +165,13 @@ impl Sampler {
         let watched: Vec<_> = image.pixels.iter().step_by(WATCHED_STEP).copied().collect();
         let same = watched.iter().zip(&self.watched).filter(|(now, before)| now == before).count();
         let change = 1.0 - same as f64 / watched.len() as f64;
-        self.settling.take_if(|settling| change > settling.max_change);
+        let cut_short = self.settling.take_if(|settling| change > settling.max_change);
+        if cut_short.is_some_and(|settling| settling.is_from_jump) {
+            // Or a sample that was drawn in a short rest would hold only the motion after it.
+            let rest =
+                self.digest.iter_mut().rev().take_while(|frame| frame.index >= self.run.start);
+            rest.for_each(|frame| frame.role = self.run.role);
+        }
         if self.stream.time_coded() > coded_before {
             self.watch_repairs()?;
         }
@@ -228,50 +237,18 @@ impl Sampler {
     fn finish(&mut self) -> Result<u64> {
         let file_bytes = self.stream.finish(&mut io::sink())?.bytes;
         let mut images = self.stream.frame_sizes.take().unwrap_or_default().into_iter();
-        let (mut counted, mut weight_left) = (file_bytes as f64, self.weights.iter().sum::<f64>());
-        let (mut sampled, mut all_frames) = (Vec::<(usize, Cost)>::new(), Cost::default());
         let (mut frame_end, mut image_start) = (0, 0);
-        for &DigestFrame { index, role, centiseconds } in &self.digest {
+        let coded = self.digest.iter().map(|&DigestFrame { index, role, centiseconds }| {
             frame_end += centiseconds;
-            let mut cost =
-                Cost { bytes: 0.0, weight: index.checked_sub(1).map_or(0.0, |n| self.weights[n]) };
+            let mut bytes = 0.0;
             while image_start < frame_end
-                && let Some((delay, bytes)) = images.next()
+                && let Some((delay, image_bytes)) = images.next()
             {
                 image_start += delay;
-                cost.bytes += bytes as f64;
+                bytes += image_bytes as f64;
             }
-            match (role, sampled.last_mut()) {
-                (Role::Event, _) => weight_left -= cost.weight,
-                (Role::Sample(drawn), Some((last, sum))) if *last == drawn => sum.add(cost, 1.0),
-                (Role::Sample(drawn), _) => sampled.push((drawn, cost)),
-                (Role::Uncounted, _) => {}
-            }
-            counted -= if role == Role::Event { 0.0 } else { cost.bytes };
-            all_frames.add(cost, f64::from(index > 0));
-        }
-        // Each sample has one vote, or less if it was pushed on to lighter frames than it was drawn at.
-        // The whole digest has a small one, in case no sample was counted.
-        let mut mean = Cost::default();
-        mean.add(all_frames, 0.001 / all_frames.weight.max(1.0));
-        for (drawn, cost) in sampled {
-            mean.add(cost, cost.weight.max(self.weights[drawn - 1]).recip());
-        }
-        Ok((counted + weight_left.max(0.0) * mean.bytes / mean.weight.max(f64::MIN_POSITIVE))
-            as u64)
-    }
-}
-
-/// The bytes that some frames took, and their weight.
-#[derive(Clone, Copy, Default)]
-struct Cost {
-    bytes: f64,
-    weight: f64,
-}
-
-impl Cost {
-    fn add(&mut self, other: Self, times: f64) {
-        self.bytes += other.bytes * times;
-        self.weight += other.weight * times;
+            CodedFrame { index, role, bytes }
+        });
+        Ok(scale_up(file_bytes, &coded.collect::<Vec<_>>(), &self.weights))
     }
 }
