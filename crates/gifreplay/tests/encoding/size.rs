@@ -1,6 +1,6 @@
 //! Quality, size caps and estimates.
 
-use gifreplay::{GifOptions, Preset, Step};
+use gifreplay::{Clip, GifOptions, Preset, Step};
 
 use crate::{
     player::{centiseconds, encode, play, write},
