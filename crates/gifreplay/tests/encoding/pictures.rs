@@ -291,6 +291,42 @@ fn a_dark_fade_has_no_bands() {
     });
 }
 
+/// The root mean square error of runs of eight pixels, across and then down.
+fn errors_of_runs(shown: &Shown, image: &Image) -> [f64; 2] {
+    let (width, height) = (image.width() as usize, image.height() as usize);
+    let error = |at: usize| f64::from(shown.rgba[at]) - f64::from(image.rgba()[at]);
+    [4, 4 * width].map(|step| {
+        let starts =
+            (0..4 * width * (height - 7)).filter(|at| at % 4 < 3 && at / 4 % width < width - 7);
+        let means = starts.map(|at| (0..8).map(|n| error(at + n * step)).sum::<f64>() / 8.0);
+        let squares: Vec<_> = means.map(|mean| mean * mean).collect();
+        (squares.iter().sum::<f64>() / squares.len() as f64).sqrt()
+    })
+}
+
+#[test]
+fn a_rich_gradient_has_no_streaks() {
+    let gradients: [fn(f64, f64) -> [f64; 3]; 4] = [
+        |x, y| [40.0 + x, 40.0 + y * 1.6, 230.0 - y * 0.8 - x * 0.4],
+        |x, y| [40.0 + y * 1.8, 60.0 + x * 0.9, 230.0 - y * 0.6 - x * 0.5],
+        |x, y| [240.0 - (x - 70.0).hypot(y - 40.0) * 1.5, 40.0 + x, 60.0 + y * 1.5],
+        |x, y| [x / 30.0, y / 25.0, (x + y) / 40.0].map(|angle| 128.0 + 90.0 * angle.sin()),
+    ];
+    for (kind, gradient) in gradients.into_iter().enumerate() {
+        let images = draw_sized((163, 93), 4, |x, y, n| {
+            gradient(x.into(), y.into()).map(|value| value as u8 + n as u8)
+        });
+        in_each_preset(&images, |preset, shown| {
+            for n in [0, 3] {
+                let [across, down] = errors_of_runs(&shown[n], &images[n]);
+                // A streak of under two levels does not show.
+                let most = (1.5 * down).max(2.0);
+                assert!(across <= most, "{preset}, gradient {kind}: {across} and {down}");
+            }
+        });
+    }
+}
+
 #[test]
 fn a_frame_that_stays_long_is_kept_closer() {
     let images = draw(3, landscape);

@@ -4,6 +4,7 @@ use fearless_simd::{Level, dispatch};
 
 use super::{
     analysis::Analysis,
+    dither::Dither,
     job::{Job, Scratch},
     repair::{self, Flaws},
     rows::{Plan, RowCoder},
@@ -29,11 +30,13 @@ pub fn code(job: &Job, scratch: &mut Scratch) -> Option<Picture> {
     let Scratch { table, tries, dictionaries, .. } = scratch;
     table.reset();
     let repairs = flaws.repairs(level, &mut frame, palette, table, tuning);
+    let dither = Dither::plan(level, &mut frame, palette, tuning);
 
     let changed = Rect::around(&frame.marks, frame.image.width as usize);
     let rect = job.rect(changed);
     let transparent = job.may_keep_pixels().then_some(palette.colours().len() as u8);
-    let plan = Plan { level, frame: &frame, repairs: &repairs, rect, palette };
+    let plan =
+        Plan { level, frame: &frame, repairs: &repairs, dither: dither.as_ref(), rect, palette };
     let lzw = match tuning.beam {
         None => {
             let mut indices = Vec::with_capacity(rect.width * rect.height);

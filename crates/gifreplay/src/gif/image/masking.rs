@@ -47,6 +47,11 @@ impl Tolerances {
         self.blocks[y / BLOCK * self.columns + x / BLOCK]
     }
 
+    /// Each row of blocks.
+    pub fn rows_mut(&mut self) -> impl Iterator<Item = &mut [i32]> {
+        self.blocks.chunks_mut(self.columns)
+    }
+
     /// Fills `row` with [`Self::at`] of the pixels from `left` on.
     pub fn fill_row(&self, left: usize, y: usize, row: &mut [i32]) {
         let (start, rest) = row.split_at_mut(row.len().min(BLOCK - left % BLOCK));

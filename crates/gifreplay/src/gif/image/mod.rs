@@ -7,6 +7,7 @@
 //! A [`Sequence`] makes a [`Job`] of each frame, and links it to the jobs before it.
 
 mod analysis;
+mod dither;
 mod exact;
 mod global;
 #[cfg(any(test, feature = "internals"))]

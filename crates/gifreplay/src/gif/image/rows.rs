@@ -9,6 +9,7 @@ use fearless_simd::{Level, Simd, dispatch, prelude::*, u8x16};
 
 use super::{
     analysis::{Analysis, FLAT, FLAWED, FULL_SHARE, SHARE},
+    dither::Dither,
     masking::BLOCK,
     tuning::{Diffusion, Tuning},
 };
@@ -40,6 +41,7 @@ pub struct Plan<'a> {
     pub frame: &'a Analysis<'a>,
     /// The index for each pixel that is marked [`FLAWED`]. It is empty if there are none.
     pub repairs: &'a [u8],
+    pub dither: Option<&'a Dither>,
     pub rect: Rect,
     pub palette: &'a Palette,
 }
@@ -109,7 +111,7 @@ impl<'a> RowCoder<'a> {
 
     /// Sets the targets of row `y`. `screen` is that row as the previous frame left it.
     pub fn begin(&mut self, y: usize, screen: &[Pixel], table: &mut LookupTable) {
-        let Plan { level, frame, palette, rect, repairs, .. } = self.plan;
+        let Plan { level, frame, palette, rect, repairs, dither } = self.plan;
         self.row.width = rect.width;
         // No tolerance is zero, except before the first row.
         if self.tolerances[0][0] == 0 || y.is_multiple_of(BLOCK) {
@@ -121,6 +123,10 @@ impl<'a> RowCoder<'a> {
         let marks = &frame.marks[start..][..rect.width];
         dispatch!(level, simd => {
             self.convert(simd, pixels, marks, screen.as_chunks().0);
+            if let Some(dither) = dither {
+                let xy = &mut self.row.xy.as_flattened_mut()[..rect.width];
+                dither.apply(rect.left, y, xy, self.row.z.as_flattened_mut());
+            }
             self.set_targets(simd);
         });
         table.look_up(

@@ -76,6 +76,8 @@ pub const LOOKAHEAD: usize = 2;
 /// [`Tuning::glaring_error`] and [`Tuning::rare_error`] at the default quality.
 const GLARING_ERROR: f32 = 22.0;
 const RARE_ERROR: f32 = 14.0;
+/// Below the default quality, bytes matter more than streaks. The ordered dither fades out by this one.
+const UNDITHERED: f32 = 60.0;
 /// A frame with less [`Source::brightness`] than this is dark.
 const DARK: f32 = 110.0;
 /// Added to the tolerance for pixel art. Its exact form is small already, so only large changes pay.
@@ -137,6 +139,8 @@ pub struct Tuning {
     /// The trie's capacity. Used only when there is no dictionary search.
     pub(super) capacity: Capacity,
     pub(super) diffusion: Diffusion,
+    /// The strength of the ordered dither in gradients, from 0 to 1.
+    pub(super) dither: f32,
 }
 
 impl Tuning {
@@ -171,6 +175,7 @@ impl Tuning {
             beam,
             capacity: Capacity::Small,
             diffusion: Diffusion { light: 16, colour: 20 },
+            dither: 0.0,
         };
         tuning.set_quality(quality);
         tuning
@@ -183,6 +188,7 @@ impl Tuning {
         self.glaring_error = (GLARING_ERROR * coarseness.max(1.0)) as u8;
         self.rare_error = (RARE_ERROR * coarseness.sqrt()) as i32;
         self.tolerance = tolerance(quality) * self.tolerance_scale;
+        self.dither = ((quality - UNDITHERED) / (DEFAULT_QUALITY - UNDITHERED)).clamp(0.0, 1.0);
         let few_colours = self.tolerance + FEW_COLOUR_EXTRA * self.tolerance_scale;
         self.few_colour_tolerance = (few_colours * (10.0 - quality / 10.0).min(1.0)).max(0.1);
     }
@@ -220,9 +226,9 @@ impl Tuning {
         if !frame.has_few_colours() {
             return self.for_light((frame.brightness() / DARK).min(1.0));
         }
-        // Diffusion would only add noise to pixel art.
+        // Diffusion and dither would only add noise to pixel art.
         let (diffusion, capacity) = (Diffusion::default(), Capacity::Large);
-        Self { tolerance: self.few_colour_tolerance, diffusion, capacity, ..self }
+        Self { tolerance: self.few_colour_tolerance, diffusion, dither: 0.0, capacity, ..self }
     }
 }
 

@@ -21,7 +21,9 @@ pub use nearest::{Palette, Sample};
 pub use neuquant::neuquant;
 pub use rare::{COARSE_CELLS, Rarity, coarse_cell, rare_colours};
 pub use table::LookupTable;
-pub use tone::{LANES, Tone, Tones, halves, largest_difference, pack, round, run_at, vectors};
+pub use tone::{
+    LANES, Tone, Tones, halves, largest_difference, pack, round, run_at, tone, vectors,
+};
 
 /// The most colours in a chosen palette, which leaves an index for transparency.
 pub const MAX_COLOURS: usize = 255;
