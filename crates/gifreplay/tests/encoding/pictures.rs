@@ -152,6 +152,27 @@ fn a_still_picture_ends_up_with_more_colours_than_a_palette() {
 }
 
 #[test]
+fn no_error_is_stuck_six_frames_after_the_camera_stops() {
+    // Soft colours everywhere fill a palette, and glints of every hue are more than it has places for.
+    let scene = |x: u32, y: u32| {
+        let glint = [0, 1, 2].map(|channel| random(x + channel * 1000, y) as u8);
+        if random(y, x) < 12 { glint } else { landscape(x, y, 0) }
+    };
+    // While the camera rests, a cursor moves on in every frame, or in every fourth or fifth.
+    for (stop, pace) in [(1, 1), (2, 1), (3, 1), (1, 4), (2, 5)] {
+        let images = draw(stop + 7, |x, y, n| {
+            let is_cursor = y == 0 && x == n.saturating_sub(stop) / pace;
+            if is_cursor { [255; 3] } else { scene(x + n.min(stop) * 7, y) }
+        });
+        for &preset in Preset::ALL {
+            let shown = play(&encode(&images, GifOptions::default().preset(preset)));
+            let error = worst(shown.last().unwrap(), images.last().unwrap(), |_, y| y > 0);
+            assert!(error <= 27, "{preset}: {error} after a stop at {stop}, at a pace of {pace}");
+        }
+    }
+}
+
+#[test]
 fn a_held_frame_gets_more_images_only_for_glaring_errors() {
     for &preset in Preset::ALL {
         let held = |image: &Image| {

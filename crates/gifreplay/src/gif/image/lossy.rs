@@ -23,6 +23,8 @@ pub fn code(job: &Job, scratch: &mut Scratch) -> Option<Picture> {
         None => Flaws::default(),
     };
     let local = local_palette(job, &frame, scratch);
+    let chosen = local.as_ref().unwrap_or(&job.global.palette);
+    let local = flaws.completed(level, &frame, chosen, tuning).or(local);
     let (palette, index_bits) = match &local {
         Some(palette) => (palette, index_bits(palette.colours().len() + 1)),
         None => (&job.global.palette, job.global.index_bits),

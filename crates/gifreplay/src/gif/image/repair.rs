@@ -7,7 +7,7 @@
 //!
 //! Errors here are the largest difference in red, green or blue, in levels of 255. A *glaring* one
 //! is repaired wherever it is, and a *faint* one only where it shows and will stay. One that is
-//! well past glaring is *urgent*.
+//! well past glaring is *urgent*, and the palette is checked for a colour that repairs it.
 
 use std::collections::BinaryHeap;
 
@@ -36,6 +36,8 @@ const SHOWING_SHARE: f32 = 1.0 / 40.0;
 const CELLS_A_REPAIR: usize = 96;
 /// A cell with fewer than about twenty faint errors is left as it is, so that repairs come to an end.
 const LEAST_IN_A_CELL: f32 = 20.0 * SHOWING_SHARE;
+/// The most colours that a palette gains for urgent flaws. Any that are left wait for the next repair.
+const MOST_ADDED: usize = 96;
 
 /// Takes each pixel's error to the repairing job, padded to whole runs of 32. An exact frame sends an empty list.
 pub type AuditOut = Sender<Vec<u8>>;
@@ -80,7 +82,7 @@ impl Flaws {
         tuning: &Tuning,
     ) -> Option<Self> {
         let (errors, glaring) = (audit.errors.recv().ok()?, tuning.glaring_error);
-        let urgent = glaring.saturating_add(glaring / 4);
+        let urgent = urgent_error(tuning);
         // A frame that is only held needs another image for a repair, so it takes more to be worth it.
         if window.is_repeat()
             && errors.iter().all(|&error| error < glaring.saturating_add(glaring / 2))
@@ -128,6 +130,49 @@ impl Flaws {
         Some(Self(if is_any_marked { errors } else { Vec::new() }))
     }
 
+    /// `palette` with a colour added for each urgent flaw that it could leave urgent, if there is any.
+    ///
+    /// A palette is made from samples, and holds only so many places for rare colours. It can miss a
+    /// flaw, which may then have been on screen for too long by the next repair.
+    pub fn completed(
+        &self,
+        level: Level,
+        frame: &Analysis<'_>,
+        palette: &Palette,
+        tuning: &Tuning,
+    ) -> Option<Palette> {
+        if self.0.is_empty() {
+            return None;
+        }
+        let urgent = urgent_error(tuning);
+        let runs = frame.marks.chunks(LANES).zip(frame.image.pixels.chunks(LANES));
+        let flaws = runs
+            .filter(|(marks, _)| marks.iter().fold(0, |any, marks| any | marks) & URGENT != 0)
+            .flat_map(|(marks, pixels)| marks.iter().zip(pixels))
+            .filter(|(marks, _)| **marks & URGENT != 0);
+        let (mut completed, mut added) = (None, 0);
+        // A colour that is given up may have served an earlier flaw, so they are all checked again.
+        loop {
+            let before = added;
+            for (_, &pixel) in flaws.clone() {
+                let palette = completed.as_ref().unwrap_or(palette);
+                let nearest = palette.nearest_in_rgb(level, pixel);
+                if palette.rgb_distance(nearest, pixel) < i32::from(urgent).pow(2) {
+                    continue;
+                }
+                match palette.with_one_more(pixel, urgent / 2) {
+                    Some(more) if added < MOST_ADDED => {
+                        (completed, added) = (Some(more), added + 1)
+                    }
+                    _ => return completed,
+                }
+            }
+            if added == before {
+                return completed;
+            }
+        }
+    }
+
     /// Takes the mark off each flaw for which `palette` has no much closer colour. Gives the index
     /// that repairs each pixel that keeps its mark, or nothing if no pixel was marked.
     pub fn repairs(
@@ -164,6 +209,10 @@ impl Flaws {
         }
         errors
     }
+}
+
+fn urgent_error(tuning: &Tuning) -> u8 {
+    tuning.glaring_error.saturating_add(tuning.glaring_error / 4)
 }
 
 /// For each of two `limits`, a bit for each error that reaches it.

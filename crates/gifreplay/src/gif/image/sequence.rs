@@ -89,7 +89,9 @@ impl Sequence {
         let (to, next_screen) = screen_channel();
         let screen = Screen { from: self.screen.replace(next_screen), to };
 
-        let is_due = |age: usize| age >= AUDIT_FRAMES || showing.is_repeated || window.is_repeat();
+        // An image that stays for long is audited itself, or its errors would outlast the next one too.
+        let is_long = showing.frames >= AUDIT_FRAMES || showing.is_repeated || window.is_repeat();
+        let is_due = |age: usize| age >= AUDIT_FRAMES || is_long;
         let audit_in = self.audit.take_if(|(_, age)| is_due(*age)).map(|(audit, _)| audit);
         let mut audit_out = None;
         let (_, age) = self.audit.get_or_insert_with(|| {

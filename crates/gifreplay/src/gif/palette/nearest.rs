@@ -2,7 +2,8 @@
 
 use fearless_simd::{Level, Simd, dispatch, i16x32, i32x16, prelude::*};
 
-use super::tone::{LANES, Tone, distance, rgb_distance, tone, worst_case_error};
+use super::MAX_COLOURS;
+use super::tone::{LANES, Tone, distance, nearest_other, rgb_distance, tone, worst_case_error};
 use crate::frame::Pixel;
 
 /// A colour, and how much the pixels that it stands for matter.
@@ -155,6 +156,19 @@ impl Palette {
         let colours: Vec<_> = self.colours.iter().copied().chain(more).collect();
         let colours = if colours.is_empty() { vec![[0; 3]] } else { colours };
         Self { first_rare: self.colours.len(), ..Self::new(colours) }
+    }
+
+    /// This palette with one more rare colour. A full one gives up the common colour that is nearest to
+    /// another, or gives `None` if none is within `near` levels of another.
+    pub fn with_one_more(&self, rare: Pixel, near: u8) -> Option<Self> {
+        let (mut colours, mut first_rare) = (self.colours.clone(), self.first_rare);
+        if colours.len() >= MAX_COLOURS {
+            let gaps = (0..first_rare).map(|index| (nearest_other(&self.pixels, index).0, index));
+            colours.remove(gaps.min().filter(|&(gap, _)| gap <= near)?.1);
+            first_rare -= 1;
+        }
+        colours.push([rare[0], rare[1], rare[2]]);
+        Some(Self { first_rare, ..Self::new(colours) })
     }
 
     /// The least [`worst_case_error`] of showing `pixel` as one of the colours.
