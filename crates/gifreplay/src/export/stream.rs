@@ -140,6 +140,13 @@ impl Stream {
         if self.clock.is_ahead() {
             self.give_back_a_centisecond();
         }
+        if self.sequence.global_table().is_none()
+            && self.waiting.len() == 1
+            && let Some(only) = self.waiting.back_mut()
+            && let Some(source) = Arc::get_mut(&mut only.source)
+        {
+            source.drop_needless_alpha();
+        }
         while !self.waiting.is_empty() {
             self.start_next()?;
         }

@@ -132,15 +132,54 @@ fn a_true_colour_frame_may_follow_one_that_is_all_clear() {
     );
 }
 
+fn column(pixels: impl Iterator<Item = [u8; 4]>) -> Image {
+    let rgba: Vec<_> = pixels.flatten().collect();
+    Frame::rgba(&rgba, 1, rgba.len() as u32 / 4).unwrap().with_alpha(Alpha::Keep).to_image()
+}
+
+/// Each pixel that `frame` shows wrongly: its place, and its largest error in any channel.
+fn errors(frame: &gif::Frame<'_>, image: &Image) -> Vec<(usize, u8)> {
+    assert_eq!(frame.buffer.len(), image.rgba().len());
+    let error = |(shown, source): (&[u8], &[u8])| match (shown[3], source[3]) {
+        (0, 0) => 0,
+        _ => shown.iter().zip(source).map(|(a, b)| a.abs_diff(*b)).max().unwrap(),
+    };
+    let errors = frame.buffer.chunks(4).zip(image.rgba().chunks(4)).map(error);
+    errors.enumerate().filter(|&(_, error)| error > 0).collect()
+}
+
+/// 256 colours that are far apart.
+fn cube(n: u8) -> [u8; 4] {
+    [n & 0xE0, n << 3 & 0xE0, n << 6, 255]
+}
+
 #[test]
-fn a_transparent_gif_keeps_255_colours_exact_and_one_more_close() {
-    for (count, tolerance) in [(255, 0), (256, 16)] {
-        let ramp: Vec<_> = (0..count).flat_map(|at| [255, at as u8, 0, 255]).collect();
-        let image = Frame::rgba(&ramp, 1, count).unwrap().with_alpha(Alpha::Keep).to_image();
-        let frames = decoded([image]);
-        assert!(frames[0].transparent.is_some());
-        let errors =
-            frames[0].buffer.iter().zip(ramp).map(|(shown, source)| shown.abs_diff(source));
-        assert!(errors.max().unwrap() <= tolerance, "{count} colours");
+fn a_transparent_gif_keeps_255_colours_exact_and_gives_up_only_the_256th() {
+    for (last, lost) in [(254, 0), (255, 1)] {
+        let ramp = (0..=last).map(|red| [red, 0, 0, 255]);
+        let image = column([[0; 4]].into_iter().chain(ramp).rev().chain([[255 - last, 0, 0, 255]]));
+        let errors = errors(&decoded([image.clone()])[0], &image);
+        assert!(errors.len() == lost && errors.iter().all(|&(_, error)| error == 1), "{errors:?}");
     }
+}
+
+#[test]
+fn the_colour_that_is_given_up_is_the_rarer_of_the_closest_two() {
+    let near = [2, 0, 0, 255];
+    let image = column([near, near, [0; 4]].into_iter().chain((0..255).map(cube)));
+    assert_eq!(errors(&decoded([image.clone()])[0], &image), [(3, 2)]);
+}
+
+#[test]
+fn a_lone_opaque_picture_keeps_all_256_colours() {
+    let image = column((0..=255).map(cube));
+    assert_eq!(errors(&decoded([image.clone()])[0], &image), []);
+}
+
+#[test]
+fn an_opaque_frame_of_256_colours_leaves_room_for_a_clear_one() {
+    let full = column((0..=255).map(|red| [red, 0, 0, 255]));
+    let frames = decoded([full.clone(), column([[0; 4]; 256].into_iter())]);
+    assert!(frames[0].transparent.is_some());
+    assert!(matches!(errors(&frames[0], &full)[..], [(_, 1)]));
 }

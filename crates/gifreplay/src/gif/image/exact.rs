@@ -23,16 +23,15 @@ const LONG_RUN: usize = 8;
 
 pub fn code(job: &Job, colours: &ColourSet, scratch: &mut Scratch) -> Option<Picture> {
     let image = &job.window.frame.image;
-    let changed = paint(job, scratch)?;
+    let wanted = colours.shown(&image.pixels);
+    let changed = paint(job, &wanted, scratch)?;
     let painted = Rect::around(&changed, image.width as usize);
     let rect = job.rect(painted);
 
     // For each pixel of the rectangle: its index in `colours`, and whether it is changed, kept or clear.
     let mut pixels = Vec::with_capacity(rect.width * rect.height);
     let mut needed = [false; 256];
-    for (row, changed) in
-        rows(&image.pixels, image.width, rect).zip(rows(&changed, image.width, rect))
-    {
+    for (row, changed) in rows(&wanted, image.width, rect).zip(rows(&changed, image.width, rect)) {
         pixels.extend(row.iter().zip(changed).map(|(&pixel, &changed): (&Pixel, _)| {
             let index = colours.index(pixel).unwrap_or_default();
             needed[usize::from(index)] |= changed != 0;
@@ -73,13 +72,13 @@ pub fn code(job: &Job, colours: &ColourSet, scratch: &mut Scratch) -> Option<Pic
 const CHANGED: u8 = 1;
 const CLEAR: u8 = 2;
 
-/// Puts the frame on the screen. Gives [`CHANGED`] for each pixel that was not there already.
-fn paint(job: &Job, scratch: &Scratch) -> Option<Vec<u8>> {
+/// Puts the `wanted` pixels on the screen. Gives [`CHANGED`] for each pixel that was not there already.
+fn paint(job: &Job, wanted: &[Pixel], scratch: &Scratch) -> Option<Vec<u8>> {
     let image = &job.window.frame.image;
     let (width, mut changed) = (image.width as usize, vec![0; image.pixels.len()]);
     job.screen.paint(image, false, &mut |rows| {
         let (y, shown) = (rows[0].0, &mut *rows[0].1);
-        let (row, changed) = (&image.pixels[y * width..][..width], &mut changed[y * width..]);
+        let (row, changed) = (&wanted[y * width..][..width], &mut changed[y * width..]);
         dispatch!(scratch.level, _ => for ((changed, shown), &pixel) in changed.iter_mut().zip(shown).zip(row) {
             *changed = u8::from(u32::from_le_bytes(*shown) != u32::from_le_bytes(pixel));
             *shown = pixel;

@@ -6,7 +6,7 @@ use fearless_simd::{Level, dispatch, i32x8, prelude::*, u8x32};
 
 use crate::{
     frame::{Image, Pixel},
-    gif::palette::ColourSet,
+    gif::palette::{ColourSet, MAX_COLOURS},
 };
 
 /// A bit for each pixel of a frame, 32 to a word, with the first pixel in the lowest bit.
@@ -33,13 +33,30 @@ impl Source {
         Ok(Arc::new(Self { image, changed: changed.into(), colours: OnceLock::new() }))
     }
 
+    /// For a file's only frame. If it has no clear pixel, no colour need be given up for one.
+    pub fn drop_needless_alpha(&mut self) {
+        let pixels = &self.image.pixels;
+        let is_full = |set: ColourSet| set.colours().len() > MAX_COLOURS;
+        if self.image.has_alpha && ColourSet::of(pixels).is_some_and(is_full) {
+            self.image.has_alpha = pixels.iter().any(|pixel| pixel[3] == 0);
+            self.colours.take();
+        }
+    }
+
     /// Whether it has at most 256 colours, as pixel art does.
     pub fn has_few_colours(&self) -> bool {
         self.few_colours().is_some()
     }
 
+    /// Clear pixels need an index of their own, so a frame with alpha may have to give up one colour.
     pub(super) fn few_colours(&self) -> Option<&ColourSet> {
-        self.colours.get_or_init(|| ColourSet::of(&self.image.pixels)).as_ref()
+        let Image { pixels, has_alpha, .. } = &self.image;
+        let find = || {
+            let all = ColourSet::of(pixels)?;
+            let is_too_many = *has_alpha && all.colours().len() > MAX_COLOURS;
+            if is_too_many { all.less_one(pixels) } else { Some(all) }
+        };
+        self.colours.get_or_init(find).as_ref()
     }
 
     /// About the level, of 255, of the picture's brighter parts: the fourth root of the mean fourth power.

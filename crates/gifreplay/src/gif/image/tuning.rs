@@ -7,7 +7,7 @@ use crate::{
     error::Error,
     gif::{
         lzw::{Beam, Capacity},
-        palette::{ColourSet, MAX_COLOURS},
+        palette::ColourSet,
     },
 };
 
@@ -200,9 +200,7 @@ impl Tuning {
 
     /// The frame's colours, if it is to come out exact.
     pub(super) fn exact_colours<'a>(&self, frame: &'a Source) -> Option<&'a ColourSet> {
-        // Clear pixels need an index of their own.
-        let most = if frame.image.has_alpha { MAX_COLOURS } else { 256 };
-        frame.few_colours().filter(|set| self.keeps_exact && set.colours().len() <= most)
+        frame.few_colours().filter(|_| self.keeps_exact)
     }
 
     /// The eye adapts to a dark picture, and then sees errors that a bright one would hide. `light` is

@@ -1,5 +1,8 @@
 //! The colours of a picture that has at most 256.
 
+use std::borrow::Cow;
+
+use super::tone::nearest_other;
 use crate::frame::Pixel;
 
 /// Sparse enough that a lookup rarely probes twice.
@@ -12,11 +15,13 @@ pub struct ColourSet {
     /// A pixel and its index, or zero in a free slot.
     slots: Box<[(u32, u8); SLOTS]>,
     colours: Vec<[u8; 3]>,
+    /// A colour that has been given up, and the one that stands in for it.
+    substitute: Option<[Pixel; 2]>,
 }
 
 impl Default for ColourSet {
     fn default() -> Self {
-        Self { slots: Box::new([(0, 0); SLOTS]), colours: Vec::new() }
+        Self { slots: Box::new([(0, 0); SLOTS]), colours: Vec::new(), substitute: None }
     }
 }
 
@@ -25,6 +30,26 @@ impl ColourSet {
     pub fn of(pixels: &[Pixel]) -> Option<Self> {
         let mut set = Self::default();
         pixels.iter().all(|&pixel| set.insert(pixel).is_some()).then_some(set)
+    }
+
+    /// This set of `pixels` without the colour that is nearest to another, which takes its place. Of
+    /// several, it gives up the one with the fewest pixels.
+    pub fn less_one(&self, pixels: &[Pixel]) -> Option<Self> {
+        let mut counts = [0u32; 256];
+        for &pixel in pixels.iter().filter(|pixel| pixel[3] != 0) {
+            counts[usize::from(self.index(pixel)?)] += 1;
+        }
+        let mut kept: Vec<Pixel> = self.colours.iter().map(|&[r, g, b]| [r, g, b, 255]).collect();
+        let lost = (0..kept.len()).min_by_key(|&n| (nearest_other(&kept, n).0, counts[n]))?;
+        let stand_in = *kept.get(usize::from(nearest_other(&kept, lost).1))?;
+        let substitute = Some([kept.remove(lost), stand_in]);
+        Some(Self { substitute, ..Self::of(&kept)? })
+    }
+
+    /// The pixels as this set shows them, with the stand-in for a colour that it has given up.
+    pub fn shown<'a>(&self, pixels: &'a [Pixel]) -> Cow<'a, [Pixel]> {
+        let Some([lost, stand_in]) = self.substitute else { return pixels.into() };
+        pixels.iter().map(|&pixel| if pixel == lost { stand_in } else { pixel }).collect()
     }
 
     pub fn colours(&self) -> &[[u8; 3]] {
