@@ -62,10 +62,14 @@ impl Dither {
         palette: &Palette,
         tuning: &Tuning,
     ) -> Option<Self> {
-        let Gradients { tiles, colours, share, clean_share } = Gradients::find(frame)?;
-        let excess = (share - LEAST_SHARE).max(clean_share - LEAST_CLEAN_SHARE);
-        let strength = (excess / FADE_IN).min(1.0) * tuning.dither;
-        if strength <= 0.0 {
+        // Most frames need none, which a few rows of tiles show in much less time.
+        let glance = Gradients::find(frame, (frame.image.height as usize / TILE / 8).max(1));
+        if glance.need * tuning.dither <= 0.0 {
+            return None;
+        }
+        let Gradients { tiles, colours, need } = Gradients::find(frame, 1);
+        let strength = need * tuning.dither;
+        if strength <= 0.0 || colours.len() < FEWEST_TILES {
             return None;
         }
         let width = frame.image.width as usize;
@@ -104,27 +108,28 @@ impl Dither {
 }
 
 /// The smooth gradients that a frame changes.
+#[derive(Default)]
 struct Gradients {
     /// For each tile, whether it is in one.
     tiles: Vec<bool>,
     /// A pixel from each of those tiles.
     colours: Vec<Pixel>,
-    /// Their share of the changed tiles that are not flat, and that of the clean ones alone.
-    share: f32,
-    clean_share: f32,
+    /// How strong a dither they need, from 0 to 1.
+    need: f32,
 }
 
 impl Gradients {
-    fn find(frame: &Analysis<'_>) -> Option<Self> {
+    /// It looks at one row of tiles in `row_step`.
+    fn find(frame: &Analysis<'_>, row_step: usize) -> Self {
         let (width, height) = (frame.image.width as usize, frame.image.height as usize);
         let (columns, rows) = (width.div_ceil(TILE), height.div_ceil(TILE));
         if columns < 3 || rows < 3 {
-            return None;
+            return Self::default();
         }
         let pixels = &frame.image.pixels;
         let (mut tiles, mut colours) = (vec![false; columns * rows], Vec::new());
-        let (mut varied, mut clean) = (0, 0);
-        for (row, tiles) in tiles.chunks_mut(columns).enumerate() {
+        let (mut varied, mut clean) = (0usize, 0);
+        for (row, tiles) in tiles.chunks_mut(columns).enumerate().step_by(row_step) {
             let marks = frame.marks[row * TILE * width..][..width].chunks(TILE);
             for (column, (tile, marks)) in tiles.iter_mut().zip(marks).enumerate() {
                 if marks.iter().all(|marks| marks & SHARE == 0) {
@@ -146,8 +151,10 @@ impl Gradients {
                 }
             }
         }
-        let [share, clean_share] = [colours.len(), clean].map(|count| count as f32 / varied as f32);
-        (colours.len() >= FEWEST_TILES).then_some(Self { tiles, colours, share, clean_share })
+        let [share, clean_share] =
+            [colours.len(), clean].map(|count| count as f32 / varied.max(1) as f32);
+        let excess = (share - LEAST_SHARE).max(clean_share - LEAST_CLEAN_SHARE);
+        Self { tiles, colours, need: (excess / FADE_IN).clamp(0.0, 1.0) }
     }
 }
 

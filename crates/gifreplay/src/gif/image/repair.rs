@@ -38,6 +38,8 @@ const CELLS_A_REPAIR: usize = 96;
 const LEAST_IN_A_CELL: f32 = 20.0 * SHOWING_SHARE;
 /// The most colours that a palette gains for urgent flaws. Any that are left wait for the next repair.
 const MOST_ADDED: usize = 96;
+/// Urgent flaws are few, so the search for them passes over this many marks at a time.
+const LONG_RUN: usize = 128;
 
 /// Takes each pixel's error to the repairing job, padded to whole runs of 32. An exact frame sends an empty list.
 pub type AuditOut = Sender<Vec<u8>>;
@@ -145,7 +147,7 @@ impl Flaws {
             return None;
         }
         let urgent = urgent_error(tuning);
-        let runs = frame.marks.chunks(LANES).zip(frame.image.pixels.chunks(LANES));
+        let runs = frame.marks.chunks(LONG_RUN).zip(frame.image.pixels.chunks(LONG_RUN));
         let flaws = runs
             .filter(|(marks, _)| marks.iter().fold(0, |any, marks| any | marks) & URGENT != 0)
             .flat_map(|(marks, pixels)| marks.iter().zip(pixels))

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::tone::nearest_other;
+use super::{nearest::Palette, tone::largest_difference};
 use crate::frame::Pixel;
 
 /// Sparse enough that a lookup rarely probes twice.
@@ -39,10 +39,12 @@ impl ColourSet {
         for &pixel in pixels.iter().filter(|pixel| pixel[3] != 0) {
             counts[usize::from(self.index(pixel)?)] += 1;
         }
-        let mut kept: Vec<Pixel> = self.colours.iter().map(|&[r, g, b]| [r, g, b, 255]).collect();
-        let lost = (0..kept.len()).min_by_key(|&n| (nearest_other(&kept, n).0, counts[n]))?;
-        let stand_in = *kept.get(usize::from(nearest_other(&kept, lost).1))?;
-        let substitute = Some([kept.remove(lost), stand_in]);
+        let palette = Palette::new(self.colours.clone());
+        let index = (0..self.colours.len()).min_by_key(|&n| (palette.gap(n), counts[n]))?;
+        let mut kept = palette.pixels().to_vec();
+        let lost = kept.remove(index);
+        let stand_in = *kept.iter().min_by_key(|&&colour| largest_difference(colour, lost))?;
+        let substitute = Some([lost, stand_in]);
         Some(Self { substitute, ..Self::of(&kept)? })
     }
 

@@ -3,7 +3,7 @@
 use fearless_simd::{Level, Simd, dispatch, i16x32, i32x16, prelude::*};
 
 use super::MAX_COLOURS;
-use super::tone::{LANES, Tone, distance, nearest_other, rgb_distance, tone, worst_case_error};
+use super::tone::{LANES, Tone, distance, rgb_distance, tone, worst_case_error};
 use crate::frame::Pixel;
 
 /// A colour, and how much the pixels that it stands for matter.
@@ -163,12 +163,23 @@ impl Palette {
     pub fn with_one_more(&self, rare: Pixel, near: u8) -> Option<Self> {
         let (mut colours, mut first_rare) = (self.colours.clone(), self.first_rare);
         if colours.len() >= MAX_COLOURS {
-            let gaps = (0..first_rare).map(|index| (nearest_other(&self.pixels, index).0, index));
+            let gaps = (0..first_rare).map(|index| (self.gap(index), index));
             colours.remove(gaps.min().filter(|&(gap, _)| gap <= near)?.1);
             first_rare -= 1;
         }
         colours.push([rare[0], rare[1], rare[2]]);
         Some(Self { first_rare, ..Self::new(colours) })
+    }
+
+    /// How far colour `index` is from the nearest different one, in the channel where they differ most.
+    pub(super) fn gap(&self, index: usize) -> u8 {
+        let ([r, g, b], [reds, greens, blues]) = (self.colours[index], &self.channels);
+        let colours = reds.iter().zip(greens).zip(blues);
+        let gaps = colours.map(|((red, green), blue)| {
+            red.abs_diff(r).max(green.abs_diff(g)).max(blue.abs_diff(b))
+        });
+        // The colour's own gap of zero wraps around to the greatest, which leaves it out with no branch.
+        gaps.map(|gap| gap.wrapping_sub(1)).fold(u8::MAX, u8::min).saturating_add(1)
     }
 
     /// The least [`worst_case_error`] of showing `pixel` as one of the colours.

@@ -157,14 +157,6 @@ pub fn largest_difference(a: Pixel, b: Pixel) -> u8 {
     r.abs().max(g.abs()).max(b.abs()) as u8
 }
 
-/// The least [`largest_difference`] from colour `index` to another of up to 256, and that one's index.
-pub fn nearest_other(colours: &[Pixel], index: usize) -> (u8, u8) {
-    let others = colours.iter().enumerate().filter(|&(other, _)| other != index);
-    let keys =
-        others.map(|(other, &colour)| [largest_difference(colour, colours[index]), other as u8]);
-    keys.map(u16::from_be_bytes).fold(u16::MAX, u16::min).to_be_bytes().into()
-}
-
 /// How wrong one colour looks in place of another, in levels. Tones play down a weak channel of a vivid
 /// colour, which is right on average. For a worst case each channel counts in full, and green, which
 /// carries most of the lightness, for half as much again.
