@@ -3,8 +3,8 @@
 
 import { copyFile, mkdir, readFile, rm, writeFile } from "node:fs/promises";
 import path from "node:path";
+import { gzipSync } from "node:zlib";
 import { build } from "esbuild";
-import { compress } from "lzma1";
 import ts from "typescript";
 
 const [folder = "", version = ""] = process.argv.slice(2);
@@ -17,9 +17,6 @@ const dist = path.join(folder, "dist");
 const PUBLIC_MODULES =
   "index types errors download recorder overlay/index overlay/types video/index video/types";
 
-/** Higher modes only have a larger window, and this one's already holds a whole module. */
-const LZMA_MODE = 7;
-
 /** @type {import("esbuild").BuildOptions} */
 const common = { absWorkingDir: here, bundle: true, minify: true, target: "es2022" };
 
@@ -29,7 +26,7 @@ const common = { absWorkingDir: here, bundle: true, minify: true, target: "es202
  */
 async function embedded(name) {
   const wasm = await readFile(path.join(bindings, `${name}_bg.wasm`));
-  return JSON.stringify(Buffer.from(compress(wasm, LZMA_MODE)).toString("base64"));
+  return JSON.stringify(gzipSync(wasm, { level: 9 }).toString("base64"));
 }
 
 /**

@@ -3,7 +3,7 @@
 use std::{mem, time::Duration};
 
 use anyhow::{Result, bail, ensure};
-use gifreplay::{Blender, Frame, Resampler};
+use gifreplay::{Blender, Frame, Resampler, even_rate};
 
 use crate::{
     args::{CommonArgs, PictureArgs},
@@ -46,18 +46,19 @@ pub struct Paced<'a> {
 type Take<'a> = &'a mut dyn FnMut(Paced<'_>) -> Result<()>;
 
 impl PacedInput {
-    /// `usual_fps` is the output's highest rate if `--fps` gives none.
+    /// If `--fps` gives no rate, the output's is the one near `usual_fps` that divides the input's.
     pub fn open(args: &CommonArgs, usual_fps: f64) -> Result<Self> {
         let (timing, picture, input) = (args.timing, args.picture, Input::open(&args.input)?);
         let start = timing.start.unwrap_or_default().as_secs_f64();
         let end = timing.end.map_or(f64::INFINITY, |end| end.as_secs_f64());
         ensure!(end > start + ROUNDING, "--end ({end} s) must be after --start ({start} s)");
-        let mut output_fps = timing.fps.unwrap_or(usual_fps);
+        let even_fps = || even_rate(input.fps() * timing.speed, usual_fps);
+        let mut output_fps = timing.fps.unwrap_or_else(even_fps);
         if timing.blend && args.output.kind() == OutputKind::Gif {
             output_fps = output_fps.min(GIF_FPS);
         }
         let fps = input.fps().min(output_fps / timing.speed);
-        let resampler = (fps < input.fps()).then(|| Resampler::new(fps));
+        let resampler = (fps < input.fps() - ROUNDING).then(|| Resampler::new(fps));
         let blend = (timing.blend && resampler.is_some()).then(Default::default);
         let watches_alpha = picture.alpha.is_none();
         Ok(Self { input, picture, start, end, fps, resampler, blend, watches_alpha })

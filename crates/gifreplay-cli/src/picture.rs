@@ -23,7 +23,8 @@ impl PictureArgs {
     /// The frame at the size that `--width` and `--height` ask for, if it has another.
     pub fn scaled(&self, frame: Frame<'_>) -> Result<Option<Image>> {
         let size = self.scaled_size(frame);
-        let resize = || frame.resized(size.0, size.1, self.filter.into());
+        let resize =
+            || frame.resized(size.0, size.1, self.filter.map(Filter::from).unwrap_or_default());
         Ok((size != (frame.width(), frame.height())).then(resize).transpose()?)
     }
 

@@ -6,7 +6,7 @@ use std::{
 };
 
 use anyhow::{Error, Result};
-use gifreplay::{Clip, GifOptions, Image, Recorder, Resampler, Stats, WhenBusy};
+use gifreplay::{Clip, Filter, GifOptions, Image, Recorder, Resampler, Stats, WhenBusy};
 
 use crate::{
     args::{OutputArgs, PictureArgs, RecordArgs},
@@ -132,10 +132,12 @@ impl Recording {
             .budget_bytes(args.budget)
             .max_gap(Duration::MAX)
             .compact(args.compact)
-            .filter(picture.filter.into())
             .when_busy(WhenBusy::Wait);
         if let Some(width) = picture.height.map(|_| u32::MAX).or(picture.width) {
             builder = builder.max_width(width);
+        }
+        if let Some(filter) = picture.filter {
+            builder = builder.filter(filter.into());
         }
         let (last_start, end) = Default::default();
         Ok(Self {
@@ -187,9 +189,10 @@ impl Recording {
 
     /// The clip at `--width`. The recorder has shrunk the frames if need be, but it never enlarges them.
     fn widened(&self, clip: Clip) -> Result<Clip> {
-        Ok(match (self.picture.width, self.picture.height) {
-            (Some(width), None) => clip.with_width(width)?.with_filter(self.picture.filter.into()),
-            _ => clip,
-        })
+        let (Some(width), None) = (self.picture.width, self.picture.height) else {
+            return Ok(clip);
+        };
+        let filter = self.picture.filter.map(Filter::from).unwrap_or_default();
+        Ok(clip.with_width(width)?.with_filter(filter))
     }
 }

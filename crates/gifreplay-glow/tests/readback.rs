@@ -9,7 +9,7 @@ use gifreplay::{Filter, Recorder, WhenBusy};
 use gifreplay_glow::glow::{self, HasContext};
 use gifreplay_glow::{Error, Readback, Source};
 use headless_gpu::{Gl, GlApi};
-use window_test::{Picture, TEST_CARD, assert_test_card};
+use window_test::{Picture, TEST_CARD, assert_pixel_art, assert_test_card, pixel_art};
 
 const APIS: [GlApi; 2] = [GlApi::Desktop, GlApi::Embedded];
 
@@ -182,5 +182,25 @@ fn bad_sources_are_refused_and_recording_goes_on() {
             rig.readback.destroy(&rig.gl);
             assert_eq!(rig.gl.get_error(), glow::NO_ERROR);
         }
+    }
+}
+
+#[test]
+fn pixel_art_is_exact_with_no_setting() {
+    for (api, shown) in APIS.into_iter().zip([(900, 510), (1000, 567)]) {
+        let mut rig = Rig::new(api, Filter::Smooth);
+        rig.recorder = Recorder::builder().when_busy(WhenBusy::Wait).build().unwrap();
+        let window = pixel_art(shown, (1000, 601)).rgba;
+        let bottom_up: Vec<_> = window.rchunks(4000).flatten().copied().collect();
+        // The first frame is read whole. After a black one, only probes can find the grid.
+        let [black, art] = [vec![0; window.len()], bottom_up]
+            .map(|rgba| Source::framebuffer(rig.gl.framebuffer_of((1000, 601), &rgba), 1000, 601));
+        for frame in 0..10 {
+            rig.capture(if frame == 0 { black } else { art }, frame * 50).unwrap();
+            rig.settle();
+            rig.recorder.flush().unwrap();
+        }
+        let image = rig.recorder.clip().reader().frame(9).unwrap().clone();
+        assert_pixel_art(&Picture::new(image.width(), image.height(), image.into_rgba()));
     }
 }

@@ -6,7 +6,7 @@ use std::{
     time::Duration,
 };
 
-use gifreplay::{InstantReplay, Label, ReplayEvent, SoundInput, Strings, Ticket};
+use gifreplay::{GpuRead, InstantReplay, Label, ReplayEvent, SoundInput, Strings};
 use gifreplay_ui::Ui;
 use godot::prelude::*;
 
@@ -26,7 +26,7 @@ pub struct Running {
     pub replay: InstantReplay,
     pub ui: Ui,
     /// Captures whose pixels are on their way from the GPU, the oldest first.
-    pub tickets: VecDeque<Ticket>,
+    pub reads: VecDeque<GpuRead>,
     pub sound: Option<SoundInput>,
     /// The ids of the pictures that the painter has textures for.
     pub uploaded: HashSet<u64>,
@@ -48,7 +48,7 @@ impl GifReplayLibrary {
                 replay: InstantReplay::new(Settings(settings).replay_options()?)?,
                 // The hotkeys are input actions.
                 ui: Ui::new().open_key(None).quick_save_key(None),
-                tickets: VecDeque::new(),
+                reads: VecDeque::new(),
                 sound: None,
                 uploaded: HashSet::new(),
             });

@@ -10,7 +10,7 @@ mod names;
 use std::time::Duration;
 
 use gifreplay::{
-    Caveat, Choice, ChoiceValue, ClipOutline, EditorPhase, LoopSearch, PlayerSettings,
+    Caveat, Choice, ChoiceValue, ClipOutline, EditorPhase, Framing, LoopSearch, PlayerSettings,
     SaveForecast, TrimHandle,
 };
 use names::{Control, Key, Note, Phase, Request, Row};
@@ -18,11 +18,6 @@ use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen]
 pub struct Editor(gifreplay::Editor);
-
-#[wasm_bindgen(js_name = isPixelArt)]
-pub fn is_pixel_art(rgba: &[u8], width: u32, height: u32) -> bool {
-    gifreplay::is_pixel_art(rgba, width, height)
-}
 
 fn seconds(seconds: f64) -> Duration {
     Duration::try_from_secs_f64(seconds.max(0.0)).unwrap_or(Duration::MAX)
@@ -35,30 +30,32 @@ impl Editor {
     pub fn new(
         width: u32,
         height: u32,
+        framing: &[u32],
         fps: f64,
         edges: &[f64],
         markers: &[f64],
     ) -> Result<Self, JsError> {
         let times = |times: &[f64]| times.iter().copied().map(seconds).collect();
-        let outline = ClipOutline::new((width, height), fps, times(edges), times(markers))
+        let given = |index: usize| framing.get(index).copied().filter(|&number| number > 0);
+        let framing = Framing {
+            size: (width, height),
+            uncropped: (width, height),
+            art_multiple: given(0),
+            max_width: given(1),
+            is_for_video: given(2).is_some(),
+        };
+        let outline = ClipOutline::new(framing, fps, times(edges), times(markers))
             .map_err(|_| JsError::new("the clip's frames are out of order"))?;
         Ok(Self(gifreplay::Editor::new(outline)))
     }
 
-    /// `caps` are the game's own, in bytes. `played_width` is given only for pixel art.
+    /// `caps` are the game's own, in bytes.
     #[wasm_bindgen(js_name = withGame)]
-    pub fn with_game(
-        self,
-        last: f64,
-        caps: &[f64],
-        played_width: Option<u32>,
-        has_video: bool,
-    ) -> Self {
+    pub fn with_game(self, last: f64, caps: &[f64], has_video: bool) -> Self {
         let caps: Vec<u64> = caps.iter().map(|&bytes| bytes as u64).collect();
         let buttons = [Control::Download, Control::Share, Control::Action].map(Into::into);
         let editor = self.0.with_last(seconds(last)).with_caps(&caps).with_result_buttons(&buttons);
-        let editor = if has_video { editor.with_video() } else { editor };
-        Self(played_width.into_iter().fold(editor, gifreplay::Editor::with_pixel_art))
+        Self(if has_video { editor.with_video() } else { editor })
     }
 
     #[wasm_bindgen(js_name = withSettings)]
@@ -69,8 +66,9 @@ impl Editor {
     }
 
     #[wasm_bindgen(js_name = withChoicesOf)]
-    pub fn with_choices_of(self, earlier: &Self) -> Self {
-        Self(self.0.with_choices(earlier.0.choices()))
+    pub fn with_choices_of(self, earlier: &Self, keeps_edits: bool) -> Self {
+        let choices = earlier.0.choices();
+        Self(self.0.with_choices(if keeps_edits { choices } else { choices.without_edits() }))
     }
 }
 
@@ -192,15 +190,15 @@ impl Editor {
         Some([crop.x, crop.y, crop.width, crop.height].map(f64::from).into())
     }
 
-    /// Start, end, width, enlargement, speed, frame rate and ping-pong. A width or a rate that is
-    /// left as it is, is zero.
+    /// Start, end, width, the art's multiple, speed, frame rate and ping-pong. A size or a rate that
+    /// is left at its default is zero.
     pub fn selection(&self) -> Vec<f64> {
         let selection = self.0.selection();
         vec![
             selection.range.start.as_secs_f64(),
             selection.range.end.as_secs_f64(),
             selection.width.unwrap_or(0).into(),
-            selection.enlarge.into(),
+            selection.art_multiple.unwrap_or(0).into(),
             selection.speed,
             selection.fps.unwrap_or(0.0),
             selection.ping_pong.into(),

@@ -27,7 +27,7 @@ pub struct Source {
 impl Source {
     #[wasm_bindgen(constructor)]
     pub fn new(clip: &Clip, options: &Options) -> Result<Self> {
-        let (asked, options) = (clip.clip(), options.gif()?.for_format()?);
+        let (asked, options) = (&clip.clip().for_export(true), options.gif()?.for_format()?);
         let clip = options.within_site_limits(asked)?;
         Ok(Self { _loan: clip.lend(), clip, options, asked: shape(asked) })
     }

@@ -82,7 +82,7 @@ const EDITS: check.Checks<Edits> = {
   ),
   width: side,
   height: side,
-  widest: side,
+  chosenSize: check.anObject,
   filter,
   enlarge: side,
   speed: check.positive,

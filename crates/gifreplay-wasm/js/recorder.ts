@@ -38,7 +38,7 @@ export async function startRecorder<R extends WorkerRecorder>(
   const module = await loadWasm();
   const schedule = rethrowing(() => new Core(plain));
   const link = await Link.open([module, plain], onWarning);
-  const look = { background: color, hud, filter: plain.filter };
+  const look = { background: color, hud };
   const recorder = new Kind(link, schedule, onWarning, look);
   recorder.configure({ enabled });
   return recorder;
@@ -62,8 +62,8 @@ export class WorkerRecorder implements api.Recorder {
   private pushedBytesInFlight = 0;
 
   /**
-   * `schedule` is the twin of the engine's recorder. It is given the same times and no pixels, so
-   * this thread knows when a frame is due without asking, by the very same rules.
+   * `schedule` is the twin of the engine's recorder. It is given every frame's time and no pixels,
+   * and decides on this thread which frames the engine gets.
    */
   constructor(
     protected readonly link: Link,

@@ -12,7 +12,7 @@ export interface PreviewFrame extends RawImage {
   readonly data: Uint8ClampedArray<ArrayBuffer>;
 }
 
-/** How pictures are scaled. `"nearest"` keeps the exact colours of pixel art. */
+/** How pictures are scaled. `"nearest"` makes no new colours. */
 export type Filter = "smooth" | "nearest";
 
 /** A site whose upload limits a file must meet. */
@@ -22,7 +22,7 @@ export type SizeCap = "github" | "discord" | "x" | "mastodon";
 export interface Settings {
   /** While false, frames are ignored. Unlike a pause, it empties the buffer. Default true. */
   enabled?: boolean | undefined;
-  /** Frames captured a second. Default 20. */
+  /** Frames captured a second. Default: a rate near 20 that divides the game's own. */
   fps?: number | undefined;
   /** The buffer's memory budget, in millions of bytes, up to 2000. Default 150. */
   budgetMb?: number | undefined;
@@ -32,7 +32,10 @@ export interface Settings {
 
 /** The options of `createRecorder`. */
 export interface RecorderOptions extends Settings {
-  /** Wider frames are scaled down to this many pixels. Default 640. */
+  /**
+   * Wider frames are scaled down to this many pixels. By default pixel art is recorded on its own
+   * grid, and any other picture with about the pixels of 640x360.
+   */
   maxWidth?: number | undefined;
   /** A gap between frames of more than this many seconds counts as one frame. Default 3. */
   maxGap?: number | undefined;
@@ -82,8 +85,8 @@ export interface Edits {
   width?: number | undefined;
   /** Scales up or down. Given alone, it keeps the picture's shape. */
   height?: number | undefined;
-  /** @internal Scales a wider clip down to this width. */
-  widest?: number | undefined;
+  /** @internal The size that the player has picked, or else the default one. */
+  chosenSize?: { width?: number | undefined; artMultiple?: number | undefined; isVideo?: boolean };
   /** Default: the recorder's. */
   filter?: Filter | undefined;
   /** Makes each pixel a block of this many a side, in place of `width`, `height` and `filter`. */
@@ -251,6 +254,11 @@ export interface Clip {
   /** When each frame starts, in seconds. */
   readonly frameTimes: readonly number[];
   readonly markers: readonly Marker[];
+  /**
+   * What the overlay's editor needs to offer sizes.
+   * @internal
+   */
+  readonly framing?: readonly number[];
   /** What `seamless` found, in the times that the edits before it left. */
   readonly foundLoop?: FoundLoop;
   /** The picture that shows at a time, for a preview. */
@@ -322,10 +330,6 @@ export interface Recorder {
    * @internal
    */
   readonly screen?: {
-    /** The canvas's width on the page, or zero if it is not there. */
-    readonly playedWidth: number;
-    /** Whether the game scales its picture without smoothing, as for pixel art. */
-    readonly isPixelated: boolean;
     /** Whether the browser replaces what is read from a canvas. */
     readonly isScrambled: boolean;
   };

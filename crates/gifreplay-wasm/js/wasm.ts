@@ -1,10 +1,9 @@
 /**
  * The wasm travels inside the JavaScript, so there is no URL for a bundler, a CDN or a server to
- * get wrong. It is packed first, since base64 of raw wasm compresses badly.
+ * get wrong. It is gzipped first, since base64 of raw wasm compresses badly.
  */
 
 import { GifReplayError, toFailure } from "./errors.js";
-import { unpack } from "./lzma.js";
 
 type Instantiate = (options: { module_or_path: WebAssembly.Module }) => Promise<unknown>;
 
@@ -23,7 +22,7 @@ async function load(packedBase64: string, instantiate: Instantiate): Promise<Web
     throw new GifReplayError("unsupported", `this browser has no WebAssembly SIMD: ${needs}`);
   }
   try {
-    const module = await WebAssembly.compile(await unpack(bytesOf(packedBase64)));
+    const module = await WebAssembly.compile(await unpack(packedBase64));
     await instantiate({ module_or_path: module });
     return module;
   } catch (error) {
@@ -33,9 +32,7 @@ async function load(packedBase64: string, instantiate: Instantiate): Promise<Web
   }
 }
 
-function bytesOf(base64: string): Uint8Array {
-  const text = atob(base64);
-  const bytes = new Uint8Array(text.length);
-  for (let index = 0; index < text.length; index++) bytes[index] = text.charCodeAt(index);
-  return bytes;
+function unpack(base64: string): Promise<ArrayBuffer> {
+  const packed = new Blob([Uint8Array.from(atob(base64), (char) => char.charCodeAt(0))]);
+  return new Response(packed.stream().pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
 }

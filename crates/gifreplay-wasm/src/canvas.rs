@@ -1,6 +1,6 @@
 //! Turns what a canvas showed into opaque pixels.
 
-use gifreplay::Filter;
+use gifreplay::{Filter, GpuRead};
 use wasm_bindgen::prelude::*;
 use web_sys::{ImageBitmap, OffscreenCanvasRenderingContext2d};
 
@@ -15,32 +15,50 @@ pub enum Reading {
     Picture,
 }
 
-/// The size to read a canvas at. The core's scaler is the same in every browser, so it does the
-/// last step, and the browser only brings a huge canvas within reach.
-pub fn read_size(source: (u32, u32), capture: (u32, u32), filter: Filter) -> (u32, u32) {
-    // From 3 or 6 times the size, a step to 2 would blend the blocks of enlarged pixel art.
-    let is_threefold = source.0.is_multiple_of(capture.0 * 3);
-    let times = if is_threefold { 3 } else { 2 };
-    let near = (capture.0 * times, capture.1 * times);
-    if source.0 > near.0 && filter != Filter::Nearest { near } else { source }
+/// The size to read a part of a canvas at. The core's scaler is the same in every browser, so it does
+/// the last step of an average, and the browser only brings a huge canvas within reach.
+fn read_size(read: &GpuRead) -> (u32, u32) {
+    let ([.., width, height], size) = (read.area(), read.size());
+    match read.filter() {
+        Filter::Nearest => size,
+        _ if read.is_pixel_art() => (width, height),
+        _ => {
+            // From 3 or 6 times the size, a step to 2 would cut through the blocks of the last step.
+            let times = if width.is_multiple_of(size.0 * 3) { 3 } else { 2 };
+            (width.min(size.0 * times), height.min(size.1 * times))
+        }
+    }
 }
 
-/// The bitmap at that size, as RGBA with straight alpha.
+/// A part of the bitmap, as RGBA with straight alpha, and its size.
 pub fn read(
     context: &OffscreenCanvasRenderingContext2d,
     bitmap: &ImageBitmap,
-    (width, height): (u32, u32),
-) -> Result<Vec<u8>> {
+    read: &GpuRead,
+) -> Result<(Vec<u8>, (u32, u32))> {
+    let size @ (width, height) = read_size(read);
     let canvas = context.canvas();
-    if (canvas.width(), canvas.height()) != (width, height) {
+    if (canvas.width(), canvas.height()) != size {
         canvas.set_width(width);
         canvas.set_height(height);
     }
+    let [x, y, part_width, part_height] = read.area().map(f64::from);
     let (width, height) = (f64::from(width), f64::from(height));
     context.set_global_composite_operation("copy")?;
+    context.set_image_smoothing_enabled(read.filter() != Filter::Nearest);
     context.unchecked_ref::<Smoothing>().set_image_smoothing_quality("high");
-    context.draw_image_with_image_bitmap_and_dw_and_dh(bitmap, 0.0, 0.0, width, height)?;
-    Ok(context.get_image_data(0.0, 0.0, width, height)?.data().0)
+    context.draw_image_with_image_bitmap_and_sw_and_sh_and_dx_and_dy_and_dw_and_dh(
+        bitmap,
+        x,
+        y,
+        part_width,
+        part_height,
+        0.0,
+        0.0,
+        width,
+        height,
+    )?;
+    Ok((context.get_image_data(0.0, 0.0, width, height)?.data().0, size))
 }
 
 // web-sys lacks this property.

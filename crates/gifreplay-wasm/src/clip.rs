@@ -3,7 +3,8 @@
 use std::mem;
 
 use gifreplay::{
-    Alpha, ClipReader, Filter, FoundLoop, GifOptions, LoopFinder, Step, Summary, scaled_side,
+    Alpha, ClipReader, Filter, FoundLoop, Framing, GifOptions, LoopFinder, Step, Summary,
+    scaled_side,
 };
 use wasm_bindgen::{Clamped, prelude::*};
 
@@ -50,6 +51,13 @@ impl Clip {
     pub fn shape(&self) -> Vec<f64> {
         let clip = self.clip();
         vec![clip.width().into(), clip.height().into(), clip.duration().as_secs_f64(), clip.fps()]
+    }
+
+    /// For the overlay: the art's multiple and the set width, or zeros, and whether it is for video.
+    pub fn framing(&self) -> Vec<u32> {
+        let Framing { art_multiple, max_width, is_for_video, .. } = self.clip().framing();
+        let [multiple, max_width] = [art_multiple, max_width].map(Option::unwrap_or_default);
+        vec![multiple, max_width, is_for_video.into()]
     }
 
     /// The start, end and similarity of the loop that was found, or nothing.

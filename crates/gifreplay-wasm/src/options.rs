@@ -74,12 +74,15 @@ impl Options {
         self.number(key).map(seconds)
     }
 
-    pub fn chosen_filter(&self) -> Filter {
-        self.text("filter").map(filter).unwrap_or_default()
+    pub fn chosen_filter(&self) -> Option<Filter> {
+        self.text("filter").map(filter)
     }
 
     pub fn recorder(&self) -> Result<Recorder> {
-        let mut builder = default_settings().filter(self.chosen_filter());
+        let mut builder = set(default_settings(), self.chosen_filter(), |b, it| b.filter(it));
+        if self.is_set("everyFrame") {
+            builder = builder.every_frame();
+        }
         builder = set(builder, self.number("fps"), |b, fps| b.fps(fps));
         builder = set(builder, self.whole("maxWidth"), |b, width| b.max_width(width));
         builder = set(builder, self.number("seconds"), |b, seconds| b.seconds(seconds));
@@ -140,10 +143,11 @@ impl Options {
             (None, Some(height)) => clip.with_height(height)?,
             (None, None) => clip,
         };
-        if let Some(widest) = self.whole("widest").filter(|&widest| widest < clip.width()) {
-            clip = clip.with_width(widest)?;
+        if let Some(size) = self.object("chosenSize") {
+            let (width, multiple) = (size.whole("width"), size.whole("artMultiple"));
+            clip = clip.with_chosen_size(width, multiple, size.is_set("isVideo"))?;
         }
-        clip = set(clip, self.text("filter"), |clip, name| clip.with_filter(filter(name)));
+        clip = set(clip, self.chosen_filter(), |clip, filter| clip.with_filter(filter));
         if let Some(times) = self.whole("enlarge") {
             let [width, height] = [clip.width(), clip.height()].map(|n| n.saturating_mul(times));
             clip = clip.with_size(width, height)?.with_filter(Filter::Nearest);

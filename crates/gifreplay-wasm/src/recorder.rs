@@ -16,7 +16,7 @@ use crate::{
 #[wasm_bindgen]
 pub struct Recorder {
     pub(crate) recorder: gifreplay::Recorder,
-    filter: Filter,
+    filter: Option<Filter>,
     alpha: Alpha,
 }
 
@@ -54,16 +54,12 @@ impl Recorder {
         background: u32,
         time_ms: f64,
     ) -> Result<Reading> {
-        // Taken first: the page's schedule has passed this time, even if the read fails.
-        let ticket = self.recorder.ticket(timestamp(time_ms));
-        let source = (bitmap.width(), bitmap.height());
-        let capture = self.recorder.capture_size(source.0, source.1);
-        let (width, height) = canvas::read_size(source, capture, self.filter);
-        let mut rgba = canvas::read(scratch, bitmap, (width, height))?;
-        let reading = canvas::composite(&mut rgba, self.ground(background), false);
-        if let Some(ticket) = ticket {
-            self.recorder
-                .submit(ticket, Frame::rgba(&rgba, width, height)?.with_alpha(self.alpha))?;
+        let mut reading = Reading::Picture;
+        for read in self.recorder.reads(timestamp(time_ms), bitmap.width(), bitmap.height()) {
+            let (mut rgba, (width, height)) = canvas::read(scratch, bitmap, &read)?;
+            reading = canvas::composite(&mut rgba, self.ground(background), false);
+            let frame = Frame::rgba(&rgba, width, height)?.with_alpha(self.alpha);
+            self.recorder.submit_read(read, frame)?;
         }
         Ok(reading)
     }
@@ -85,6 +81,11 @@ impl Recorder {
             timestamp(time_ms),
         )?;
         Ok(reading)
+    }
+
+    #[wasm_bindgen(js_name = setArtScale)]
+    pub fn set_art_scale(&mut self, scale: f64) {
+        self.recorder.set_art_scale(Some(scale));
     }
 
     pub fn pause(&mut self) {
@@ -138,7 +139,9 @@ impl Recorder {
     }
 
     pub fn clip(&self) -> Clip {
-        Clip::new(&self.recorder.clip().with_filter(self.filter), self.filter)
+        let clip = self.recorder.clip();
+        let filtered = self.filter.map(|filter| clip.with_filter(filter));
+        Clip::new(&filtered.unwrap_or(clip), self.filter.unwrap_or_default())
     }
 
     /// What to lay a canvas on, unless it stays transparent.

@@ -6,7 +6,7 @@ use gifreplay::{Filter, Recorder, RecorderBuilder, WhenBusy};
 use gifreplay_wgpu::wgpu::{self, Backends, TextureFormat as Format, TextureUsages as Usages};
 use gifreplay_wgpu::{Error, Readback, surface_usage};
 use headless_gpu::Gpu;
-use window_test::{Picture, assert_test_card, test_card};
+use window_test::{Picture, assert_pixel_art, assert_test_card, pixel_art, test_card};
 
 const SAMPLED: Usages = Usages::TEXTURE_BINDING;
 const STEP: Duration = Duration::from_millis(50);
@@ -217,5 +217,25 @@ fn a_lost_device_is_an_error_and_recording_goes_on_with_a_new_one() {
         rig.capture(&card, STEP * 5).unwrap();
         rig.settle();
         assert_eq!(rig.recorder.clip().frame_count(), 2);
+    }
+}
+
+#[test]
+fn pixel_art_is_exact_with_no_setting() {
+    let mut rig = Rig::new();
+    for (shown, format) in [((900, 510), Format::Rgba8UnormSrgb), ((1000, 567), Format::Rgba8Unorm)]
+    {
+        rig.recorder = Recorder::builder().when_busy(WhenBusy::Wait).build().unwrap();
+        let window = pixel_art(shown, (1000, 601));
+        let texture = rig.gpu.texture((1000, 601), format, SAMPLED, &window.rgba);
+        // The first frame is read whole. After a black one, only probes can find the grid.
+        let black = rig.gpu.texture((1000, 601), format, SAMPLED, &vec![0; window.rgba.len()]);
+        for frame in 0..10 {
+            rig.capture(if frame == 0 { &black } else { &texture }, STEP * frame).unwrap();
+            rig.settle();
+            rig.recorder.flush().unwrap();
+        }
+        let image = rig.recorder.clip().reader().frame(9).unwrap().clone();
+        assert_pixel_art(&Picture::new(image.width(), image.height(), image.into_rgba()));
     }
 }

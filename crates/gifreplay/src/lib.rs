@@ -36,6 +36,7 @@ mod error;
 mod export;
 mod frame;
 mod gif;
+mod grid;
 mod ledger;
 mod recorder;
 mod replay;

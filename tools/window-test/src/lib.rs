@@ -4,6 +4,7 @@
 //! panic. `cargo xtask test-engines` installs the programs that this runs.
 
 mod app;
+mod art;
 mod picture;
 mod screen;
 mod video;
@@ -16,6 +17,7 @@ use std::{
 };
 
 pub use app::App;
+pub use art::{ART_SIZE, assert_pixel_art, pixel_art};
 pub use picture::{Gif, Picture, TEST_CARD, assert_test_card, is_near, is_test_card, test_card};
 pub use screen::Screen;
 pub use video::Video;

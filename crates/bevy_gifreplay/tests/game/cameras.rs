@@ -54,3 +54,15 @@ fn the_window_has_every_camera_and_a_chosen_camera_only_itself() {
     game.wait_for_picture("the toast to go", |now| *now == window);
     assert_eq!(game.ask("cameras"), "2");
 }
+
+#[test]
+fn pixel_art_is_exact_with_no_setting() {
+    let screen = Screen::start();
+    let game = Game::launch(&screen, "any-width");
+    game.tell("pixel-art");
+    let art = window_test::pixel_art((900, 510), (960, 640));
+    game.wait_for_picture("the art", |window| window.pixel(31, 66) == art.pixel(31, 66));
+    game.play(10);
+    game.tell("save");
+    game.saved_gif().frames.iter().for_each(window_test::assert_pixel_art);
+}

@@ -8,13 +8,17 @@ use std::{env, io, sync::mpsc, thread, time::Duration};
 use bevy::{
     camera::{Hdr, ScalingMode, Viewport},
     core_pipeline::tonemapping::Tonemapping,
+    image::ImageSampler,
     input::gamepad::{
         GamepadConnection, GamepadConnectionEvent, RawGamepadAxisChangedEvent,
         RawGamepadButtonChangedEvent, RawGamepadEvent,
     },
     platform::cell::SyncCell,
     prelude::*,
-    render::RenderPlugin,
+    render::{
+        RenderPlugin,
+        render_resource::{Extent3d, TextureDimension, TextureFormat},
+    },
     time::TimeUpdateStrategy,
     window::CursorOptions,
     winit::{WinitPlugin, WinitSettings},
@@ -28,7 +32,7 @@ use bevy_gifreplay::{
     },
     gifreplay::{InstantReplay, Recorder, ReplayHost, ReplayOptions, WhenBusy},
 };
-use window_test::TEST_CARD;
+use window_test::{ART_SIZE, TEST_CARD, pixel_art};
 
 pub const OPTIONS: &str = "BEVY_GIFREPLAY_FIXTURE";
 const TAKE_FPS: f64 = 25.0;
@@ -70,9 +74,10 @@ impl ReplayHost for Gallery {
 #[ignore = "it is the game that the other tests start"]
 fn run() {
     let flags = env::var(OPTIONS).expect("another test starts this one");
+    let recorder = Recorder::builder().when_busy(WhenBusy::Wait);
     let options = ReplayOptions::default()
         .project_name("Card")
-        .recorder(Recorder::builder().max_width(240).when_busy(WhenBusy::Wait))
+        .recorder(if flags.contains("any-width") { recorder } else { recorder.max_width(240) })
         .save_on_panic(true);
     let mut plugin = GifReplayPlugin::new(options)
         .enabled(!flags.contains("off"))
@@ -253,6 +258,24 @@ fn change_scene(world: &mut World, script: &Script, words: &[&str]) {
         ["perspective"] => {
             let place = Transform::from_xyz(1.0, -1.5, 2.0).looking_at(Vec3::ZERO, Vec3::Y);
             camera.insert((Projection::Perspective(default()), place));
+        }
+        ["pixel-art"] => {
+            let (width, height) = ART_SIZE;
+            let mut art = Image::new(
+                Extent3d { width, height, ..default() },
+                TextureDimension::D2,
+                pixel_art(ART_SIZE, ART_SIZE).rgba,
+                TextureFormat::Rgba8UnormSrgb,
+                default(),
+            );
+            art.sampler = ImageSampler::nearest();
+            let art = ImageNode::new(world.resource_mut::<Assets<Image>>().add(art));
+            let window = Node { width: percent(100), height: percent(100), ..default() };
+            let (left, top) = (px(30), px(65));
+            let place =
+                Node { left, top, width: px(width * 3), height: px(height * 3), ..default() };
+            let black = BackgroundColor(Color::BLACK);
+            world.spawn((window, black, GlobalZIndex(1), children![(place, art)]));
         }
         ["minimap"] => {
             let (physical_position, physical_size) = (uvec2(200, 100), uvec2(80, 50));

@@ -71,8 +71,7 @@ fn a_player_opens_the_overlay_drags_a_handle_and_saves() {
     let path = game.saved_path();
     assert_eq!(path.parent(), Some(&*folder));
     let gif = Gif::open(&path);
-    // The card is small and has few colours, so it is saved at the size at which it was played.
-    assert_eq!((gif.frames[0].width, gif.frames[0].height), (960, 640));
+    assert_eq!((gif.frames[0].width, gif.frames[0].height), (240, 160));
     assert_shows_only_the_card(&gif);
     assert_lasts(&gif, 750);
 

@@ -2,7 +2,7 @@
 
 use std::{fs, time::Duration};
 
-use window_test::{Gif, Video};
+use window_test::{Gif, Video, assert_pixel_art};
 
 use crate::rig::Program;
 
@@ -17,6 +17,7 @@ fn recording_trimming_and_saving() {
     program.assert_cards("new folder/déjà.gif", 36..40);
     program.assert_cards("marked.gif", 8..13);
     program.assert_cards("encoded.gif", 0..20);
+    assert_pixel_art(&Gif::open(program.file("art.gif")).frames[0]);
 
     let has = |name, part: &[u8]| {
         fs::read(program.file(name)).unwrap().windows(part.len()).any(|it| it == part)
@@ -84,4 +85,5 @@ fn opengl_through_a_loader() {
     let program = Program::test("opengl.c", "egl opengl");
     program.run();
     program.assert_cards("opengl.gif", 0..20);
+    Gif::open(program.file("art.gif")).frames.iter().for_each(assert_pixel_art);
 }

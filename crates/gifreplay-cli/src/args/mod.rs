@@ -20,7 +20,8 @@ pub enum Command {
     #[command(allow_negative_numbers = true)]
     Encode(CommonArgs),
     /// Keeps the latest frames in a rolling buffer, and saves them at the end of the input or on
-    /// Ctrl-C. By default it keeps 30 s, at up to 20 fps and 640 pixels wide.
+    /// Ctrl-C. By default it keeps 30 s, at about 20 fps. Pixel art is kept on its own grid, and other
+    /// footage is shrunk to about 640x360.
     #[command(allow_negative_numbers = true)]
     Record(RecordArgs),
 }
@@ -180,9 +181,9 @@ pub struct PictureArgs {
     /// Scales to this height, keeping the shape unless --width is given too
     #[arg(long, value_name = "PIXELS", value_parser = clap::value_parser!(u32).range(1..=65_535))]
     pub height: Option<u32>,
-    /// How to scale. Nearest keeps the exact colours of pixel art
-    #[arg(long, default_value = "smooth", ignore_case = true)]
-    pub filter: ScaleFilter,
+    /// How to scale. Nearest makes no new colours [default: smooth]
+    #[arg(long, ignore_case = true)]
+    pub filter: Option<ScaleFilter>,
     /// Then makes each pixel a block of N by N
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=64))]
     pub enlarge: Option<u32>,

@@ -37,10 +37,31 @@ fn slow_and_fast_input_keeps_its_true_timing() {
 #[test]
 fn wide_frames_are_shrunk_unless_width_says_otherwise() {
     let folder = Folder::new();
-    folder.write("in.raw", &[9; 1280 * 8 * 4]);
-    assert_eq!(folder.gif("record in.raw --size 1280x8").size, (640, 4));
-    assert_eq!(folder.gif("record in.raw --size 1280x8 --width 1280").size, (1280, 8));
-    assert_eq!(folder.gif("encode in.raw --size 1280x8").size, (1280, 8));
+    folder.write("in.raw", &[9; 1280 * 720 * 4]);
+    assert_eq!(folder.gif("record in.raw --size 1280x720").size, (640, 360));
+    assert_eq!(folder.gif("record in.raw --size 1280x720 --width 1280").size, (1280, 720));
+    assert_eq!(folder.gif("encode in.raw --size 1280x720").size, (1280, 720));
+}
+
+#[test]
+fn enlarged_pixel_art_is_exact_with_no_flag() {
+    let (folder, art) = (Folder::new(), noise(480 * 270 * 3));
+    let colour = |x: usize, y: usize| [art[y * 480 + x] & 0xF0, 90, 200];
+    let window: Vec<_> = (0..1440 * 810).map(|at| colour(at % 1440 / 3, at / 1440 / 3)).collect();
+    folder.write("in.raw", window.as_flattened());
+    let gif = folder.gif("record in.raw --size 1440x810 --pixel-format rgb");
+    assert_eq!(gif.size, (480, 270));
+    assert!(gif.frames[0].0.iter().enumerate().all(|(at, &it)| it == colour(at % 480, at / 480)));
+}
+
+#[test]
+fn the_default_rate_divides_the_inputs() {
+    let folder = Folder::with_frames(60);
+    for (fps, step) in [(24, 1), (30, 2), (50, 3), (60, 3)] {
+        let gif = folder.gif(&format!("record in.raw --size 4x2 --input-fps {fps}"));
+        let numbers = gif.numbers();
+        assert!(numbers.windows(2).all(|pair| pair[1].0 - pair[0].0 == step), "{numbers:?}");
+    }
 }
 
 #[test]

@@ -28,7 +28,7 @@ fn the_keyboard_trims_chooses_and_saves() {
     rig.focus(EditorControl::Save, |rig| rig.key(Key::ArrowDown));
     rig.key(Key::Enter);
     let gif = rig.saved();
-    assert_eq!((gif.duration, gif.frames[0].width), (STEP * 28, 800));
+    assert_eq!((gif.duration, gif.frames[0].width), (STEP * 28, 400));
     assert_test_card(&gif.frames[0]);
     assert!(rig.text("Open folder").is_some());
     rig.key(Key::Escape);

@@ -61,10 +61,10 @@ impl Readback {
             if format.is_float() {
                 check_float_blits(gl.version())?;
             }
-            let Some(ticket) = recorder.ticket(time) else { return Ok(()) };
-            let size = recorder.capture_size(width, height);
-            self.ring.send(gl, (size, format.eight_bit()), ticket, |target| {
-                self.scaler.scale(gl, source, &format, target, recorder.filter())
+            recorder.reads(time, width, height).into_iter().try_for_each(|read| {
+                self.ring.send(gl, format.eight_bit(), read, |read, target| {
+                    self.scaler.scale(gl, source, &format, read, target)
+                })
             })
         }
     }

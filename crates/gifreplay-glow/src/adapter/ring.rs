@@ -8,7 +8,7 @@
 
 use std::{collections::VecDeque, slice};
 
-use gifreplay::{Frame, Recorder, Ticket};
+use gifreplay::{Frame, GpuRead, ReadKind, Recorder};
 
 use super::{
     Error,
@@ -30,18 +30,20 @@ pub(crate) struct Ring {
 struct Transfer {
     slot: Slot,
     fence: glow::Fence,
-    ticket: Ticket,
+    read: GpuRead,
 }
 
 #[derive(Debug)]
 struct Slot {
+    kind: ReadKind,
     picture: Stage,
     buffer: glow::Buffer,
 }
 
 impl Ring {
     pub fn len(&self) -> usize {
-        self.scaling.len() + self.reading.len()
+        let transfers = self.scaling.iter().chain(&self.reading);
+        transfers.filter(|transfer| transfer.read.kind() == ReadKind::Capture).count()
     }
 
     pub fn is_full(&self) -> bool {
@@ -58,18 +60,21 @@ impl Ring {
     pub unsafe fn send(
         &mut self,
         gl: &glow::Context,
-        shape: Shape,
-        ticket: Ticket,
-        draw: impl FnOnce(&Stage) -> Result<(), Error>,
+        format: u32,
+        read: GpuRead,
+        draw: impl FnOnce(&GpuRead, &Stage) -> Result<(), Error>,
     ) -> Result<(), Error> {
+        let (kind, shape) = (read.kind(), (read.size(), format));
+        let is_outdated = |slot: &mut Slot| slot.kind == kind && slot.picture.shape != shape;
         // SAFETY: the context is current.
         unsafe {
-            for slot in self.spare.extract_if(.., |slot| slot.picture.shape != shape) {
+            for slot in self.spare.extract_if(.., is_outdated) {
                 slot.destroy(gl);
             }
-            let slot = self.spare.pop().map_or_else(|| Slot::new(gl, shape), Ok)?;
-            match draw(&slot.picture).and_then(|()| fence(gl)) {
-                Ok(fence) => self.scaling.push_back(Transfer { slot, fence, ticket }),
+            let spare = self.spare.extract_if(.., |slot| slot.kind == kind).next();
+            let slot = spare.map_or_else(|| Slot::new(gl, kind, shape), Ok)?;
+            match draw(&read, &slot.picture).and_then(|()| fence(gl)) {
+                Ok(fence) => self.scaling.push_back(Transfer { slot, fence, read }),
                 Err(error) => return Err(self.abandon(slot, error)),
             }
         }
@@ -84,15 +89,15 @@ impl Ring {
     ) -> Result<(), Error> {
         // SAFETY: the context is current.
         unsafe {
-            while let Some((slot, ticket)) = take_ready(gl, &mut self.reading) {
-                let result = slot.submit(gl, recorder, ticket);
+            while let Some((slot, read)) = take_ready(gl, &mut self.reading) {
+                let result = slot.submit(gl, recorder, read);
                 self.spare.push(slot);
                 result?;
             }
-            while let Some((slot, ticket)) = take_ready(gl, &mut self.scaling) {
+            while let Some((slot, read)) = take_ready(gl, &mut self.scaling) {
                 slot.read(gl);
                 match fence(gl) {
-                    Ok(fence) => self.reading.push_back(Transfer { slot, fence, ticket }),
+                    Ok(fence) => self.reading.push_back(Transfer { slot, fence, read }),
                     Err(error) => return Err(self.abandon(slot, error)),
                 }
             }
@@ -130,21 +135,24 @@ unsafe fn is_ready(gl: &glow::Context, queue: &VecDeque<Transfer>) -> bool {
     queue.front().is_some_and(|transfer| ask(transfer.fence) != glow::TIMEOUT_EXPIRED)
 }
 
-unsafe fn take_ready(gl: &glow::Context, queue: &mut VecDeque<Transfer>) -> Option<(Slot, Ticket)> {
+unsafe fn take_ready(
+    gl: &glow::Context,
+    queue: &mut VecDeque<Transfer>,
+) -> Option<(Slot, GpuRead)> {
     // SAFETY: the context is current, and the fence is its own.
     unsafe {
-        let Transfer { slot, fence, ticket } = is_ready(gl, queue).then(|| queue.pop_front())??;
+        let Transfer { slot, fence, read } = is_ready(gl, queue).then(|| queue.pop_front())??;
         gl.delete_sync(fence);
-        Some((slot, ticket))
+        Some((slot, read))
     }
 }
 
 impl Slot {
-    unsafe fn new(gl: &glow::Context, shape: Shape) -> Result<Self, Error> {
+    unsafe fn new(gl: &glow::Context, kind: ReadKind, shape: Shape) -> Result<Self, Error> {
         // SAFETY: the context is current, and no call here takes a pointer.
         unsafe {
             let picture = Stage::new(gl, shape)?;
-            let slot = Self { picture, buffer: gl.create_buffer().map_err(Error::Driver)? };
+            let slot = Self { kind, picture, buffer: gl.create_buffer().map_err(Error::Driver)? };
             gl.bind_buffer(PIXEL_PACK_BUFFER, Some(slot.buffer));
             gl.buffer_data_size(PIXEL_PACK_BUFFER, slot.bytes(), glow::STREAM_READ);
             Ok(slot)
@@ -174,7 +182,7 @@ impl Slot {
         &self,
         gl: &glow::Context,
         recorder: &mut Recorder,
-        ticket: Ticket,
+        read: GpuRead,
     ) -> Result<(), Error> {
         let ((width, height), _) = self.picture.shape;
         // SAFETY: the context is current. A mapping that is not null is as long as was asked, and
@@ -187,7 +195,7 @@ impl Slot {
             }
             let pixels = slice::from_raw_parts(start, self.bytes() as usize);
             let result = Frame::rgba(pixels, width, height)
-                .and_then(|frame| recorder.submit(ticket, frame.bottom_up()));
+                .and_then(|frame| recorder.submit_read(read, frame.bottom_up()));
             gl.unmap_buffer(PIXEL_PACK_BUFFER);
             result?;
         }

@@ -2,7 +2,7 @@
 //!
 //! Every function needs its context to be current, under a [`SavedState`](super::state::SavedState).
 
-use gifreplay::Filter;
+use gifreplay::{Filter, GpuRead};
 
 use super::{
     Error, Source,
@@ -22,18 +22,26 @@ impl Scaler {
         gl: &glow::Context,
         source: Source,
         format: &Format,
+        read: &GpuRead,
         target: &Stage,
-        filter: Filter,
     ) -> Result<(), Error> {
-        let shapes = shapes(source.size, format, target.shape.0, filter);
-        let filter = if filter == Filter::Nearest { glow::NEAREST } else { glow::LINEAR };
+        let [x, y, width, height] = read.area();
+        let mut shapes = halvings((width, height), format, read.size(), read.filter());
+        // A blit that resolves samples may change neither place, size nor format.
+        if format.is_multisampled {
+            shapes.insert(0, (source.size, format.internal));
+        }
+        // OpenGL counts rows from the bottom.
+        let part = [x, source.size.1 - y - height, x + width, source.size.1 - y];
+        let filter = if read.filter() == Filter::Nearest { glow::NEAREST } else { glow::LINEAR };
         // OpenGL ES always encodes for an sRGB target.
         let must_encode = format.is_float() && !gl.version().is_embedded;
         // SAFETY: the context is current, and no call here takes a pointer.
         unsafe {
-            if !self.stages.iter().map(|stage| &stage.shape).eq(&shapes) {
+            // A probe needs only the first of a capture's stages, if any.
+            if !self.stages.iter().map(|stage| &stage.shape).take(shapes.len()).eq(&shapes) {
                 self.destroy(gl);
-                for shape in shapes {
+                for &shape in &shapes {
                     self.stages.push(Stage::new(gl, shape)?);
                 }
             }
@@ -41,12 +49,14 @@ impl Scaler {
                 gl.enable(glow::FRAMEBUFFER_SRGB);
             }
             gl.bind_framebuffer(glow::READ_FRAMEBUFFER, source.framebuffer);
-            let mut from = source.size;
-            for &Stage { framebuffer, shape: (to, _), .. } in self.stages.iter().chain([target]) {
-                let [w0, h0, w1, h1] = [from.0, from.1, to.0, to.1].map(|side| side as i32);
-                gl.bind_framebuffer(glow::DRAW_FRAMEBUFFER, Some(framebuffer));
-                gl.blit_framebuffer(0, 0, w0, h0, 0, 0, w1, h1, glow::COLOR_BUFFER_BIT, filter);
-                gl.bind_framebuffer(glow::READ_FRAMEBUFFER, Some(framebuffer));
+            let mut from = part;
+            for (index, stage) in self.stages[..shapes.len()].iter().chain([target]).enumerate() {
+                let resolves = index == 0 && format.is_multisampled;
+                let to = if resolves { part } else { [0, 0, stage.shape.0.0, stage.shape.0.1] };
+                let [[a, b, c, d], [e, f, g, h]] = [from, to].map(|it| it.map(|at| at as i32));
+                gl.bind_framebuffer(glow::DRAW_FRAMEBUFFER, Some(stage.framebuffer));
+                gl.blit_framebuffer(a, b, c, d, e, f, g, h, glow::COLOR_BUFFER_BIT, filter);
+                gl.bind_framebuffer(glow::READ_FRAMEBUFFER, Some(stage.framebuffer));
                 from = to;
             }
             if must_encode {
@@ -64,16 +74,15 @@ impl Scaler {
     }
 }
 
-/// The stages on the way. A blit reads two pixels a side, so a smooth one may at most halve, and one
-/// that resolves samples may change neither size nor format.
-fn shapes(from: Size, format: &Format, to: Size, filter: Filter) -> Vec<Shape> {
-    let mut shapes = Vec::new();
-    let mut size = to;
-    while filter != Filter::Nearest && size.0 * 2 < from.0 {
-        size = (size.0 * 2, size.1 * 2);
-        shapes.push((size, format.eight_bit()));
-    }
-    shapes.extend(format.is_multisampled.then_some((from, format.internal)));
+/// The stages on the way. A blit reads two pixels a side, so a smooth one may at most halve.
+fn halvings(from: Size, format: &Format, to: Size, filter: Filter) -> Vec<Shape> {
+    let doubled = |side: u32, from: u32| if side * 2 < from { side * 2 } else { side };
+    let larger = |&(width, height): &Size| {
+        let size = (doubled(width, from.0), doubled(height, from.1));
+        (filter != Filter::Nearest && size != (width, height)).then_some(size)
+    };
+    let sizes = std::iter::successors(larger(&to), larger);
+    let mut shapes: Vec<_> = sizes.map(|size| (size, format.eight_bit())).collect();
     shapes.reverse();
     shapes
 }

@@ -6,7 +6,7 @@ import { GifReplayError, toFailure } from "../errors.js";
 import { hasTag } from "../pixels.js";
 import type { RecorderOptions } from "../types.js";
 import { Diagnosis } from "./diagnosis.js";
-import { Backdrop, isOnPage, isPixelated, type Canvas } from "./page.js";
+import { Backdrop, isPixelated, type Canvas } from "./page.js";
 import { Source } from "./source.js";
 import { Stack } from "./stack.js";
 
@@ -18,7 +18,6 @@ export interface Look {
   /** As 0xRRGGBB, in place of the page's. */
   background: number | undefined;
   hud: RecorderOptions["hud"];
-  filter: RecorderOptions["filter"];
 }
 
 /** Captures on their way to the worker. This rides out a slow step of a save. */
@@ -36,8 +35,9 @@ export class Camera {
   /** Why the latest capture failed, to explain an empty buffer. */
   problem: GifReplayError | undefined;
   isScrambled = false;
-  /** The latest that was captured, or the bottom one of a stack. */
-  private canvas: Canvas | undefined;
+  private hasStarted = false;
+  /** What the engine was last told. Zero is a canvas that the page does not show as pixel art. */
+  private artScale = 0;
   private readonly sources = new WeakMap<Canvas, Source>();
   private readonly backdrop = new Backdrop();
   private stack: Stack | undefined;
@@ -50,14 +50,6 @@ export class Camera {
     private readonly disposal: AbortSignal,
   ) {
     this.diagnosis = new Diagnosis(warn);
-  }
-
-  get playedWidth(): number {
-    return this.canvas && isOnPage(this.canvas) ? this.canvas.clientWidth : 0;
-  }
-
-  get isPixelated(): boolean {
-    return this.look.filter === "nearest" || (!!this.canvas && isPixelated(this.canvas));
   }
 
   get isBehind(): boolean {
@@ -74,13 +66,14 @@ export class Camera {
   /** Reads the canvases before it returns, and resolves once the frame is recorded or lost. */
   async record(canvases: Canvases, timeMs: number): Promise<void> {
     const [bottom, ...above] = isStack(canvases) ? canvases : [canvases as Canvas];
-    if (!this.canvas) void this.checkScrambling();
-    this.canvas = bottom;
+    if (!this.hasStarted) void this.checkScrambling();
+    this.hasStarted = true;
     this.capturesInFlight++;
     try {
       const background = this.look.background ?? this.backdrop.behind(bottom);
-      const source = this.source(this.flattened(bottom, above));
-      this.diagnosis.saw(await source.record(this.link, background, timeMs));
+      const flat = this.flattened(bottom, above);
+      this.tellArtScale(isPixelated(bottom) ? flat.width / bottom.width : 0);
+      this.diagnosis.saw(await this.source(flat).record(this.link, background, timeMs));
       this.problem = undefined;
     } catch (error) {
       // A canvas that was tainted once stays so.
@@ -90,6 +83,13 @@ export class Camera {
     } finally {
       this.capturesInFlight--;
     }
+  }
+
+  private tellArtScale(scale: number): void {
+    if (scale === this.artScale) return;
+    this.artScale = scale;
+    // If the engine has gone, the capture itself says so.
+    this.link.call("setArtScale", scale).catch(() => undefined);
   }
 
   private flattened(bottom: Canvas, above: Canvas[]): Canvas {

@@ -12,7 +12,7 @@ const SLICE_MS = 12;
 
 export type Outline = Pick<
   api.Clip,
-  "width" | "height" | "seconds" | "fps" | "frameTimes" | "markers" | "foundLoop"
+  "width" | "height" | "seconds" | "fps" | "frameTimes" | "markers" | "foundLoop" | "framing"
 >;
 
 /** Part of a file, sent as soon as it is written. */
@@ -58,7 +58,7 @@ export class Engine {
 
   async start(module: WebAssembly.Module, options: object): Promise<void> {
     this.memory = (await instantiate({ module_or_path: module })).memory;
-    this.recorder = new Recorder(options);
+    this.recorder = new Recorder({ ...options, everyFrame: true });
   }
 
   /** Frees what ending a worker would have. */
@@ -118,6 +118,10 @@ export class Engine {
     this.recorder.mark(name);
   }
 
+  setArtScale(scale: number): void {
+    this.recorder.setArtScale(scale);
+  }
+
   setFps(fps: number): void {
     this.recorder.setFps(fps);
   }
@@ -155,6 +159,7 @@ export class Engine {
       fps,
       frameTimes: [...clip.frameTimes()],
       markers,
+      framing: [...clip.framing()],
       ...loopOf(clip),
     };
   }

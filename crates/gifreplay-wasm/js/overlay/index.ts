@@ -1,9 +1,9 @@
 import { Control, Key, Row, type Editor } from "#editor";
 import * as check from "../check.js";
 import { GifReplayError } from "../errors.js";
-import type { Recorder, SaveOptions } from "../types.js";
+import type { Recorder } from "../types.js";
 import { element } from "./dom.js";
-import { chosenValue, openEditor } from "./editor.js";
+import { chosenValue, openEditor, quickOptions } from "./editor.js";
 import { containPointer, focusedElement, routeKeys, wrapFocus } from "./input.js";
 import { addLauncher } from "./launcher.js";
 import { Panel } from "./panel.js";
@@ -18,9 +18,6 @@ export type * from "./types.js";
 
 /** The build puts the text of styles/ here. */
 declare const OVERLAY_CSS: string;
-
-/** A buffer for video is too wide for a GIF of a useful size. */
-const GIF_WIDTH = 640;
 
 const checkRecorder = check.expecting(
   "a recorder (was createRecorder() awaited?)",
@@ -168,18 +165,13 @@ class DialogOverlay implements Overlay {
       toast.showProblem(setup.strings.disabled);
       return;
     }
-    const options = { ...setup.gif(), ...this.quickFormat(), last: setup.last };
-    const save = new Save(recorder, options, setup);
     this.isQuickSaving = true;
-    await toast.follow(save);
-    this.isQuickSaving = false;
-  }
-
-  /** A quick save is in the format that the player picked last. */
-  private quickFormat(): SaveOptions {
-    const { codecs } = this.recorder;
-    if (codecs?.video && this.editor?.isVideo()) return { format: "mp4" };
-    return { format: "gif", widest: codecs && GIF_WIDTH };
+    try {
+      const options = { ...setup.gif(), ...(await quickOptions(recorder, setup, this.editor)) };
+      await toast.follow(new Save(recorder, options, setup));
+    } finally {
+      this.isQuickSaving = false;
+    }
   }
 
   private async fill(visit: Visit): Promise<void> {

@@ -83,6 +83,44 @@ for (const [filter, scales] of [
   });
 }
 
+for (const [how, width, style] of [
+  ["in its canvas", 900, ""],
+  ["in its canvas by a fraction", 1350, ""],
+  ["by the page", 300, "width: 900px; image-rendering: pixelated"],
+] as const) {
+  test(`pixel art that is enlarged ${how} is exact with no setting @gpu @firefox`, async ({
+    kitPage,
+  }) => {
+    const { gif, art } = await kitPage.evaluate(
+      async ({ width, style }) => {
+        const { kit } = window;
+        const artAt = (scale: number) =>
+          kit.picture(300 * scale, 170 * scale, (left, top) => {
+            const [x, y] = [Math.floor((left + 0.5) / scale), Math.floor((top + 0.5) / scale)];
+            const number = (((x * x * 3 + y * y * 5 + x * y) >> 1) % 7) + 1;
+            return [1, 2, 4].map((bit) => (number & bit ? 200 : 40));
+          });
+        const shown = artAt(width / 300);
+        const canvas = kit.addCanvas(shown.width, shown.height);
+        canvas.style.cssText = style;
+        const recorder = await kit.newRecorder();
+        // The first frame is read whole. After a black one, only probes can find the grid.
+        for (let frame = 0; frame < 8; frame++) {
+          const image = new ImageData(new Uint8ClampedArray(shown.data), shown.width);
+          if (frame === 0) kit.contextOf(canvas, "2d").fillRect(0, 0, shown.width, shown.height);
+          else kit.contextOf(canvas, "2d").putImageData(image, 0, 0);
+          recorder.capture(canvas, frame * 50);
+          await recorder.stats();
+        }
+        const gif = await kit.bytesOf(recorder.save({ last: 0.05, width: 600 }));
+        return { gif, art: Array.from(artAt(2).data).join() };
+      },
+      { width, style },
+    );
+    expect((await Decoded.of(gif)).frames[0]?.join() === art).toBe(true);
+  });
+}
+
 test("a game that draws and records in its own worker @gpu @firefox", async ({
   page,
   servePage,

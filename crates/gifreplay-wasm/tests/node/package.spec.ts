@@ -3,8 +3,7 @@ import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { homedir } from "node:os";
 import path from "node:path";
-import { compress, decompress } from "lzma1";
-import { unpack } from "../../js/lzma.js";
+import { gunzipSync } from "node:zlib";
 import { busy, picture, pushFrames, scene } from "../pages/scene.js";
 import { fromXtask } from "../support/environment.js";
 import { expect, test } from "../support/fixtures.js";
@@ -30,12 +29,12 @@ test("Node exits, after dispose or without it, with a worker or without", ({ pro
   expect(run(olderNode)).toEqual(["no-worker", "GIF89a", "done", ""]);
 });
 
-test("the download is at most 140 KB, and 180 KB with the overlay", async ({ project }) => {
+test("the download is at most 175 KB, and 225 KB with the overlay", async ({ project }) => {
   const optimized = path.join(import.meta.dirname, "../../../../target/web/bindings/core.built");
   test.skip(!process.env.CI && !existsSync(optimized), "it needs wasm-opt, which is not installed");
   const { recorder, withOverlay } = await downloadBytes(project);
-  expect(recorder).toBeLessThanOrEqual(140_000);
-  expect(withOverlay).toBeLessThanOrEqual(180_000);
+  expect(recorder).toBeLessThanOrEqual(175_000);
+  expect(withOverlay).toBeLessThanOrEqual(225_000);
 });
 
 test("the wasm holds no path from the machine that built it", async ({ project }) => {
@@ -43,18 +42,10 @@ test("the wasm holds no path from the machine that built it", async ({ project }
   const folders = [homedir(), checkout, process.env.CARGO_HOME ?? homedir()];
   for (const entry of ["index.js", "overlay.js", "video/index.js"]) {
     const script = await readFile(path.join(project, "node_modules/gifreplay/dist", entry), "utf8");
-    const [base64 = ""] = /XQAA[\w+/=]+/.exec(script) ?? [];
-    const wasm = Buffer.from(decompress(Buffer.from(base64, "base64"))).toString("latin1");
+    const [base64 = ""] = /H4sI[\w+/=]+/.exec(script) ?? [];
+    const wasm = gunzipSync(Buffer.from(base64, "base64")).toString("latin1");
     const leaked = folders.filter((folder) => wasm.includes(folder + path.sep));
     expect([wasm.slice(1, 4), leaked]).toEqual(["asm", []]);
-  }
-});
-
-test("what a library packs with LZMA, the package unpacks", async () => {
-  const pictures = [busy(0), scene(0, 640, 360), tiles(0, 203, 117)].map(({ data }) => data);
-  for (const data of [Buffer.from("a"), await readFile(import.meta.filename), ...pictures]) {
-    const bytes = Buffer.from(new Uint8Array(data));
-    expect(bytes.equals(await unpack(compress(bytes)))).toBe(true);
   }
 });
 

@@ -8,7 +8,7 @@ use super::{
     Error,
     probe::Probe,
     ring::Ring,
-    scaler::{Scaler, Scaling, samples_linear},
+    scaler::{Scaler, samples_linear},
     wgpu::{self, TextureUsages},
 };
 
@@ -134,14 +134,12 @@ impl Readback {
         texture: &wgpu::Texture,
         time: Duration,
     ) {
-        let Some(ticket) = recorder.ticket(time) else { return };
-        let scaling = Scaling {
-            size: recorder.capture_size(texture.width(), texture.height()),
-            filter: recorder.filter(),
-            is_linear: self.linear.unwrap_or(samples_linear(texture.format())),
-        };
-        let scaled = self.scaler.scale(encoder, texture, scaling);
-        self.ring.send(&self.device, encoder, scaled, ticket);
+        let is_linear = self.linear.unwrap_or(samples_linear(texture.format()));
+        let source = self.scaler.sampled_view(encoder, texture);
+        for read in recorder.reads(time, texture.width(), texture.height()) {
+            let scaled = self.scaler.scale(encoder, &source, &read, is_linear);
+            self.ring.send(&self.device, encoder, &scaled, read);
+        }
     }
 
     fn check_device(&mut self) -> Result<(), Error> {

@@ -5,7 +5,7 @@ use std::{
     sync::{Arc, OnceLock},
 };
 
-use gifreplay::{Frame, Recorder, Ticket};
+use gifreplay::{Frame, GpuRead, ReadKind, Recorder};
 
 use super::wgpu;
 
@@ -15,21 +15,21 @@ const SLOTS: usize = 4;
 #[derive(Debug, Default)]
 pub(crate) struct Ring {
     in_flight: VecDeque<Transfer>,
-    spare: Vec<wgpu::Buffer>,
+    spare: Vec<(ReadKind, wgpu::Buffer)>,
 }
 
 #[derive(Debug)]
 struct Transfer {
     buffer: wgpu::Buffer,
     size: wgpu::Extent3d,
-    ticket: Ticket,
+    read: GpuRead,
     /// Whether the mapping succeeded, once wgpu has said.
     mapped: Arc<OnceLock<bool>>,
 }
 
 impl Ring {
     pub fn len(&self) -> usize {
-        self.in_flight.len()
+        self.in_flight.iter().filter(|transfer| transfer.read.kind() == ReadKind::Capture).count()
     }
 
     pub fn is_full(&self) -> bool {
@@ -48,12 +48,14 @@ impl Ring {
         device: &wgpu::Device,
         encoder: &mut wgpu::CommandEncoder,
         texture: &wgpu::Texture,
-        ticket: Ticket,
+        read: GpuRead,
     ) {
         let size = texture.size();
         let bytes = u64::from(stride(size)) * u64::from(size.height);
-        self.spare.retain(|buffer| buffer.size() == bytes);
-        let buffer = self.spare.pop().unwrap_or_else(|| {
+        let spare = self.spare.extract_if(.., |(_, buffer)| buffer.size() == bytes).next();
+        let buffer = spare.map(|(_, buffer)| buffer).unwrap_or_else(|| {
+            // If there are spares of this read's kind, their size has passed.
+            self.spare.retain(|(kind, _)| *kind != read.kind());
             device.create_buffer(&wgpu::BufferDescriptor {
                 label: Some("gifreplay readback"),
                 size: bytes,
@@ -71,24 +73,25 @@ impl Ring {
         encoder.map_buffer_on_submit(&buffer, wgpu::MapMode::Read, .., move |result| {
             _ = answer.set(result.is_ok());
         });
-        self.in_flight.push_back(Transfer { buffer, size, ticket, mapped });
+        self.in_flight.push_back(Transfer { buffer, size, read, mapped });
     }
 
     /// Gives the recorder every transfer that is over.
     pub fn deliver(&mut self, recorder: &mut Recorder) -> gifreplay::Result<()> {
         while self.has_arrival()
-            && let Some(Transfer { buffer, size, ticket, mapped }) = self.in_flight.pop_front()
+            && let Some(Transfer { buffer, size, read, mapped }) = self.in_flight.pop_front()
         {
             if mapped.get() != Some(&true) {
                 continue;
             }
             let Some(pixels) = buffer.get_mapped_range(..).into_view() else { continue };
+            let kind = read.kind();
             let result = Frame::rgba(&pixels, size.width, size.height)
                 .and_then(|frame| frame.with_stride(stride(size) as usize))
-                .and_then(|frame| recorder.submit(ticket, frame));
+                .and_then(|frame| recorder.submit_read(read, frame));
             drop(pixels);
             buffer.unmap();
-            self.spare.push(buffer);
+            self.spare.push((kind, buffer));
             result?;
         }
         Ok(())

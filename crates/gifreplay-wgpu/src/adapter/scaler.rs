@@ -1,10 +1,10 @@
 //! Scales any colour texture to 8-bit sRGB RGBA, on the GPU.
 
-use gifreplay::Filter;
+use gifreplay::{Filter, GpuRead};
 
 use super::{
     Error,
-    wgpu::{self, TextureFormat, TextureUsages},
+    wgpu::{self, TextureFormat, TextureUsages, util::DeviceExt},
 };
 
 const OUTPUT_FORMAT: TextureFormat = TextureFormat::Rgba8Unorm;
@@ -20,14 +20,8 @@ pub(crate) struct Scaler {
     nearest: wgpu::Sampler,
     /// Stands in for a source that can be copied but not sampled.
     copy: Option<wgpu::Texture>,
-    output: Option<wgpu::Texture>,
-}
-
-/// What to make of a source.
-pub(crate) struct Scaling {
-    pub size: (u32, u32),
-    pub filter: Filter,
-    pub is_linear: bool,
+    /// For each kind of read.
+    outputs: [Option<wgpu::Texture>; 3],
 }
 
 impl Scaler {
@@ -47,7 +41,7 @@ impl Scaler {
             smooth: sampler(wgpu::FilterMode::Linear),
             nearest: sampler(wgpu::FilterMode::Nearest),
             copy: None,
-            output: None,
+            outputs: Default::default(),
         }
     }
 
@@ -70,36 +64,45 @@ impl Scaler {
         }
     }
 
-    /// Scales a [checked](Self::check) source. The result lasts until the next call's commands run.
+    /// Scales a part of a source. The result lasts until the next such read's commands run.
     pub fn scale(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
-        source: &wgpu::Texture,
-        Scaling { size, filter, is_linear }: Scaling,
-    ) -> &wgpu::Texture {
-        let view = self.sampled_view(encoder, source);
+        source: &wgpu::TextureView,
+        read: &GpuRead,
+        is_linear: bool,
+    ) -> wgpu::Texture {
         let pipeline = if is_linear { &self.from_linear } else { &self.from_srgb };
+        let ([x, y, width, height], size) = (read.area(), read.size());
+        let is_smooth = read.filter() != Filter::Nearest;
+        let sampler = if is_smooth { &self.smooth } else { &self.nearest };
         // A bilinear tap covers two pixels a side.
-        let (sampler, taps) = match filter {
-            Filter::Nearest => (&self.nearest, 1),
-            _ => (&self.smooth, source.width().div_ceil(size.0 * 2).min(MAX_TAPS)),
-        };
+        let taps =
+            |from: u32, to: u32| if is_smooth { from.div_ceil(to * 2).min(MAX_TAPS) } else { 1 };
+        let part = [x, y, width, height, taps(width, size.0), taps(height, size.1), 0, 0];
+        let part = self.device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
+            label: Some("gifreplay part"),
+            contents: part.map(|number| (number as f32).to_le_bytes()).as_flattened(),
+            usage: wgpu::BufferUsages::UNIFORM,
+        });
         let bindings = self.device.create_bind_group(&wgpu::BindGroupDescriptor {
             label: Some("gifreplay source"),
             layout: &pipeline.get_bind_group_layout(0),
             entries: &[
                 wgpu::BindGroupEntry {
                     binding: 0,
-                    resource: wgpu::BindingResource::TextureView(&view),
+                    resource: wgpu::BindingResource::TextureView(source),
                 },
                 wgpu::BindGroupEntry {
                     binding: 1,
                     resource: wgpu::BindingResource::Sampler(sampler),
                 },
+                wgpu::BindGroupEntry { binding: 2, resource: part.as_entire_binding() },
             ],
         });
         let usage = TextureUsages::RENDER_ATTACHMENT | TextureUsages::COPY_SRC;
-        let output = reuse(&mut self.output, &self.device, size, OUTPUT_FORMAT, usage);
+        let output = &mut self.outputs[read.kind() as usize];
+        let output = reuse(output, &self.device, size, OUTPUT_FORMAT, usage);
         let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
             label: Some("gifreplay scale"),
             color_attachments: &[Some(wgpu::RenderPassColorAttachment {
@@ -112,12 +115,12 @@ impl Scaler {
         });
         pass.set_pipeline(pipeline);
         pass.set_bind_group(0, &bindings, &[]);
-        pass.draw(taps * 3..taps * 3 + 3, 0..1);
-        output
+        pass.draw(0..3, 0..1);
+        output.clone()
     }
 
-    /// The first layer and level of `source`, or of a copy if it cannot be sampled.
-    fn sampled_view(
+    /// The first layer and level of a [checked](Self::check) source, or of a copy if it cannot be sampled.
+    pub fn sampled_view(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
         source: &wgpu::Texture,

@@ -11,7 +11,8 @@ use super::{
 };
 use crate::{
     error::Result,
-    frame::Image,
+    frame::{Image, Size},
+    grid::{Content, Origin},
     ledger::{BLOCK_OVERHEAD, Charge, Ledger, Loan},
 };
 
@@ -27,10 +28,19 @@ enum Payload {
     Delta(Box<Delta>),
 }
 
+/// What a frame was in the game's window, and the part of it that is not black.
+pub(crate) type Scene = (Origin, Content);
+
+fn unknown_scene(image: &Image) -> Scene {
+    let size = (image.width, image.height);
+    (Origin::unknown(size), Content::whole(size))
+}
+
 struct FrameData {
     width: u32,
     height: u32,
     has_alpha: bool,
+    scene: Scene,
     payload: Payload,
     /// About the bytes that the frame's changes pack to, the same in every build. For a delta it is the
     /// number of changed pixels. For a compressed key frame it counts only a sudden rise in change.
@@ -54,12 +64,18 @@ impl PackedFrame {
     }
 
     /// Copies `encoded`. `previous` is the frame that was packed before it.
-    pub(super) fn new(encoded: &Encoded, previous: Option<&Self>, ledger: &Ledger) -> Self {
+    pub(super) fn new(
+        encoded: &Encoded,
+        scene: Scene,
+        previous: Option<&Self>,
+        ledger: &Ledger,
+    ) -> Self {
         Self(Arc::new(FrameData {
             charge: ledger.charge(Self::cost(encoded.bytes.len())),
             width: encoded.width,
             height: encoded.height,
             has_alpha: encoded.has_alpha,
+            scene,
             payload: Payload::Compressed(encoded.bytes.chunks(PAGE).map(Box::from).collect()),
             change: if encoded.is_key {
                 encoded.portable_len / PROBES * encoded.surge
@@ -78,6 +94,18 @@ impl PackedFrame {
     /// The height in pixels.
     pub fn height(&self) -> u32 {
         self.0.height
+    }
+
+    pub(crate) fn size(&self) -> Size {
+        (self.0.width, self.0.height)
+    }
+
+    pub(crate) fn origin(&self) -> Origin {
+        self.0.scene.0
+    }
+
+    pub(crate) fn content(&self) -> Content {
+        self.0.scene.1
     }
 
     pub(crate) fn has_alpha(&self) -> bool {
@@ -194,7 +222,7 @@ impl Packer {
         let wants_key = self.chain_len == Self::FRAMES_A_SECOND;
         let frame = self.as_delta(image, wants_key).unwrap_or_else(|| {
             let encoded = self.encoder.encode(image.as_frame(), wants_key);
-            PackedFrame::new(&encoded, self.previous.as_ref(), &self.ledger)
+            PackedFrame::new(&encoded, unknown_scene(image), self.previous.as_ref(), &self.ledger)
         });
         self.chain_len = frame.lineage().count();
         self.previous.insert(frame).clone()
@@ -219,6 +247,7 @@ impl Packer {
             width,
             height,
             has_alpha: image.has_alpha,
+            scene: unknown_scene(image),
             payload: Payload::Delta(Box::new(delta)),
             change: changed,
             parent: self.previous.clone().filter(|_| !wants_key && !is_new_size),

@@ -10,7 +10,7 @@ mod sound;
 
 use std::{collections::VecDeque, time::Duration};
 
-use super::{PackedFrame, codec::Encoded};
+use super::{PackedFrame, codec::Encoded, packed::Scene};
 use crate::ledger::{Charge, Ledger};
 #[cfg(feature = "video")]
 use crate::sound::{Heard, History};
@@ -37,6 +37,8 @@ pub(crate) struct Moment {
     pub(crate) time: Duration,
     /// The recorder's rate at the time.
     pub(crate) fps: f64,
+    /// Whether that rate follows the game's own, and so wavers a little.
+    pub(crate) follows_game: bool,
     /// How long the frame lasts if no other follows it.
     pub(crate) interval: Duration,
     /// The longest that the frame before it may last.
@@ -61,6 +63,7 @@ struct RingEntry {
     /// `captured`, less the long stretches in which every frame was lost.
     start: Duration,
     fps: f64,
+    follows_game: bool,
     frame: PackedFrame,
 }
 
@@ -128,6 +131,9 @@ impl Ring {
     /// after `working` more bytes have been reserved. It evicts nothing.
     #[cfg(feature = "native")]
     pub(crate) fn is_sure_to_store(&self, frames: u64, pixels: u64, working: u64) -> bool {
+        // Pixel art may be recorded larger than smooth footage is.
+        let newest = self.entries.back().map_or(0, |entry| crate::frame::area(entry.frame.size()));
+        let pixels = pixels.max(newest);
         let frame = PackedFrame::cost(super::FrameEncoder::max_packed_bytes(pixels) as usize);
         let room = self.budget.saturating_sub(self.working.total() + working + frame);
         self.counted_bytes() + frames.saturating_sub(1) * frame <= room || !self.clips_crowd(room)
@@ -157,7 +163,7 @@ impl Ring {
         true
     }
 
-    pub(crate) fn push(&mut self, encoded: &Encoded, moment: Moment) -> Stored {
+    pub(crate) fn push(&mut self, encoded: &Encoded, scene: Scene, moment: Moment) -> Stored {
         self.chain_is_open = false;
         let cost = PackedFrame::cost(encoded.bytes.len());
         #[cfg(feature = "video")]
@@ -175,9 +181,11 @@ impl Ring {
             (gap <= moment.max_gap).then(|| newest.start.saturating_add(gap))
         });
         let start = after_newest.unwrap_or(self.end);
-        let frame = PackedFrame::new(encoded, newest.map(|entry| &entry.frame), &self.frames);
+        let frame =
+            PackedFrame::new(encoded, scene, newest.map(|entry| &entry.frame), &self.frames);
         self.bytes += frame.bytes();
-        self.entries.push_back(RingEntry { captured: moment.time, start, fps: moment.fps, frame });
+        let Moment { time: captured, fps, follows_game, .. } = moment;
+        self.entries.push_back(RingEntry { captured, start, fps, follows_game, frame });
         self.end = start.saturating_add(moment.interval);
         self.chain_is_open = true;
         #[cfg(feature = "video")]
@@ -242,9 +250,16 @@ impl Ring {
         entries.map(|entry| (entry.start.max(self.window_start()), &entry.frame))
     }
 
-    /// The rate that each of those frames was captured at.
+    /// The rate that each of those frames was captured at. Those that followed the game's rate all get
+    /// their median, which is free of its jitter.
     pub(crate) fn frame_rates(&self) -> impl Iterator<Item = f64> {
-        self.entries.range(self.first_in_window()..).map(|entry| entry.fps)
+        let entries = self.entries.range(self.first_in_window()..);
+        // Positive floats are in the order of their bits.
+        let followed = entries.clone().filter(|entry| entry.follows_game);
+        let mut rates: Vec<u64> = followed.map(|entry| entry.fps.to_bits()).collect();
+        rates.sort_unstable();
+        let median = rates.get(rates.len() / 2).copied().map(f64::from_bits);
+        entries.map(move |entry| median.filter(|_| entry.follows_game).unwrap_or(entry.fps))
     }
 
     /// The markers on those frames, each with its frame's start.

@@ -1,21 +1,23 @@
 //! Edits in space: how a recorded picture becomes one of the clip's frames.
 
+use super::{Framing, canvas::Canvas};
 use crate::{
+    buffer::PackedFrame,
     error::{Error, Result},
-    frame::{Alpha, Filter, Image, check_size, scaled_side},
+    frame::{Alpha, Filter, Image, Size, check_size, scaled_side},
 };
-
-type Size = (u32, u32);
 
 #[derive(Clone)]
 pub(super) struct Geometry {
-    /// Every recorded picture is first letterboxed into this size.
-    canvas: Size,
+    canvas: Canvas,
     /// Never two scalings in a row: the second replaces the first, which would only blur.
     transforms: Vec<Transform>,
     /// Whether an edit named a place or a height, and so depends on the canvas as it is.
     pinned: bool,
-    pub(super) filter: Filter,
+    /// Whether the last crop was to a shape, which leaves the size to us.
+    pub(super) is_cropped_to_shape: bool,
+    /// With none, pixel art stays exact at a whole multiple, and any other scaling is smooth.
+    pub(super) filter: Option<Filter>,
     /// Whether any recorded picture has alpha. Then all of the clip's do.
     pub(super) has_alpha: bool,
 }
@@ -26,15 +28,63 @@ enum Transform {
     Scale(Size),
 }
 
+impl Transform {
+    /// Art stays art while its pixels stay whole blocks.
+    fn reframe(before: Framing, transform: &Self) -> Framing {
+        match *transform {
+            Self::Crop { x, y, size } => {
+                let is_whole =
+                    |multiple: &u32| [x, y, size.0, size.1].iter().all(|it| it % multiple == 0);
+                Framing { size, art_multiple: before.art_multiple.filter(is_whole), ..before }
+            }
+            Self::Scale(size) => {
+                let art_multiple = before.art_size().and_then(|(width, height)| {
+                    let times = size.0 / width;
+                    ((width * times, height.saturating_mul(times)) == size).then_some(times)
+                });
+                Framing { size, uncropped: size, art_multiple, max_width: Some(size.0), ..before }
+            }
+        }
+    }
+}
+
 impl Geometry {
-    pub(super) fn new(canvas: Size, has_alpha: bool) -> Self {
-        Self { canvas, transforms: Vec::new(), pinned: false, filter: Filter::default(), has_alpha }
+    pub(super) fn new(canvas: Canvas, has_alpha: bool) -> Self {
+        let transforms = Vec::new();
+        Self {
+            canvas,
+            transforms,
+            pinned: false,
+            is_cropped_to_shape: false,
+            filter: None,
+            has_alpha,
+        }
     }
 
     pub(super) fn size(&self) -> Size {
         match self.transforms.last() {
             Some(&(Transform::Crop { size, .. } | Transform::Scale(size))) => size,
-            None => self.canvas,
+            None => self.canvas.size(),
+        }
+    }
+
+    /// Whether an edit has set the size.
+    pub(super) fn is_scaled(&self) -> bool {
+        self.transforms.iter().any(|transform| matches!(transform, Transform::Scale(_)))
+    }
+
+    pub(super) fn framing(&self) -> Framing {
+        self.transforms.iter().fold(self.canvas_framing(), Transform::reframe)
+    }
+
+    fn canvas_framing(&self) -> Framing {
+        let (size, origin) = (self.canvas.size(), self.canvas.origin);
+        Framing {
+            size,
+            uncropped: size,
+            art_multiple: origin.art.map(|art| art.multiple),
+            max_width: origin.max_width,
+            is_for_video: origin.is_for_video,
         }
     }
 
@@ -48,7 +98,7 @@ impl Geometry {
             return Err(Error::invalid("crop", reason));
         }
         self.transforms.push(Transform::Crop { x, y, size: (width, height) });
-        self.pinned = true;
+        (self.pinned, self.is_cropped_to_shape) = (true, false);
         Ok(())
     }
 
@@ -70,7 +120,7 @@ impl Geometry {
     }
 
     /// Takes the size of the frames that a trim has left, so that they need no black bars.
-    pub(super) fn follow(&mut self, canvas: Size) {
+    pub(super) fn follow(&mut self, canvas: Canvas) {
         if self.pinned || canvas == self.canvas {
             return;
         }
@@ -80,24 +130,26 @@ impl Geometry {
         }
     }
 
-    /// The clip's picture for `recorded`, or `None` if that is the picture already.
-    pub(super) fn render(&self, recorded: &Image) -> Result<Option<Image>> {
-        let (width, height) = self.canvas;
-        let mut edited = None;
-        if (recorded.width, recorded.height) != self.canvas || recorded.has_alpha != self.has_alpha
-        {
-            let alpha = if self.has_alpha { Alpha::Keep } else { Alpha::Ignore };
-            edited = Some(recorded.as_frame().with_alpha(alpha).letterboxed(
-                width,
-                height,
-                self.filter,
-            )?);
+    /// The clip's picture for `recorded`, which is `packed`'s. `None` if that is the picture already.
+    pub(super) fn render(&self, recorded: &Image, packed: &PackedFrame) -> Result<Option<Image>> {
+        let alpha = if self.has_alpha { Alpha::Keep } else { Alpha::Ignore };
+        let frame = recorded.as_frame().with_alpha(alpha);
+        let mut edited = self.canvas.lay(frame, packed, self.filter.unwrap_or_default())?;
+        if edited.is_none() && recorded.has_alpha != self.has_alpha {
+            edited = Some(frame.to_image());
         }
-        for &transform in &self.transforms {
+        let mut framing = self.canvas_framing();
+        for transform in &self.transforms {
             let frame = edited.as_ref().unwrap_or(recorded).as_frame();
-            edited = Some(match transform {
-                Transform::Scale(size) if size == (frame.width(), frame.height()) => continue,
-                Transform::Scale((width, height)) => frame.resized(width, height, self.filter)?,
+            framing = Transform::reframe(framing, transform);
+            edited = Some(match *transform {
+                Transform::Scale(size) if size == frame.size() => continue,
+                Transform::Scale((width, height)) => {
+                    let art = self.canvas.origin.art.filter(|_| framing.art_multiple.is_some());
+                    let exact = art
+                        .map(|it| if width > frame.width() { Filter::Nearest } else { it.filter });
+                    frame.resized(width, height, self.filter.or(exact).unwrap_or_default())?
+                }
                 Transform::Crop { x, y, size } => frame.cropped(x, y, size.0, size.1)?.to_image(),
             });
         }

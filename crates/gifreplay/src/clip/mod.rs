@@ -1,7 +1,9 @@
 //! A snapshot of the buffer, and edits to it.
 
 mod builder;
+mod canvas;
 mod composite;
+mod framing;
 mod geometry;
 mod likeness;
 mod loop_search;
@@ -17,11 +19,12 @@ use std::{fmt, time::Duration};
 
 pub use self::{
     builder::ClipBuilder,
+    framing::Framing,
     loop_search::{FoundLoop, LoopFinder},
     reader::{ClipFrames, ClipReader},
     resampler::Resampler,
 };
-use self::{composite::Composite, geometry::Geometry};
+use self::{canvas::Canvas, composite::Composite, geometry::Geometry};
 use crate::{
     buffer::{Loan, PackedFrame, Ring},
     error::{Error, Result},
@@ -57,6 +60,13 @@ struct TimedFrame {
     /// The rate that it was recorded at, or that an edit has given it.
     fps: f64,
     picture: Composite,
+}
+
+impl TimedFrame {
+    /// The recorded frame behind it, or the first of them if it is a mix.
+    fn packed(&self) -> &PackedFrame {
+        self.picture.first()
+    }
 }
 
 /// A moment that the game named, such as a boss's defeat.
@@ -120,7 +130,7 @@ impl Clip {
             .map(|(time, name)| Marker { name, time: time - origin })
             .collect();
         let has_alpha = frames.iter().any(|frame| frame.picture.first().has_alpha());
-        let geometry = Geometry::new(usual_size(&frames).unwrap_or_default(), has_alpha);
+        let geometry = Geometry::new(Canvas::of(&frames).unwrap_or(Canvas::empty()), has_alpha);
         Self {
             frames,
             duration: end.saturating_sub(origin),
@@ -140,8 +150,8 @@ impl Clip {
 
     /// The width of every frame that the clip gives. It is 0 if nothing was recorded.
     ///
-    /// If the window was resized, the clip takes the size that was kept for the most frames in a
-    /// row, and the other frames are letterboxed.
+    /// Pixel art that the game enlarged is at a whole multiple, without its bars. If the window was
+    /// resized, other footage takes the size that lasted longest, and the rest is letterboxed.
     pub fn width(&self) -> u32 {
         self.geometry.size().0
     }
@@ -195,8 +205,52 @@ impl Clip {
 
     /// Keeps the largest rectangle of a shape, such as 9:16.
     pub fn crop_to(&self, shape: Shape) -> Result<Self> {
-        let (x, y, width, height) = shape.within(self.width(), self.height());
-        self.crop(x, y, width, height)
+        let [x, y, width, height] = self.framing().largest(shape);
+        let mut clip = self.crop(x, y, width, height)?;
+        clip.geometry.is_cropped_to_shape = true;
+        Ok(clip)
+    }
+
+    /// Its size, whether it is pixel art, and the [default size](Framing::default_size) of its file.
+    pub fn framing(&self) -> Framing {
+        self.geometry.framing()
+    }
+
+    /// The clip at its [default size](Framing::default_size), unless an edit has set one.
+    pub fn at_default_size(&self, is_video: bool) -> Self {
+        let (width, height) = self.framing().default_size(is_video);
+        let sized = (!self.geometry.is_scaled()).then(|| self.with_size(width, height).ok());
+        sized.flatten().unwrap_or_else(|| self.clone())
+    }
+
+    /// The clip at a size that a player has picked, or else at its default size. The pick was made for
+    /// a longer clip, so one that no longer suits is ignored: a multiple if this part is no pixel art,
+    /// and a width if the window was smaller during it.
+    pub fn with_chosen_size(
+        &self,
+        width: Option<u32>,
+        art_multiple: Option<u32>,
+        is_video: bool,
+    ) -> Result<Self> {
+        let framing = self.framing();
+        match (framing.art_size().zip(art_multiple), width) {
+            (Some(((width, height), times)), _) => {
+                self.with_size(width.saturating_mul(times), height.saturating_mul(times))
+            }
+            (_, Some(width)) if width <= framing.default_size(true).0 => self.with_width(width),
+            _ => Ok(self.at_default_size(is_video)),
+        }
+    }
+
+    /// The clip as an export takes it. A file has the clip's own size, except where that would spoil
+    /// it: a video of pixel art at an odd multiple, or a crop to a narrow shape.
+    pub fn for_export(&self, is_video: bool) -> Self {
+        let framing = self.framing();
+        let is_odd = is_video && framing.art_multiple.is_some_and(|multiple| multiple % 2 == 1);
+        let is_narrow = self.geometry.is_cropped_to_shape
+            && framing.uncropped.0.max(framing.uncropped.1) >= framing::SHORTEST_ENLARGED
+            && framing.default_size(is_video).0 > framing.size.0;
+        if is_odd || is_narrow { self.at_default_size(is_video) } else { self.clone() }
     }
 
     /// Scales the picture up or down to `width`, keeping its shape.
@@ -217,7 +271,7 @@ impl Clip {
     /// Chooses how the clip scales. [`Filter::Nearest`] keeps the exact colours of pixel art.
     pub fn with_filter(&self, filter: Filter) -> Self {
         let mut clip = self.clone();
-        clip.geometry.filter = filter;
+        clip.geometry.filter = Some(filter);
         clip
     }
 
@@ -233,7 +287,7 @@ impl Clip {
 
     /// The recorded frame behind frame `index`, or the first of them if it is a mix.
     pub(crate) fn packed(&self, index: usize) -> &PackedFrame {
-        self.frames[index].picture.first()
+        self.frames[index].packed()
     }
 
     /// How much frame `index` differs from the one before, as [`PackedFrame::change_since`] tells it.
@@ -284,13 +338,6 @@ impl Clip {
 
 fn highest_rate(frames: &[TimedFrame]) -> Option<f64> {
     frames.iter().map(|frame| frame.fps).reduce(f64::max)
-}
-
-/// The size of the longest run of frames, and the latest of equal runs.
-fn usual_size(frames: &[TimedFrame]) -> Option<(u32, u32)> {
-    let size = |frame: &TimedFrame| (frame.picture.first().width(), frame.picture.first().height());
-    let longest = frames.chunk_by(|a, b| size(a) == size(b)).max_by_key(|run| run.len())?;
-    longest.first().map(size)
 }
 
 impl fmt::Debug for Clip {

@@ -32,12 +32,12 @@ impl Renderer {
         };
         if let [(frame, _)] = parts {
             let recorded = self.unpacking.unpack(frame, &mut after(0))?;
-            self.edited = self.geometry.render(recorded)?;
+            self.edited = self.geometry.render(recorded, frame)?;
             return Ok(self.edited.as_ref().unwrap_or(recorded));
         }
         for (part, (frame, weight)) in parts.iter().enumerate() {
             let recorded = self.unpacking.unpack(frame, &mut after(part))?;
-            let edited = self.geometry.render(recorded)?;
+            let edited = self.geometry.render(recorded, frame)?;
             self.blender.add(edited.as_ref().unwrap_or(recorded).as_frame(), *weight)?;
         }
         self.edited = self.blender.take();

@@ -5,7 +5,7 @@ use std::{
     time::Duration,
 };
 
-use super::{Clip, Composite, Marker, Resampler, TimedFrame, highest_rate, usual_size};
+use super::{Canvas, Clip, Composite, Marker, Resampler, TimedFrame, highest_rate};
 use crate::error::{Error, Result};
 
 /// A cut this near a frame's edge is on it, so rounded timestamps leave no sliver of a frame.
@@ -134,8 +134,8 @@ impl Clip {
             .map(|marker| Marker { name: marker.name.clone(), time: marker.time - start })
             .collect();
         let mut geometry = self.geometry.clone();
-        if let Some(size) = usual_size(&frames) {
-            geometry.follow(size);
+        if let Some(canvas) = Canvas::of(&frames) {
+            geometry.follow(canvas);
         }
         let fps = highest_rate(&frames).unwrap_or(self.fps);
         Self {

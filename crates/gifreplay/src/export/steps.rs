@@ -68,15 +68,15 @@ impl Clip {
     pub fn export(&self, options: GifOptions) -> Result<Export> {
         #[cfg(feature = "video")]
         if let Some(format) = &options.format {
-            let video = super::format::VideoExport::new(&**format, self, &options)?;
+            let video =
+                super::format::VideoExport::new(&**format, &self.for_export(true), &options)?;
             return Ok(Export(ExportState::Video(Box::new(video))));
         }
-        options.validate_for(self)?;
+        let clip = self.for_export(false);
+        options.validate_for(&clip)?;
         Ok(Export(match options.max_bytes {
-            Some(_) => ExportState::Capped(Box::new(Fit::new(self, options)?)),
-            None => {
-                ExportState::Plain(Box::new(Pass::new(self.clone(), &options, Quality::Callers)?))
-            }
+            Some(_) => ExportState::Capped(Box::new(Fit::new(&clip, options)?)),
+            None => ExportState::Plain(Box::new(Pass::new(clip, &options, Quality::Callers)?)),
         }))
     }
 

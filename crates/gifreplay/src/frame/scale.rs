@@ -1,6 +1,6 @@
 //! Copies of a frame at another size.
 
-use super::{Filter, Frame, Image, Scaler, Shape, check_size};
+use super::{Area, Filter, Frame, Image, Scaler, check_size};
 use crate::error::Result;
 
 impl Frame<'_> {
@@ -8,23 +8,32 @@ impl Frame<'_> {
     pub fn resized(&self, width: u32, height: u32, filter: Filter) -> Result<Image> {
         check_size(width, height)?;
         let mut image = Image::empty();
-        Scaler::default().scale(*self, (width, height), filter, &mut image);
+        Scaler::default().scale(*self, Scaler::axes(*self, (width, height), filter), &mut image);
         Ok(image)
     }
 
     /// A copy at another size with its aspect kept, centred on black. With alpha, the bars are clear.
     pub fn letterboxed(&self, width: u32, height: u32, filter: Filter) -> Result<Image> {
         check_size(width, height)?;
-        let (left, top, inner_width, inner_height) =
-            Shape::new(self.width, self.height)?.within(width, height);
-        let inner = self.resized(inner_width, inner_height, filter)?;
-        if (inner_width, inner_height) == (width, height) {
+        let size = (width, height);
+        self.placed(Area::fitted(self.size(), size), filter, Area::whole(size))
+    }
+
+    /// What `view` shows of a black canvas, on which this frame is scaled to fill `place`.
+    pub(crate) fn placed(&self, place: Area, filter: Filter, view: Area) -> Result<Image> {
+        let inner = self.resized(place.size.0, place.size.1, filter)?;
+        if place == view {
             return Ok(inner);
         }
+        let (width, height) = view.size;
         let mut pixels = vec![self.alpha.apply([0; 4]); width as usize * height as usize];
+        let [(left, skipped_columns), (top, skipped_rows)] = [(place.x, view.x), (place.y, view.y)]
+            .map(|(place, view)| (place.saturating_sub(view), view.saturating_sub(place)));
         let rows = pixels.chunks_exact_mut(width as usize).skip(top as usize);
-        for (row, inner_row) in rows.zip(inner.pixels.chunks_exact(inner_width as usize)) {
-            row[left as usize..][..inner_row.len()].copy_from_slice(inner_row);
+        let inner_rows = inner.pixels.chunks_exact(place.size.0 as usize);
+        for (row, inner_row) in rows.zip(inner_rows.skip(skipped_rows as usize)) {
+            let shown = inner_row.iter().skip(skipped_columns as usize);
+            row.iter_mut().skip(left as usize).zip(shown).for_each(|(to, from)| *to = *from);
         }
         Ok(Image { width, height, pixels, ..inner })
     }

@@ -6,7 +6,10 @@
 
 use fearless_simd::{Level, dispatch, i16x8, i32x4, prelude::*, u8x64, u16x8, u16x32, u32x4};
 
-use super::{Alpha, Filter, Frame, Image, Pixel, PixelFormat, taps::Taps};
+use super::{
+    Alpha, Axis, Direction, Filter, Frame, Image, Kernel, Pixel, PixelFormat, Size, moire_period,
+    taps::Taps,
+};
 
 /// What the weights of one output pixel add up to. A column's sum and a row's weight fit 16 bits.
 const COLUMN_UNIT: u64 = 1 << 8;
@@ -29,39 +32,45 @@ pub(crate) struct Scaler {
 
 impl Scaler {
     /// An upper bound on what shrinking from `from` to `to` allocates.
-    pub(crate) fn working_bytes(from: (u32, u32), to: (u32, u32)) -> u64 {
-        let taps = |from: u32, to: u32| 2 * u64::from(from) + 10 * u64::from(to);
+    pub(crate) fn working_bytes(from: Size, to: Size) -> u64 {
+        let taps = |from: u32, to: u32| 6 * u64::from(from) + 12 * u64::from(to);
         taps(from.0, to.0) + taps(from.1, to.1) + 16 * u64::from(from.0) + 256
     }
 
-    /// Makes `to` a copy of `frame` at a size that the caller has checked.
-    pub(crate) fn scale(&mut self, frame: Frame, size: (u32, u32), filter: Filter, to: &mut Image) {
-        if size == (frame.width, frame.height) {
+    /// How all of `frame` is scaled to `size`, across and down.
+    pub(crate) fn axes(frame: Frame, size: Size, filter: Filter) -> [Axis; 2] {
+        let axis = |from: u32, to: u32, direction| match filter {
+            Filter::Smooth => {
+                Axis::whole(from, to, Kernel::Areas(moire_period(frame, direction, to)))
+            }
+            Filter::Nearest => Axis::whole(from, to, filter.into()),
+        };
+        [axis(frame.width, size.0, Direction::Across), axis(frame.height, size.1, Direction::Down)]
+    }
+
+    /// Makes `to` a scaled copy of `frame`, at a size that the caller has checked.
+    pub(crate) fn scale(&mut self, frame: Frame, axes: [Axis; 2], to: &mut Image) {
+        let size = (axes[0].to, axes[1].to);
+        if size == frame.size() {
             return to.copy_from(frame);
         }
         to.reshape(size.0, size.1);
         to.has_alpha = frame.alpha == Alpha::Keep;
-        self.scale_into(frame, size, filter, &mut to.pixels);
+        self.scale_into(frame, axes, &mut to.pixels);
     }
 
-    pub(crate) fn scale_into(
-        &mut self,
-        frame: Frame,
-        size: (u32, u32),
-        filter: Filter,
-        to: &mut [Pixel],
-    ) {
-        self.across.prepare(frame.width, size.0, filter, ROW_UNIT, 2);
-        self.down.prepare(frame.height, size.1, filter, COLUMN_UNIT, 1);
+    pub(crate) fn scale_into(&mut self, frame: Frame, [across, down]: [Axis; 2], to: &mut [Pixel]) {
+        self.across.prepare(frame.width, across, ROW_UNIT as i64, 2);
+        self.down.prepare(frame.height, down, COLUMN_UNIT as i64, 1);
         if frame.alpha != Alpha::Ignore {
-            return self.run_with_alpha(frame, size.0, to);
+            return self.run_with_alpha(frame, across.to, to);
         }
         let sums = frame.row_bytes() + PAIR;
         if self.sums.len() != sums {
             self.alpha_sums = Vec::new();
             self.sums = vec![0; sums];
         }
-        self.run(Level::new(), frame, size.0, to);
+        self.run(Level::new(), frame, across.to, to);
     }
 
     fn run(&mut self, level: Level, frame: Frame, width: u32, to: &mut [Pixel]) {
@@ -172,7 +181,7 @@ mod tests {
         let frame = Frame::rgba(&bytes, 53, 29).unwrap();
         for size in [(1, 1), (7, 5), (26, 29), (52, 28), (120, 40)] {
             let (mut scaler, mut image) = (Scaler::default(), Image::empty());
-            scaler.scale(frame, size, Filter::Smooth, &mut image);
+            scaler.scale(frame, Scaler::axes(frame, size, Filter::Smooth), &mut image);
             let mut plain = Vec::new();
             for (top, down) in scaler.down.iter() {
                 for (left, across) in scaler.across.iter() {

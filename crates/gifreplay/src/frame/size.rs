@@ -7,6 +7,35 @@ pub const MAX_SIDE: u32 = 65_535;
 /// The most pixels in any frame or GIF: four times an 8K screen.
 const MAX_PIXELS: u64 = 1 << 27;
 
+/// A width and a height.
+pub(crate) type Size = (u32, u32);
+
+/// A rectangle in a picture, from its top left.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Area {
+    pub x: u32,
+    pub y: u32,
+    pub size: Size,
+}
+
+impl Area {
+    pub fn whole(size: Size) -> Self {
+        Self { x: 0, y: 0, size }
+    }
+
+    /// The largest area of `shape`'s shape in the middle of a picture.
+    pub fn fitted(shape: Size, picture: Size) -> Self {
+        let shape = Shape { width: shape.0, height: shape.1, position: 0.5 };
+        let (x, y, width, height) = shape.within(picture.0, picture.1);
+        Self { x, y, size: (width, height) }
+    }
+}
+
+/// The number of pixels.
+pub(crate) fn area((width, height): Size) -> u64 {
+    u64::from(width) * u64::from(height)
+}
+
 /// Checks a size against the limits, so that a caller can refuse it before allocating.
 ///
 /// They are [`MAX_SIDE`], and 2²⁷ pixels in all, which a later release may raise.

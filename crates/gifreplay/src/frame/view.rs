@@ -122,6 +122,10 @@ impl<'a> Frame<'a> {
         Ok(Self { pixels: &self.pixels[start..], width, height, ..*self })
     }
 
+    pub(crate) fn size(&self) -> (u32, u32) {
+        (self.width, self.height)
+    }
+
     pub(crate) fn row_bytes(&self) -> usize {
         self.width as usize * self.format.bytes_per_pixel()
     }

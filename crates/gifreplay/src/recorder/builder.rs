@@ -2,11 +2,16 @@
 
 use std::time::Duration;
 
-use super::plan::{MemoryPlan, Size};
+use super::plan::MemoryPlan;
 use crate::{
     error::{Error, Result},
-    frame::Filter,
+    frame::{Filter, Size},
+    grid::Rules,
 };
+
+/// Pixel art may be recorded larger than smooth footage is, if the budget has this many bytes for each of
+/// its pixels. That leaves at least half of it for the history.
+const BUDGET_PER_ART_PIXEL: u64 = 90;
 
 /// What [`Recorder::push`](crate::Recorder::push) does when the packing thread is behind.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -24,14 +29,18 @@ pub enum WhenBusy {
 #[must_use]
 pub struct RecorderBuilder {
     pub(super) fps: f64,
-    pub(super) max_width: u32,
+    /// The default rate, unless the developer has set one. At it, the recorder follows the game's rate.
+    pub(super) usual_fps: Option<f64>,
+    pub(super) takes_every_frame: bool,
+    pub(crate) max_width: Option<u32>,
+    pub(crate) is_for_video: bool,
     pub(super) seconds: f64,
     pub(super) budget: u64,
     pub(super) max_gap: Duration,
     pub(super) compact: bool,
     #[cfg(feature = "video")]
     pub(super) lossy: bool,
-    pub(super) filter: Filter,
+    pub(super) filter: Option<Filter>,
     pub(super) when_busy: WhenBusy,
     /// The memory of the sound input's queue, once there is one.
     pub(super) sound_bytes: u64,
@@ -44,14 +53,17 @@ impl Default for RecorderBuilder {
     fn default() -> Self {
         Self {
             fps: 20.0,
-            max_width: 640,
+            usual_fps: Some(20.0),
+            takes_every_frame: false,
+            max_width: None,
+            is_for_video: false,
             seconds: 30.0,
             budget: 150_000_000,
             max_gap: Duration::from_secs(3),
             compact: false,
             #[cfg(feature = "video")]
             lossy: false,
-            filter: Filter::default(),
+            filter: None,
             when_busy: WhenBusy::default(),
             sound_bytes: 0,
             has_thread: true,
@@ -60,21 +72,28 @@ impl Default for RecorderBuilder {
 }
 
 impl RecorderBuilder {
-    /// Settings for saving video: 30 fps, 1280 pixels wide, 200 MB and [`lossy`](Self::lossy). Later
+    /// Defaults for saving video: about 30 fps, 1280 pixels wide, 200 MB and [`lossy`](Self::lossy). Later
     /// calls can change each.
     #[cfg(feature = "video")]
     pub fn for_video(self) -> Self {
-        self.fps(30).max_width(1280).budget_mb(200).lossy(true)
+        let settings = self.budget_mb(200).lossy(true);
+        Self { fps: 30.0, usual_fps: Some(30.0), max_width: None, is_for_video: true, ..settings }
     }
 
-    /// Captures a second, from 0.001 to 1000. The default is 20.
+    /// Captures a second, from 0.001 to 1000. The default is a rate near 20 that divides the game's own.
     pub fn fps(self, fps: impl Into<f64>) -> Self {
-        Self { fps: fps.into(), ..self }
+        Self { fps: fps.into(), usual_fps: None, ..self }
     }
 
-    /// Wider frames are shrunk to this, with their aspect kept. The default is 640.
+    /// Captures every frame that it is given, for a caller that has already chosen them.
+    pub fn every_frame(self) -> Self {
+        Self { takes_every_frame: true, ..self }
+    }
+
+    /// Wider frames are shrunk to this, with their aspect kept. By default pixel art is recorded on its
+    /// own grid, and any other picture with about the pixels of 640x360.
     pub fn max_width(self, max_width: u32) -> Self {
-        Self { max_width, ..self }
+        Self { max_width: Some(max_width), ..self }
     }
 
     /// How much history to keep, if the budget allows. The default is 30, and infinity leaves it
@@ -114,9 +133,10 @@ impl RecorderBuilder {
         Self { lossy, ..self }
     }
 
-    /// How wide frames are shrunk. The default is [`Filter::Smooth`].
+    /// How wide frames are shrunk. By default pixel art stays exact, and any other picture gets
+    /// [`Filter::Smooth`].
     pub fn filter(self, filter: Filter) -> Self {
-        Self { filter, ..self }
+        Self { filter: Some(filter), ..self }
     }
 
     /// What to do when the packing thread is behind. The default is [`WhenBusy::Drop`]. Without
@@ -132,7 +152,19 @@ impl RecorderBuilder {
         source_bytes: u64,
         has_alpha: bool,
     ) -> Result<MemoryPlan> {
-        MemoryPlan::new(self, source, source_bytes, has_alpha)
+        let capture = self.rules(None).smooth_size(source);
+        MemoryPlan::new(self, (source, capture), source_bytes, has_alpha)
+    }
+
+    pub(super) fn rules(&self, art_scale: Option<f64>) -> Rules {
+        let Self { max_width, filter, is_for_video, budget, .. } = *self;
+        Rules {
+            max_width,
+            filter,
+            is_for_video,
+            art_scale,
+            max_pixels: budget / BUDGET_PER_ART_PIXEL,
+        }
     }
 
     pub(super) fn max_age(&self) -> Duration {
@@ -146,7 +178,7 @@ impl RecorderBuilder {
         if self.seconds.is_nan() || self.seconds < 0.001 {
             return Err(Error::invalid("seconds", "it must be at least 0.001"));
         }
-        if self.max_width == 0 {
+        if self.max_width == Some(0) {
             return Err(Error::invalid("max_width", "it must be at least 1"));
         }
         self.plan((1, 1), 4, false).map(drop)

@@ -4,9 +4,11 @@
 //! then copies its pixels into the `queue` (`threaded`), and on another thread the packing `worker`
 //! scales them, *packs* (compresses) them and stores them in the buffer's *ring* of frames. The `plan`
 //! says how much of the memory budget each of these may take. Without the `native` feature there is no
-//! queue, and the worker runs inside `push`.
+//! queue, and the worker runs inside `push`. A frame that is on a GPU comes through `gpu`.
 
 mod builder;
+mod cadence;
+mod gpu;
 mod plan;
 #[cfg(feature = "native")]
 mod queue;
@@ -27,6 +29,8 @@ use std::{
 };
 
 pub use builder::{RecorderBuilder, WhenBusy};
+pub use cadence::even_rate;
+pub use gpu::{GpuRead, ReadKind};
 pub use stats::{Capture, Stats};
 
 #[cfg(feature = "native")]
@@ -34,15 +38,17 @@ use self::threaded::ThreadedPacking as Packing;
 #[cfg(not(feature = "native"))]
 use self::worker::InlinePacking as Packing;
 use self::{
+    gpu::Probing,
     plan::MemoryPlan,
     timeline::Timeline,
-    worker::{SharedRing, lock},
+    worker::{Order, SharedFinder, SharedRing, lock},
 };
 use crate::{
     buffer::{Moment, Ring},
     clip::Clip,
     error::Result,
     frame::{Alpha, Frame, FrameLayout},
+    grid::{Rules, Target},
 };
 
 /// Keeps the last seconds of a game, compressed, within a memory budget.
@@ -70,6 +76,10 @@ pub struct Recorder {
     listener: crate::sound::Listener,
     ring: SharedRing,
     packing: Packing,
+    finder: SharedFinder,
+    art_scale: Option<f64>,
+    probing: Probing,
+    window: Window,
     /// The plan for the size of the latest frame.
     plan: Option<MemoryPlan>,
     /// The time of the latest capture whose pixels have arrived.
@@ -78,6 +88,16 @@ pub struct Recorder {
     cleared_at: Duration,
     /// Captures that were lost because a later one was submitted first.
     out_of_order: u64,
+}
+
+/// What the frames so far say of the game's window. A minimised one sends frames that are one pixel
+/// wide or high.
+#[derive(Clone, Copy, PartialEq)]
+enum Window {
+    /// Every frame has been that small. They are recorded, since they may be all that there is.
+    NeverShown,
+    Shown,
+    Minimised,
 }
 
 /// A capture's place in time, for pixels that arrive later. See [`Recorder::ticket`].
@@ -99,7 +119,7 @@ impl Recorder {
     #[doc(hidden)]
     pub const COMPACT_MAX_ERROR: u8 = crate::buffer::COMPACT_MAX_ERROR;
 
-    /// A recorder of the last 30 s, at 20 fps and at most 640 pixels wide, within 150 MB.
+    /// A recorder of the last 30 s, at about 20 fps, within 150 MB.
     pub fn new() -> Self {
         Self::with_settings(RecorderBuilder::default())
     }
@@ -111,11 +131,16 @@ impl Recorder {
 
     fn with_settings(settings: RecorderBuilder) -> Self {
         let ring = Arc::new(Mutex::new(Ring::new(settings.budget, settings.max_age())));
+        let finder = SharedFinder::default();
         Self {
-            timeline: Timeline::new(settings.fps, settings.max_gap),
+            timeline: Timeline::new(&settings),
             #[cfg(feature = "video")]
             listener: Default::default(),
-            packing: Packing::new(ring.clone(), &settings),
+            packing: Packing::new(ring.clone(), finder.clone(), &settings),
+            finder,
+            art_scale: None,
+            probing: Probing::default(),
+            window: Window::NeverShown,
             ring,
             settings,
             plan: None,
@@ -146,9 +171,10 @@ impl Recorder {
     ) -> Result<Capture> {
         let frame = layout.frame(pixels)?;
         let Some(Ticket(moment)) = self.ticket(time) else { return Ok(Capture::Skipped) };
-        let plan = self.plan_for(frame, pixels.capacity())?;
-        self.last_submitted = moment.time;
-        self.packing.swap(pixels, layout, &plan, moment)
+        match self.admit(frame, pixels.capacity(), moment, None)? {
+            Some((plan, order)) => self.packing.swap(pixels, layout, &plan, order),
+            None => Ok(Capture::Skipped),
+        }
     }
 
     /// Whether a frame at `time` would be captured, so that the game can skip reading its pixels.
@@ -169,7 +195,16 @@ impl Recorder {
 
     /// Gives the pixels for one of this recorder's tickets. Submit tickets in the order that they
     /// were taken: one that a later one has overtaken is dropped. Fails as [`push`](Self::push) does.
-    pub fn submit(&mut self, Ticket(moment): Ticket, frame: Frame<'_>) -> Result<Capture> {
+    pub fn submit(&mut self, ticket: Ticket, frame: Frame<'_>) -> Result<Capture> {
+        self.submit_as(ticket, frame, None)
+    }
+
+    fn submit_as(
+        &mut self,
+        Ticket(moment): Ticket,
+        frame: Frame<'_>,
+        target: Option<Target>,
+    ) -> Result<Capture> {
         if moment.time <= self.cleared_at || moment.time > self.timeline.now() {
             return Ok(Capture::Skipped);
         }
@@ -177,9 +212,16 @@ impl Recorder {
             self.out_of_order += 1;
             return Ok(Capture::Dropped);
         }
-        let plan = self.plan_for(frame, frame.row_bytes() * frame.height() as usize)?;
-        self.last_submitted = moment.time;
-        self.packing.copy(frame, &plan, moment)
+        match self.admit(frame, frame.row_bytes() * frame.height() as usize, moment, target)? {
+            Some((plan, order)) => self.packing.copy(frame, &plan, order),
+            None => Ok(Capture::Skipped),
+        }
+    }
+
+    /// Says that the game is pixel art, and how many of a frame's pixels one of its own is wide. The
+    /// recorder finds most art by itself, and what it sees wins. This is for an engine that knows.
+    pub fn set_art_scale(&mut self, scale: Option<f64>) {
+        self.art_scale = scale.filter(|scale| (0.99..=1000.0).contains(scale));
     }
 
     /// Says how long ago the game made the frame that it offers next, if a render thread draws behind
@@ -191,14 +233,15 @@ impl Recorder {
         self.listener.set_render_delay(delay);
     }
 
-    /// The size at which a frame is kept, for a game that scales on the GPU.
+    /// The size at which a smooth frame is kept. To keep pixel art exact too, a game that scales on the
+    /// GPU uses [`reads`](Self::reads).
     pub fn capture_size(&self, width: u32, height: u32) -> (u32, u32) {
-        plan::capture_size((width, height), self.settings.max_width)
+        self.rules().smooth_size((width, height))
     }
 
     /// How frames are scaled to their [`capture_size`](Self::capture_size).
     pub fn filter(&self) -> crate::Filter {
-        self.settings.filter
+        self.settings.filter.unwrap_or_default()
     }
 
     /// Stops capturing until [`resume`](Self::resume). The time between is left out.
@@ -227,7 +270,7 @@ impl Recorder {
         self.timeline.restart();
     }
 
-    /// Captures a second.
+    /// Captures a second. At the default, the true rate is one nearby that divides the game's own.
     pub fn fps(&self) -> f64 {
         self.settings.fps
     }
@@ -306,6 +349,40 @@ impl Recorder {
         // If the thread has died, `push` says so, and what it did pack is still worth saving.
         let _ = self.flush();
         Clip::of_buffer(&mut lock(&self.ring), self.settings.fps)
+    }
+
+    fn rules(&self) -> Rules {
+        self.settings.rules(self.art_scale)
+    }
+
+    /// How to queue `frame`, whose pixels take `bytes`. `None` if it is a minimised window's.
+    fn admit(
+        &mut self,
+        frame: Frame,
+        bytes: usize,
+        mut moment: Moment,
+        target: Option<Target>,
+    ) -> Result<Option<(MemoryPlan, Order)>> {
+        let is_tiny = frame.width().min(frame.height()) == 1;
+        if is_tiny && self.window != Window::NeverShown {
+            self.window = Window::Minimised;
+            return Ok(None);
+        }
+        let was_started = self.plan.is_some();
+        let plan = self.plan_for(frame, bytes)?;
+        if !is_tiny {
+            match std::mem::replace(&mut self.window, Window::Shown) {
+                // The time between is left out, as a long gap is.
+                Window::Minimised => moment.max_gap = Duration::ZERO,
+                Window::NeverShown if was_started => {
+                    self.flush()?;
+                    lock(&self.ring).clear();
+                }
+                _ => {}
+            }
+        }
+        self.last_submitted = moment.time;
+        Ok(Some((plan, Order { moment, rules: self.rules(), target })))
     }
 
     /// Checks new settings, and gives their plan for the frames being recorded.

@@ -8,10 +8,9 @@ use super::RecorderBuilder;
 use crate::{
     buffer::{FrameEncoder, Ring},
     error::{Error, Result},
-    frame::{Scaler, scaled_side},
+    frame::{Scaler, Size, area},
+    grid::Finder,
 };
-
-pub(super) type Size = (u32, u32);
 
 /// The recorder's own structures and its thread's, which no frame size changes.
 const FIXED_BYTES: u64 = 16 << 10;
@@ -36,14 +35,14 @@ impl MemoryPlan {
     /// Fails if the budget cannot hold one packed frame beside the working memory.
     pub(super) fn new(
         settings: &RecorderBuilder,
-        source: Size,
+        (source, capture): (Size, Size),
         source_bytes: u64,
         has_alpha: bool,
     ) -> Result<Self> {
-        let RecorderBuilder { budget, max_width, sound_bytes, .. } = *settings;
-        let capture = capture_size(source, max_width);
+        let RecorderBuilder { budget, sound_bytes, .. } = *settings;
         let frame = FrameEncoder::max_packed_bytes(FrameEncoder::packed_pixels(capture, has_alpha));
         let fixed = worker_bytes(capture, capture, has_alpha)
+            + Finder::working_bytes(source)
             + Scaler::working_bytes(source, capture)
             + sound_bytes
             + frame;
@@ -62,22 +61,18 @@ impl MemoryPlan {
         Ok(Self { source, source_bytes, has_alpha, capture, slots, slot_bytes, scales_first })
     }
 
+    /// The same plan for captures of another size, as pixel art has.
+    #[cfg(feature = "native")]
+    pub(super) fn holding(self, capture: Size) -> Self {
+        let slot_bytes = if self.scales_first { area(capture) * 4 } else { self.slot_bytes };
+        Self { capture, slot_bytes, ..self }
+    }
+
     /// What the packing worker reserves for the frames in this plan's slots.
     #[cfg(feature = "native")]
     pub(super) fn worker_bytes(&self) -> u64 {
-        worker_bytes(
-            if self.scales_first { self.capture } else { self.source },
-            self.capture,
-            self.has_alpha,
-        )
-    }
-}
-
-pub(super) fn capture_size((width, height): Size, max_width: u32) -> Size {
-    if width <= max_width {
-        (width, height)
-    } else {
-        (max_width, scaled_side(height, max_width, width))
+        let queued = if self.scales_first { self.capture } else { self.source };
+        worker_bytes(queued, self.capture, self.has_alpha) + Finder::working_bytes(self.source)
     }
 }
 
@@ -88,8 +83,4 @@ pub(super) fn worker_bytes(source: Size, capture: Size, has_alpha: bool) -> u64 
         + FIXED_BYTES
         + area(capture) * 4
         + FrameEncoder::working_bytes(capture.0, capture.1, has_alpha)
-}
-
-pub(super) fn area((width, height): Size) -> u64 {
-    u64::from(width) * u64::from(height)
 }

@@ -12,11 +12,11 @@ use std::{
 };
 
 use super::{
-    plan::{MAX_SLOTS, MemoryPlan, Size},
-    worker::lock,
+    plan::{MAX_SLOTS, MemoryPlan},
+    worker::{Order, lock},
 };
 use crate::{
-    buffer::{Charge, Moment},
+    buffer::Charge,
     error::{Error, Result},
     frame::FrameLayout,
 };
@@ -52,8 +52,7 @@ impl Slot {
 pub(super) struct QueuedFrame {
     pub(super) slot: Slot,
     pub(super) layout: FrameLayout,
-    pub(super) capture: Size,
-    pub(super) moment: Moment,
+    pub(super) order: Order,
 }
 
 #[derive(Default)]
@@ -156,7 +155,7 @@ impl Queue {
             let mut interval = Duration::ZERO;
             while let Some(frame) = self.next_frame(interval) {
                 pack(&frame);
-                interval = frame.moment.interval;
+                interval = frame.order.moment.interval;
                 let mut state = lock(&self.state);
                 state.free.push(frame.slot);
                 state.unfinished -= 1;

@@ -10,14 +10,14 @@ use std::{
 
 use super::{
     Capture, RecorderBuilder, WhenBusy,
-    plan::{MemoryPlan, area},
+    plan::MemoryPlan,
     queue::{Queue, QueuedFrame, Slot},
-    worker::{PackingWorker, SharedRing, lock},
+    worker::{Order, PackingWorker, SharedFinder, SharedRing, lock},
 };
 use crate::{
-    buffer::{Charge, Moment},
+    buffer::Charge,
     error::{Error, Result},
-    frame::{Alpha, Filter, Frame, FrameLayout, PixelFormat, Scaler},
+    frame::{Alpha, Frame, FrameLayout, PixelFormat, Scaler, area},
 };
 
 pub(super) struct ThreadedPacking {
@@ -29,7 +29,7 @@ pub(super) struct ThreadedPacking {
     /// Without one, each frame is packed as it is pushed.
     has_thread: bool,
     when_busy: WhenBusy,
-    filter: Filter,
+    finder: SharedFinder,
     /// Scales on the game's thread, when the plan says that the source is too large to queue.
     scaler: Option<(MemoryPlan, Scaler, Charge)>,
     /// The plan of the last frame that was queued, for which the worker has or will have its memory.
@@ -38,15 +38,19 @@ pub(super) struct ThreadedPacking {
 }
 
 impl ThreadedPacking {
-    pub(super) fn new(ring: SharedRing, settings: &RecorderBuilder) -> Self {
+    pub(super) fn new(ring: SharedRing, finder: SharedFinder, settings: &RecorderBuilder) -> Self {
         Self {
-            worker: Arc::new(Mutex::new(PackingWorker::new(ring.clone(), settings))),
+            worker: Arc::new(Mutex::new(PackingWorker::new(
+                ring.clone(),
+                finder.clone(),
+                settings,
+            ))),
             ring,
             queue: Arc::new(Queue::new()),
             thread: None,
             has_thread: settings.has_thread,
             when_busy: settings.when_busy,
-            filter: settings.filter,
+            finder,
             scaler: None,
             worker_plan: None,
             shed: 0,
@@ -58,25 +62,27 @@ impl ThreadedPacking {
         &mut self,
         frame: Frame,
         plan: &MemoryPlan,
-        moment: Moment,
+        order: Order,
     ) -> Result<Capture> {
         if !self.has_thread {
-            let is_stored = lock(&self.worker).record(frame, plan.capture, moment);
+            let is_stored = lock(&self.worker).record(frame, &order);
             return Ok(if is_stored { Capture::Taken } else { Capture::Dropped });
         }
+        let scaling = plan.scales_first.then(|| order.scaling(frame, &self.finder));
+        let plan = &scaling.map_or(*plan, |(_, target)| plan.holding(target.size));
         let Some(mut slot) = self.free_slot(plan)? else { return Ok(Capture::Dropped) };
-        let layout = match &mut self.scaler {
+        let order = Order { target: scaling.map(|(_, target)| target).or(order.target), ..order };
+        let layout = match self.scaler.as_mut().zip(scaling) {
             None => frame.copy_rows(&mut slot.bytes),
-            Some((_, scaler, _)) => {
+            Some(((_, scaler, _), (axes, _))) => {
                 let (width, height) = plan.capture;
                 slot.resize(width as usize * height as usize * 4);
-                let pixels = slot.bytes.as_chunks_mut().0;
-                scaler.scale_into(frame, plan.capture, self.filter, pixels);
+                scaler.scale_into(frame, axes, slot.bytes.as_chunks_mut().0);
                 let alpha = if plan.has_alpha { Alpha::Keep } else { Alpha::Ignore };
                 FrameLayout::new(PixelFormat::Rgba, width, height).with_alpha(alpha)
             }
         };
-        Ok(self.send(QueuedFrame { slot, layout, capture: plan.capture, moment }))
+        Ok(self.send(QueuedFrame { slot, layout, order }))
     }
 
     /// Queues `pixels` themselves, and leaves a free slot's buffer in their place.
@@ -85,15 +91,15 @@ impl ThreadedPacking {
         pixels: &mut Vec<u8>,
         layout: FrameLayout,
         plan: &MemoryPlan,
-        moment: Moment,
+        order: Order,
     ) -> Result<Capture> {
         if plan.scales_first || !self.has_thread {
-            return self.copy(layout.frame(pixels)?, plan, moment);
+            return self.copy(layout.frame(pixels)?, plan, order);
         }
         let Some(mut slot) = self.free_slot(plan)? else { return Ok(Capture::Dropped) };
         slot.resize(pixels.len());
         mem::swap(&mut slot.bytes, pixels);
-        Ok(self.send(QueuedFrame { slot, layout, capture: plan.capture, moment }))
+        Ok(self.send(QueuedFrame { slot, layout, order }))
     }
 
     /// Waits until every queued frame is in the ring.
@@ -168,7 +174,7 @@ impl ThreadedPacking {
             let (queue, worker) = (self.queue.clone(), self.worker.clone());
             let pack = move |queued: &QueuedFrame| {
                 if let Ok(frame) = queued.layout.frame(&queued.slot.bytes) {
-                    lock(&worker).record(frame, queued.capture, queued.moment);
+                    lock(&worker).record(frame, &queued.order);
                 }
             };
             let builder = thread::Builder::new().name("gifreplay-packing".into());

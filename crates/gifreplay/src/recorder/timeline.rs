@@ -2,19 +2,26 @@
 
 use std::time::Duration;
 
+use super::{
+    RecorderBuilder,
+    cadence::{Cadence, MAX_STEP_BACK, stride},
+};
 use crate::buffer::Moment;
 
 /// A frame this early still counts as due, since a game's timestamps jitter.
 const MAX_EARLY: Duration = Duration::from_millis(4);
-/// A clock that is less than this behind the last capture has jittered, and is left to catch up.
-/// Taking that for a jump would add an interval to the recording each time.
-const MAX_STEP_BACK: Duration = Duration::from_millis(50);
 /// Keeps the timeline from overflowing, whatever the caller allows.
 const LONGEST_GAP: Duration = Duration::from_secs(365 * 24 * 3600);
 
 pub(super) struct Timeline {
     fps: f64,
     interval: Duration,
+    /// At this rate, captures are a whole number of the game's frames apart.
+    usual_fps: Option<f64>,
+    takes_every_frame: bool,
+    cadence: Cadence,
+    /// That number, while the game's rate is steady.
+    stride: Option<f64>,
     max_gap: Duration,
     paused: bool,
     /// The game's time at the last capture, unless a pause has cut the link to its clock.
@@ -26,9 +33,14 @@ pub(super) struct Timeline {
 }
 
 impl Timeline {
-    pub(super) fn new(fps: f64, max_gap: Duration) -> Self {
+    pub(super) fn new(settings: &RecorderBuilder) -> Self {
+        let RecorderBuilder { fps, usual_fps, takes_every_frame, max_gap, .. } = *settings;
         Self {
             fps,
+            usual_fps,
+            takes_every_frame,
+            cadence: Cadence::default(),
+            stride: None,
             interval: Duration::from_secs_f64(fps.recip()),
             max_gap: max_gap.min(LONGEST_GAP),
             paused: false,
@@ -71,8 +83,10 @@ impl Timeline {
 
     #[inline]
     pub(super) fn is_due(&self, time: Duration) -> bool {
+        self.cadence.see(time);
         let early = MAX_EARLY.min(self.interval / 8);
-        let is_next = |last| time > last && time.saturating_add(early) >= self.next_capture;
+        let is_time = self.takes_every_frame || time.saturating_add(early) >= self.next_capture;
+        let is_next = |last| time > last && is_time;
         let has_jumped_back = |last: Duration| last.saturating_sub(time) >= MAX_STEP_BACK;
         !self.paused && self.last_capture.is_none_or(|last| has_jumped_back(last) || is_next(last))
     }
@@ -88,16 +102,35 @@ impl Timeline {
         // captures after a stall.
         let ideal = if elapsed.is_some() { self.next_capture } else { time };
         self.next_capture = ideal.saturating_add(interval).max(time.saturating_add(interval / 4));
+        let (mut fps, mut interval) = (self.fps, interval);
+        if let Some((stride, period)) = self.even_pace() {
+            // Half a frame early, so that the game's jitter cannot make it miss that frame.
+            self.next_capture =
+                time.saturating_add(Duration::from_secs_f64((stride - 0.5) * period));
+            fps = (period.recip().round() / stride * 100.0).round() / 100.0;
+            interval = Duration::from_secs_f64(stride * period);
+        }
         self.last_capture = Some(time);
         self.now = self.now.saturating_add(elapsed.unwrap_or(interval));
         Some(Moment {
             time: self.now,
-            fps: self.fps,
+            fps,
+            follows_game: self.usual_fps == Some(self.fps),
             interval,
             max_gap,
             #[cfg(feature = "video")]
             heard: None,
         })
+    }
+
+    /// The game's frames from one capture to the next, and the seconds of each. `None` if the rate was
+    /// set, if the game's is unsteady or too low, or if the rate divides it already.
+    fn even_pace(&mut self) -> Option<(f64, f64)> {
+        let held = self.stride.take();
+        let period = self.cadence.period().filter(|_| self.usual_fps == Some(self.fps))?;
+        let frames = (self.fps * period).recip();
+        self.stride = stride(frames, held).filter(|_| frames >= 1.0 || self.takes_every_frame);
+        self.stride.filter(|stride| (frames / stride - 1.0).abs() > 0.02).zip(Some(period))
     }
 
     /// The time since the last capture, unless a pause, a jump or a gap has cut the recording.

@@ -7,27 +7,49 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 #[cfg(not(feature = "native"))]
 use super::{Capture, plan::MemoryPlan};
-use super::{
-    RecorderBuilder,
-    plan::{Size, worker_bytes},
-};
+use super::{RecorderBuilder, plan::worker_bytes};
 use crate::{
     buffer::{Charge, FrameEncoder, Moment, Ring, Stored},
-    frame::{Alpha, Filter, Frame, Image, PixelFormat, Scaler},
+    frame::{Alpha, Axis, Frame, Image, PixelFormat, Scaler, Size},
+    grid::{Content, Finder, Rules, Target},
 };
 #[cfg(not(feature = "native"))]
 use crate::{error::Result, frame::FrameLayout};
 
 pub(super) type SharedRing = Arc<Mutex<Ring>>;
+/// Whichever thread has the game's own pixels looks at them, so the two seldom want it at once.
+pub(super) type SharedFinder = Arc<Mutex<Finder>>;
 
 /// A packing thread that dies must not take the game with it, so poison is ignored.
 pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// What the worker needs for one source size and capture size.
+/// What the worker is told with each frame.
+#[derive(Clone, Copy)]
+pub(super) struct Order {
+    pub moment: Moment,
+    pub rules: Rules,
+    /// `None` if the frame is the game's own, in which the grid is yet to be found.
+    pub target: Option<Target>,
+}
+
+impl Order {
+    /// How to scale `frame`, and what that makes of it.
+    pub fn scaling(&self, frame: Frame, finder: &SharedFinder) -> ([Axis; 2], Target) {
+        if let Some(target) = self.target {
+            let axes = Scaler::axes(frame, target.size, self.rules.filter.unwrap_or_default());
+            return (axes, target);
+        }
+        let sampling = lock(finder).sample(frame, &self.rules, self.moment.time);
+        (sampling.axes, sampling.target())
+    }
+}
+
+/// What the worker needs for one set of sizes.
 struct WorkingMemory {
-    sizes: (Size, Size),
+    /// Of the game's frame, the queued one and the capture.
+    sizes: [Size; 3],
     has_alpha: bool,
     scaler: Scaler,
     scaled: Image,
@@ -40,18 +62,18 @@ pub(super) struct PackingWorker {
     compact: bool,
     #[cfg(feature = "video")]
     lossy: bool,
-    filter: Filter,
+    finder: SharedFinder,
     memory: Option<WorkingMemory>,
 }
 
 impl PackingWorker {
-    pub(super) fn new(ring: SharedRing, settings: &RecorderBuilder) -> Self {
+    pub(super) fn new(ring: SharedRing, finder: SharedFinder, settings: &RecorderBuilder) -> Self {
         Self {
             ring,
             compact: settings.compact,
             #[cfg(feature = "video")]
             lossy: settings.lossy,
-            filter: settings.filter,
+            finder,
             memory: None,
         }
     }
@@ -59,20 +81,23 @@ impl PackingWorker {
     /// Frees the working memory until the next frame.
     pub(super) fn release(&mut self) {
         self.memory = None;
+        *lock(&self.finder) = Finder::default();
     }
 
     /// Returns whether the frame was stored. It is lost if clips hold so much of the budget that
     /// evicting cannot make room.
-    pub(super) fn record(&mut self, frame: Frame, capture: Size, moment: Moment) -> bool {
-        let sizes = ((frame.width(), frame.height()), capture);
+    pub(super) fn record(&mut self, frame: Frame, order: &Order) -> bool {
+        let (axes, Target { size: capture, origin }) = order.scaling(frame, &self.finder);
+        let (sizes, moment) = ([origin.source, frame.size(), capture], order.moment);
         let has_alpha = frame.alpha == Alpha::Keep;
         if self
             .memory
             .as_ref()
             .is_none_or(|memory| (memory.sizes, memory.has_alpha) != (sizes, has_alpha))
         {
-            self.release();
-            let bytes = worker_bytes(sizes.0, capture, has_alpha);
+            self.memory = None;
+            let bytes = worker_bytes(frame.size(), capture, has_alpha)
+                + Finder::working_bytes(origin.source);
             self.memory = lock(&self.ring).reserve(bytes).map(|charge| WorkingMemory {
                 sizes,
                 has_alpha,
@@ -87,12 +112,13 @@ impl PackingWorker {
             return false;
         };
         let is_plain = frame.format() == PixelFormat::Rgba && frame.alpha == Alpha::Ignore;
-        let frame = if sizes.0 == capture && is_plain {
+        let frame = if frame.size() == capture && is_plain {
             frame
         } else {
-            scaler.scale(frame, capture, self.filter, scaled);
+            scaler.scale(frame, axes, scaled);
             scaled.as_frame()
         };
+        let scene = (origin, Content::of(frame));
         #[cfg(feature = "video")]
         if self.lossy {
             encoder.set_allowance(lock(&self.ring).frame_allowance(moment));
@@ -100,7 +126,7 @@ impl PackingWorker {
         let mut wants_key = lock(&self.ring).wants_key(moment);
         loop {
             let encoded = encoder.encode(frame, wants_key);
-            match lock(&self.ring).push(&encoded, moment) {
+            match lock(&self.ring).push(&encoded, scene, moment) {
                 // Making room evicted the frame that this one was predicted from.
                 Stored::NeedsKey => wants_key = true,
                 stored => return stored == Stored::Yes,
@@ -116,17 +142,12 @@ pub(super) struct InlinePacking(PackingWorker);
 
 #[cfg(not(feature = "native"))]
 impl InlinePacking {
-    pub(super) fn new(ring: SharedRing, settings: &RecorderBuilder) -> Self {
-        Self(PackingWorker::new(ring, settings))
+    pub(super) fn new(ring: SharedRing, finder: SharedFinder, settings: &RecorderBuilder) -> Self {
+        Self(PackingWorker::new(ring, finder, settings))
     }
 
-    pub(super) fn copy(
-        &mut self,
-        frame: Frame,
-        plan: &MemoryPlan,
-        moment: Moment,
-    ) -> Result<Capture> {
-        let stored = self.0.record(frame, plan.capture, moment);
+    pub(super) fn copy(&mut self, frame: Frame, _: &MemoryPlan, order: Order) -> Result<Capture> {
+        let stored = self.0.record(frame, &order);
         Ok(if stored { Capture::Taken } else { Capture::Dropped })
     }
 
@@ -136,9 +157,9 @@ impl InlinePacking {
         pixels: &mut Vec<u8>,
         layout: FrameLayout,
         plan: &MemoryPlan,
-        moment: Moment,
+        order: Order,
     ) -> Result<Capture> {
-        self.copy(layout.frame(pixels)?, plan, moment)
+        self.copy(layout.frame(pixels)?, plan, order)
     }
 
     pub(super) fn flush(&self) -> Result<()> {

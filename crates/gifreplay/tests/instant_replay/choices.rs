@@ -20,9 +20,10 @@ fn save(replay: &mut InstantReplay) -> SavedReplay {
 fn shape_speed_loop_and_scale_reach_the_file_and_are_kept_for_the_next_opening() {
     let home = tempdir().unwrap();
     let mut replay = InstantReplay::new(options(home.path())).unwrap();
-    replay.set_window_size(100, 900);
+    replay.recorder_mut().set_art_scale(Some(1.0));
     play(&mut replay, 0..20);
     replay.open();
+    pick(&mut replay, Choice::Size, ChoiceValue::Scale(3));
     pick(&mut replay, Choice::Shape, ChoiceValue::Shape(Some((1, 1))));
     pick(&mut replay, Choice::Speed, ChoiceValue::Speed(0.5));
     pick(&mut replay, Choice::Loop, ChoiceValue::Loop(LoopStyle::PingPong));
@@ -34,6 +35,39 @@ fn shape_speed_loop_and_scale_reach_the_file_and_are_kept_for_the_next_opening()
     assert_eq!(decode(&gif), ((0..20).chain((1..19).rev()).collect(), 380));
     let detail = format!("{} KB · 54×54 · 10 fps", gif.len().div_ceil(1000));
     assert_eq!(replay.status().unwrap().detail(), detail);
+}
+
+#[test]
+fn every_way_to_save_has_one_default_size_and_a_quick_save_follows_the_players_picks() {
+    let home = tempdir().unwrap();
+    let mut replay = InstantReplay::new(options(home.path()).size_cap("Forum", 700)).unwrap();
+    replay.recorder_mut().set_art_scale(Some(1.0));
+    play(&mut replay, 0..20);
+    let finished = |replay: &mut InstantReplay| match replay.finish().pop() {
+        Some(ReplayEvent::Saved(saved)) => saved.summary().clone(),
+        other => panic!("{other:?}"),
+    };
+    replay.quick_save();
+    let quick = finished(&mut replay);
+    replay.save(&replay.recorder().clip());
+    let by_the_game = finished(&mut replay);
+    replay.open();
+    let in_overlay = save(&mut replay).summary().clone();
+    assert_eq!([&quick, &by_the_game, &in_overlay].map(|it| it.width()), [256; 3]);
+
+    pick(&mut replay, Choice::Size, ChoiceValue::Scale(2));
+    pick(&mut replay, Choice::Rate, ChoiceValue::Fps(10.0));
+    pick(&mut replay, Choice::Shape, ChoiceValue::Shape(Some((1, 1))));
+    replay.close();
+    replay.quick_save();
+    let quick = finished(&mut replay);
+    assert_eq!((quick.width(), quick.height(), quick.frames()), (64, 36, 10));
+    assert!(quick.bytes() > 700, "{quick:?}");
+    replay.open();
+    replay.choose(Choice::Cap, 1);
+    replay.close();
+    replay.quick_save();
+    assert!(finished(&mut replay).bytes() <= 700);
 }
 
 #[test]

@@ -39,8 +39,8 @@ impl FormatTask for Describing {
 fn played(options: ReplayOptions) -> InstantReplay {
     let mut replay = InstantReplay::new(options.file_name("boss.gif")).unwrap();
     for n in 0..3 {
-        let pixels = [n, 0, 200].repeat(1600 * 10);
-        let frame = Frame::rgb(&pixels, 1600, 10).unwrap();
+        let pixels = [n, 0, 200].repeat(1600 * 900);
+        let frame = Frame::rgb(&pixels, 1600, 900).unwrap();
         replay.recorder_mut().push(frame, FRAME * n.into()).unwrap();
     }
     replay

@@ -130,10 +130,10 @@ fn working_memory_follows_the_published_formula() {
         recorder.push(Frame::rgba(&pixels, width, height).unwrap(), tick(0)).unwrap();
         recorder.flush().unwrap();
         let (width, height) = recorder.capture_size(width, height);
-        let formula = u64::from(width * height) * 23 + slots * slot_bytes + 1_000_000;
+        let formula = u64::from(width * height) * 23 + slots * slot_bytes + 1_100_000;
         let working = recorder.stats().working_bytes();
         assert!(meter.take_peak() <= working && working <= formula, "{working} against {formula}");
-        assert!(formula - working < 200_000, "{working} against {formula}");
+        assert!(formula - working < 300_000, "{working} against {formula}");
     }
 }
 

@@ -36,8 +36,8 @@ fn the_defaults_keep_thirty_seconds_at_twenty_a_second() {
     let recorder = Recorder::new();
     assert_eq!((recorder.fps(), recorder.budget_bytes()), (20.0, 150_000_000));
     assert_eq!(recorder.capture_size(1920, 1080), (640, 360));
-    assert_eq!(recorder.capture_size(320, 2000), (320, 2000));
-    assert_eq!(recorder.capture_size(60_000, 1), (640, 1));
+    assert_eq!(recorder.capture_size(320, 600), (320, 600));
+    assert_eq!(recorder.capture_size(60_000, 1), (60_000, 1));
 
     let mut recorder = offline().build().unwrap();
     (0..707).for_each(|index| take(&mut recorder, &numbered(index), tick(index)));

@@ -2,7 +2,10 @@
 
 use gifreplay::{Alpha, Capture, Frame, GifOptions, Image, Recorder};
 
-use crate::footage::{noise, offline, painted, take, tick};
+use crate::{
+    footage::{noise, offline, painted, take, tick},
+    shown::pixel,
+};
 
 /// Neither is a whole number of JPEG's blocks.
 const WIDTH: u32 = 150;
@@ -10,7 +13,7 @@ const HEIGHT: u32 = 100;
 
 /// It allows a frame about 1.5 bits a pixel, as 200 MB does at 720p.
 fn recorder() -> Recorder {
-    offline().lossy(true).seconds(60).budget_mb(5).build().unwrap()
+    offline().lossy(true).max_width(WIDTH).seconds(60).budget_mb(5).build().unwrap()
 }
 
 /// Smooth waves of colour with a little grain, different in every pixel for each `phase`.
@@ -20,10 +23,6 @@ fn busy(phase: u64) -> Image {
         let wave = |scale: f32| (x as f32 / scale + y as f32 / 9.0 + phase as f32).sin() * 100.0;
         [7.0, 11.0, 17.0].map(|scale| (wave(scale) + 120.0) as u8 + pixel(&grain, x, y)[0] % 4)
     })
-}
-
-fn pixel(image: &Image, x: u32, y: u32) -> [u8; 3] {
-    *image.rgba()[(y * image.width() + x) as usize * 4..].first_chunk().unwrap()
 }
 
 fn recorded(mut recorder: Recorder, images: &[Image]) -> Vec<Image> {

@@ -3,6 +3,7 @@
 mod buffer;
 mod footage;
 mod frames;
+mod grid;
 #[cfg(feature = "video")]
 mod lossy;
 mod model;

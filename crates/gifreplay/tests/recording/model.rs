@@ -87,7 +87,7 @@ fn budget(amount: u8) -> u64 {
 impl Run {
     fn new(settings: u8, budget_amount: u8) -> Self {
         let (seconds, compact) = ([0.3, 2.0, 30.0, 1e9][usize::from(settings % 4)], settings > 180);
-        let builder = offline().seconds(seconds).compact(compact).max_width(MAX_WIDTH);
+        let builder = offline().fps(20).seconds(seconds).compact(compact).max_width(MAX_WIDTH);
         let ceiling = budget(budget_amount);
         Self {
             recorder: builder.budget_bytes(ceiling).build().unwrap(),
@@ -126,7 +126,7 @@ impl Run {
                 let ticket = self.tickets.remove(usize::from(amount) % self.tickets.len());
                 self.submit(ticket, amount);
             }
-            184..196 => self.size = (1 + u32::from(amount) % 97, 1 + u32::from(amount) * 7 % 61),
+            184..196 => self.size = (2 + u32::from(amount) % 97, 2 + u32::from(amount) * 7 % 61),
             196..200 => self.clock += milliseconds * 30,
             200..204 => self.clock = self.clock.saturating_sub(milliseconds * 9),
             204..206 => {

@@ -7,13 +7,8 @@ use crate::{
     footage::{noise, offline, painted, take, tick},
     frames::stored,
     scripts::seeded,
-    shown::pictures,
+    shown::{pictures, pixel},
 };
-
-fn pixel(image: &Image, x: u32, y: u32) -> [u8; 3] {
-    let at = (y * image.width() + x) as usize * 4;
-    image.rgba()[at..at + 3].try_into().unwrap()
-}
 
 /// Each source pixel's share of output pixel `at`: what a box one pixel wide, on the coarser of the
 /// two grids, covers of it.

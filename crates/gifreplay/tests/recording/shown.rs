@@ -13,6 +13,11 @@ pub fn number(image: &Image) -> u64 {
     u64::from(image.rgba()[0]) | u64::from(image.rgba()[1]) << 8
 }
 
+pub fn pixel(image: &Image, x: u32, y: u32) -> [u8; 3] {
+    let at = (y * image.width() + x) as usize * 4;
+    image.rgba()[at..at + 3].try_into().unwrap()
+}
+
 pub fn pictures(clip: &Clip) -> Vec<Image> {
     let mut reader = clip.reader();
     (0..clip.frame_count()).map(|index| reader.frame(index).unwrap().clone()).collect()

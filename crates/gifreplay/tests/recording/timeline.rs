@@ -46,7 +46,7 @@ fn a_minute_of_jittered_timestamps_keeps_its_rate_and_duration() {
     for hertz in [30, 60, 144] {
         let jitter = |index: u32| Duration::from_micros((index * 7919 % 3001).into());
         let times: Vec<_> = (0..60 * hertz).map(|n| SECOND * n / hertz + jitter(n)).collect();
-        let clip = offered(offline().seconds(70).build().unwrap(), times.clone()).clip();
+        let clip = offered(offline().fps(20).seconds(70).build().unwrap(), times.clone()).clip();
         assert_eq!(clip.frame_count(), 1200, "at {hertz} Hz");
         let last = times[*numbers(&clip).last().unwrap() as usize];
         assert_eq!(clip.duration(), last + tick(1));
@@ -184,5 +184,26 @@ fn settings_out_of_range_are_named() {
         assert!(
             matches!(builder.build(), Err(Error::InvalidOption { name, .. }) if name == setting)
         );
+    }
+}
+
+#[test]
+fn the_default_rate_divides_the_games_own_and_a_set_one_is_kept() {
+    let record = |settings: gifreplay::RecorderBuilder, hertz: u64| {
+        let mut recorder = settings.build().unwrap();
+        for frame in 0..hertz * 4 {
+            let jitter = Duration::from_micros(frame * frame % 7 * 200);
+            let time = Duration::from_secs(frame) / hertz as u32 + jitter;
+            recorder.push(numbered(frame).as_frame(), time).unwrap();
+        }
+        recorder.clip()
+    };
+    for (hertz, step, fps) in
+        [(24, 1, 24.0), (30, 2, 15.0), (50, 3, 16.67), (60, 3, 20.0), (75, 4, 18.75)]
+    {
+        let clip = record(offline(), hertz);
+        assert!(numbers(&clip)[4..].windows(2).all(|pair| pair[1] - pair[0] == step), "{hertz} Hz");
+        assert_eq!(clip.fps(), fps);
+        assert_eq!(record(offline().fps(20), hertz).frame_count(), 80);
     }
 }

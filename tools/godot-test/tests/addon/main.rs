@@ -5,6 +5,7 @@
 mod absent;
 mod autoload;
 mod overlay;
+mod pixel_art;
 mod playing;
 mod renderers;
 mod video;

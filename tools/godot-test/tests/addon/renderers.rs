@@ -115,7 +115,7 @@ fn open_and_save(game: &Game, stretch: &Stretch) {
 
     game.click(overlay::open(game).main_button);
     let gif = game.saved_gif();
-    // The overlay enlarges pixel art to about its size in the window.
+    // A save enlarges pixel art.
     let times = gif.frames[0].width / stretch.recorded.0;
     assert_eq!(times > 1, stretch.mode == "VIEWPORT");
     assert_only_card(&gif, (stretch.recorded.0 * times, stretch.recorded.1 * times));

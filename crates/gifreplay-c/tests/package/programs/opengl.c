@@ -5,12 +5,14 @@
 #include <GL/glcorearb.h>
 
 #include "check.h"
+#include "art.h"
 
 static void *load(const char *name) {
     union { void (*function)(void); void *address; } found = {eglGetProcAddress(name)};
     return found.address;
 }
 
+/* With no cards between `first` and `end`, it records pixel art. */
 static void record(EGLDisplay display, gifreplay *replay, int first, int end) {
     EGLint version[] = {EGL_CONTEXT_MAJOR_VERSION, 3, EGL_CONTEXT_MINOR_VERSION, 2, EGL_NONE};
     EGLContext context = eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, version);
@@ -30,6 +32,14 @@ static void record(EGLDisplay display, gifreplay *replay, int first, int end) {
         /* The later calls bring in the capture that the first one starts. */
         for (int call = 0; call < 3; call++) {
             OK(gifreplay_push_gl(replay, load, framebuffer, WIDTH, HEIGHT, number * 0.05));
+            glFinish();
+        }
+    }
+    if (first == end) {
+        draw_art(true);
+        glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, ART_WINDOW_WIDTH, ART_WINDOW_HEIGHT, 0, GL_RGBA, GL_UNSIGNED_BYTE, art_window);
+        for (int call = 0; call < 30; call++) {
+            OK(gifreplay_push_gl(replay, load, framebuffer, ART_WINDOW_WIDTH, ART_WINDOW_HEIGHT, call / 60.0));
             glFinish();
         }
     }
@@ -55,6 +65,11 @@ int main(void) {
     gifreplay_clip *clip;
     OK(gifreplay_clip_create(replay, &clip));
     save_as(clip, "opengl.gif", NULL);
+
+    OK(gifreplay_clear(replay));
+    record(display, replay, 0, 0);
+    OK(gifreplay_clip_create(replay, &clip));
+    save_as(clip, "art.gif", NULL);
     gifreplay_destroy(replay);
     return 0;
 }

@@ -1,5 +1,6 @@
 /* Records, marks, trims, saves and encodes. The Rust side decodes the files. */
 #include "check.h"
+#include "art.h"
 
 static gifreplay_clip *clip_of(const gifreplay *replay) {
     gifreplay_clip *clip;
@@ -86,6 +87,18 @@ static void saves_to_the_folder(void) {
     gifreplay_destroy(replay);
 }
 
+static void finds_pixel_art(void) {
+    gifreplay *replay;
+    gifreplay_options options = test_options();
+    gifreplay_frame frame = {.pixels = art_window, .bytes = sizeof art_window, .format = GIFREPLAY_RGBA,
+                             .width = ART_WINDOW_WIDTH, .height = ART_WINDOW_HEIGHT};
+    draw_art(false);
+    OK(gifreplay_create(&options, &replay));
+    OK(gifreplay_push(replay, &frame, 0));
+    save_as(clip_of(replay), "art.gif", NULL);
+    gifreplay_destroy(replay);
+}
+
 static void encode(const char *name, const gifreplay_save_options *options, bool keep_alpha) {
     gifreplay_encoder *encoder;
     const char *path;
@@ -104,6 +117,7 @@ static void encode(const char *name, const gifreplay_save_options *options, bool
 int main(void) {
     trims();
     saves_to_the_folder();
+    finds_pixel_art();
 
     static const uint8_t magenta[2][4] = {{255, 0, 255, 255}, {255, 0, 255, 0}};
     gifreplay_frame logo = {.pixels = magenta, .bytes = sizeof magenta, .width = 2, .height = 1};

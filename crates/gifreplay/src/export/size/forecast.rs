@@ -104,12 +104,17 @@ impl Clip {
     pub fn estimate(&self, options: &GifOptions) -> Result<Estimate> {
         #[cfg(feature = "video")]
         if let Some(format) = &options.format {
-            let video = crate::export::format::VideoEstimate::new(&**format, self, options)?;
+            let video = crate::export::format::VideoEstimate::new(
+                &**format,
+                &self.for_export(true),
+                options,
+            )?;
             return Ok(Estimate { estimator: Some(Estimator::Video(video)), forecast: None });
         }
-        options.validate_for(self)?;
-        let planner = Box::new(Planner::new(self, options.clone())?);
-        let estimator = Estimator::Gif(planner, (self.width(), self.height()));
+        let clip = self.for_export(false);
+        options.validate_for(&clip)?;
+        let planner = Box::new(Planner::new(&clip, options.clone())?);
+        let estimator = Estimator::Gif(planner, (clip.width(), clip.height()));
         Ok(Estimate { estimator: Some(estimator), forecast: None })
     }
 

@@ -12,11 +12,9 @@ use crate::{
         GifOptions, SizeCap,
         timing::{self, Clock, MAX_FPS},
     },
-    frame::{Filter, scaled_side},
+    frame::{Filter, Size, area, scaled_side},
     gif::palette::ColourSet,
 };
-
-type Size = (u32, u32);
 
 /// Below this frame rate, a smaller picture looks better than a lower rate.
 pub const FLUID_FPS: f64 = 14.0;
@@ -145,10 +143,6 @@ fn is_pixel_art(clip: &Clip) -> Result<bool> {
 
 fn picture_size(clip: &Clip) -> Size {
     (clip.width(), clip.height())
-}
-
-fn area((width, height): Size) -> u64 {
-    u64::from(width) * u64::from(height)
 }
 
 #[cfg(test)]

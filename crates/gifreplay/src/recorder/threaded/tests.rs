@@ -23,7 +23,7 @@ fn cued(when_busy: WhenBusy) -> (Recorder, SyncSender<Cue>) {
             let (mut worker, frame) =
                 (lock(&worker), queued.layout.frame(&queued.slot.bytes).unwrap());
             assert!(!matches!(cue.recv(), Ok(Cue::Die)), "a cosmic ray");
-            worker.record(frame, queued.capture, queued.moment);
+            worker.record(frame, &queued.order);
         });
     }));
     (recorder, cues)

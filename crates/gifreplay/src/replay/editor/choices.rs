@@ -130,16 +130,3 @@ impl Default for PlayerSettings {
         Self::new(true, 20.0, 150_000_000)
     }
 }
-
-/// Whether a picture is small and has few colours, so that enlarging it is sharp and cheap.
-pub fn is_pixel_art(rgba: &[u8], width: u32, height: u32) -> bool {
-    let mut colours = Vec::new();
-    let stays_few = |pixel: &[u8]| {
-        let colour = u32::from_le_bytes([pixel[0], pixel[1], pixel[2], 0]);
-        if let Err(place) = colours.binary_search(&colour) {
-            colours.insert(place, colour);
-        }
-        colours.len() <= 256
-    };
-    width.max(height) <= 480 && rgba.chunks_exact(4).all(stays_few)
-}

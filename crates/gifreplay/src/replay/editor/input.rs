@@ -317,7 +317,7 @@ impl Editor {
     }
 
     fn crop_track(&self, x: f64, y: f64) -> Option<CropTrack> {
-        let (crop, (width, height)) = (self.crop()?, self.trim.outline.size);
+        let (crop, (width, height)) = (self.crop()?, self.trim.outline.framing.size);
         let (along, start, length, side) = if crop.width < width {
             (x, crop.x, crop.width, width)
         } else {

@@ -17,21 +17,18 @@ mod output;
 mod rows;
 mod selection;
 mod setup;
+mod sizes;
 mod state;
 #[cfg(test)]
 mod tests;
 mod trim;
 
-#[doc(hidden)]
-pub use choices::is_pixel_art;
 pub use choices::{Choice, ChoiceValue, LoopStyle, PlayerSettings};
 #[doc(hidden)]
 pub use controls::EditorRequest;
 pub use controls::{EditorControl, EditorInput, EditorPage};
 #[doc(hidden)]
 pub use outline::ClipOutline;
-#[cfg(feature = "instant-replay")]
-pub(crate) use rows::GIF_WIDTH;
 #[doc(hidden)]
 pub use rows::KeptChoices;
 #[doc(hidden)]

@@ -3,7 +3,7 @@
 use std::{ops::Range, time::Duration};
 
 use crate::{
-    clip::Clip,
+    clip::{Clip, Framing},
     error::{Error, Result},
 };
 
@@ -11,7 +11,7 @@ use crate::{
 /// apart from the clip: on a page's main thread, say, while a worker holds the frames.
 #[derive(Clone, Debug, PartialEq)]
 pub struct ClipOutline {
-    pub(super) size: (u32, u32),
+    pub(super) framing: Framing,
     pub(super) fps: f64,
     /// Each frame's start, then the clip's end. Never empty.
     pub(super) edges: Vec<Duration>,
@@ -22,7 +22,7 @@ impl ClipOutline {
     /// An outline from its parts. `edges` holds each frame's start and then the clip's end, in
     /// order from zero. With the clip at hand, use [`From`] instead.
     pub fn new(
-        size: (u32, u32),
+        framing: Framing,
         fps: f64,
         edges: Vec<Duration>,
         markers: Vec<Duration>,
@@ -30,7 +30,7 @@ impl ClipOutline {
         if edges.first() != Some(&Duration::ZERO) || !edges.is_sorted() {
             return Err(Error::invalid("frame edges", "they must ascend from zero"));
         }
-        Ok(Self { size, fps, edges, markers })
+        Ok(Self { framing, fps, edges, markers })
     }
 
     pub(super) fn frame_count(&self) -> usize {
@@ -76,7 +76,7 @@ impl From<&Clip> for ClipOutline {
         let starts = (0..clip.frame_count()).map(|index| clip.frame_start(index));
         let end = if clip.is_empty() { Duration::ZERO } else { clip.duration() };
         Self {
-            size: (clip.width(), clip.height()),
+            framing: clip.framing(),
             fps: clip.fps(),
             edges: starts.chain([end]).collect(),
             markers: clip.markers().iter().map(|marker| marker.time()).collect(),

@@ -7,6 +7,7 @@ use super::{
     selection::{Caveat, Crop, LoopSearch, Selection},
     state::Editor,
 };
+use crate::Framing;
 
 /// A recording with less than this share of the chosen rate is worth a warning.
 const ENOUGH_FRAMES: f64 = 0.8;
@@ -16,28 +17,29 @@ impl Editor {
     #[doc(hidden)]
     pub fn crop(&self) -> Option<Crop> {
         let ChoiceValue::Shape(shape) = self.rows.value(Choice::Shape) else { return None };
-        let picture = self.trim.outline.size;
+        let picture = self.trim.outline.framing;
         let crop = Crop::largest(shape?, picture, self.rows.kept.slide)?;
-        ((crop.width, crop.height) != picture).then_some(crop)
+        ((crop.width, crop.height) != picture.size).then_some(crop)
     }
 
     /// What the player has asked for.
     #[doc(hidden)]
     pub fn selection(&self) -> Selection {
         let lowered = |choice| (self.chosen(choice) > 0).then(|| self.rows.value(choice));
+        let size = self.rows.picked(Choice::Size);
         Selection {
             crop: self.crop(),
             range: match &self.loop_search {
                 LoopSearch::Found(range, _) => range.clone(),
                 _ => self.range(),
             },
-            width: match lowered(Choice::Size) {
+            width: match size {
                 Some(ChoiceValue::Size(width, _)) => Some(width),
                 _ => None,
             },
-            enlarge: match self.rows.value(Choice::Size) {
-                ChoiceValue::Scale(times) => times,
-                _ => 1,
+            art_multiple: match size {
+                Some(ChoiceValue::Scale(times)) => Some(times),
+                _ => None,
             },
             speed: self.number(Choice::Speed),
             fps: lowered(Choice::Rate).map(|_| self.number(Choice::Rate)),
@@ -50,7 +52,8 @@ impl Editor {
     /// The width and the height that the player has chosen.
     #[doc(hidden)]
     pub fn output_size(&self) -> (u32, u32) {
-        let (width, height) = self.cropped_size();
+        let framing = self.cropped_framing();
+        let (width, height) = framing.art_size().unwrap_or(framing.size);
         match self.rows.value(Choice::Size) {
             ChoiceValue::Size(width, height) => (width, height),
             ChoiceValue::Scale(times) => {
@@ -107,8 +110,9 @@ impl Editor {
         (self.loop_search == LoopSearch::NotFound).then_some(Caveat::NoLoop)
     }
 
-    pub(super) fn cropped_size(&self) -> (u32, u32) {
-        self.crop().map_or(self.trim.outline.size, |crop| (crop.width, crop.height))
+    pub(super) fn cropped_framing(&self) -> Framing {
+        let whole = self.trim.outline.framing;
+        self.crop().map_or(whole, |crop| Framing { size: (crop.width, crop.height), ..whole })
     }
 
     /// The chosen speed or rate.

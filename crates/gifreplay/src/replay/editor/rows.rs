@@ -1,20 +1,20 @@
 //! The rows of options: what each offers, and which option the player has picked.
 //!
 //! A row's options can depend on another row: the sizes follow the shape, and the rates follow the
-//! speed. So a pick is kept as an index, which means "the second largest size" for any shape.
+//! speed. So a pick is kept as an index, which means "the second largest size" for any shape. A GIF
+//! and a video each have their own picks for the size, the rate and the cap.
 
-use super::choices::{Choice, ChoiceValue, LoopStyle, PlayerSettings};
-use crate::{SizeCap, frame::scaled_side};
+use super::{
+    choices::{Choice, ChoiceValue, LoopStyle, PlayerSettings},
+    sizes,
+};
+use crate::{Framing, SizeCap};
 
-const WIDTHS: [u32; 5] = [1280, 960, 640, 480, 320];
 const EXPORT_RATES: [f64; 4] = [30.0, 20.0, 15.0, 10.0];
-/// A clip's own size or rate is offered with this many lower ones.
+/// A clip's own rate is offered with this many lower ones.
 const LOWER_OPTIONS: usize = 3;
 /// Players show no GIF faster than this.
 const HIGHEST_RATE: f64 = 50.0;
-/// A buffer for video is too wide for a GIF of a useful size, so a GIF from it starts at this width.
-pub(crate) const GIF_WIDTH: u32 = 640;
-const LARGEST_SCALE: u32 = 4;
 const SHAPES: [Option<(u32, u32)>; 3] = [None, Some((1, 1)), Some((9, 16))];
 const SPEEDS: [f64; 4] = [0.5, 1.0, 1.5, 2.0];
 const LOOP_STYLES: [LoopStyle; 3] = [LoopStyle::AsItIs, LoopStyle::Find, LoopStyle::PingPong];
@@ -31,20 +31,24 @@ const ROWS: usize = 11;
 pub struct KeptChoices {
     /// By row. A row with no pick is on its default, which may differ in the next clip.
     picks: [Option<usize>; ROWS],
+    /// The same for the rows that a video has to itself.
+    video_picks: [Option<usize>; ROWS],
     /// How far the crop has slid, from 0 to 1.
     pub(super) slide: f64,
 }
 
 impl KeptChoices {
-    /// Whether the player has picked video over GIF.
-    pub(crate) fn prefers_video(&self) -> bool {
-        self.picks[Choice::Format as usize] == Some(1)
+    /// Those that a quick save follows. A shape, a speed or a loop was picked for one moment only.
+    #[must_use]
+    pub fn without_edits(mut self) -> Self {
+        Choice::EDITS.iter().for_each(|&choice| self.picks[choice as usize] = None);
+        self
     }
 }
 
 impl Default for KeptChoices {
     fn default() -> Self {
-        Self { picks: [None; ROWS], slide: 0.5 }
+        Self { picks: [None; ROWS], video_picks: [None; ROWS], slide: 0.5 }
     }
 }
 
@@ -80,7 +84,14 @@ impl Rows {
 
     pub fn chosen(&self, choice: Choice) -> usize {
         let Row { options, default } = &self.rows[choice as usize];
-        self.kept.picks[choice as usize].unwrap_or(*default).min(options.len() - 1)
+        let picks =
+            if self.is_videos_own(choice) { &self.kept.video_picks } else { &self.kept.picks };
+        picks[choice as usize].unwrap_or(*default).min(options.len() - 1)
+    }
+
+    /// The chosen option, unless it is the row's default.
+    pub fn picked(&self, choice: Choice) -> Option<ChoiceValue> {
+        (self.chosen(choice) != self.rows[choice as usize].default).then(|| self.value(choice))
     }
 
     pub fn value(&self, choice: Choice) -> ChoiceValue {
@@ -88,7 +99,9 @@ impl Rows {
     }
 
     pub fn pick(&mut self, choice: Choice, index: usize) {
-        self.kept.picks[choice as usize] = Some(index);
+        let is_videos_own = self.is_videos_own(choice);
+        let picks = if is_videos_own { &mut self.kept.video_picks } else { &mut self.kept.picks };
+        picks[choice as usize] = Some(index);
     }
 
     /// Takes up earlier picks, but for the settings: those are always the recorder's.
@@ -106,29 +119,12 @@ impl Rows {
     }
 
     pub fn is_video(&self) -> bool {
-        self.offers_video() && self.kept.prefers_video()
+        self.offers_video() && self.kept.picks[Choice::Format as usize] == Some(1)
     }
 
-    /// The `cropped` size, then smaller ones. Each is what remains of the crop when the whole
-    /// picture is shrunk to a usual width.
-    pub fn offer_sizes(&mut self, whole_width: u32, cropped: (u32, u32)) {
-        let mut sizes = vec![ChoiceValue::Size(cropped.0, cropped.1)];
-        let mut default = 0;
-        for usual in WIDTHS.into_iter().filter(|&usual| usual < whole_width).take(LOWER_OPTIONS) {
-            if usual >= GIF_WIDTH && self.offers_video() && !self.is_video() {
-                default = sizes.len();
-            }
-            let width = scaled_side(cropped.0, usual, whole_width);
-            sizes.push(ChoiceValue::Size(width, scaled_side(cropped.1, width, cropped.0)));
-        }
+    pub fn offer_sizes(&mut self, framing: Framing, window: (u32, u32)) {
+        let (sizes, default) = sizes::options(framing, self.is_video(), window);
         self.offer(Choice::Size, sizes, default);
-    }
-
-    /// Whole multiples, starting on the one that is nearest to the size on the player's screen.
-    pub fn offer_scales(&mut self, whole_width: u32, played_width: u32) {
-        let played = scaled_side(1, played_width, whole_width).min(LARGEST_SCALE);
-        let scales = (1..=LARGEST_SCALE).map(ChoiceValue::Scale).collect();
-        self.offer(Choice::Size, scales, played as usize - 1);
     }
 
     pub fn offer_rates(&mut self, own: f64) {
@@ -166,6 +162,10 @@ impl Rows {
             }
         }
         settings
+    }
+
+    fn is_videos_own(&self, choice: Choice) -> bool {
+        Choice::EXPORT.contains(&choice) && self.is_video()
     }
 
     fn offer(&mut self, choice: Choice, options: Vec<ChoiceValue>, default: usize) {

@@ -3,7 +3,7 @@
 use std::{ops::Range, time::Duration};
 
 use super::choices::ChoiceValue;
-use crate::{Clip, Filter, GifOptions, Shape, error::Result};
+use crate::{Clip, Framing, GifOptions, Shape, error::Result};
 
 /// The part of a clip to save, and how. The edits apply in the order of the fields.
 #[derive(Clone, Debug, PartialEq)]
@@ -12,10 +12,10 @@ pub struct Selection {
     pub crop: Option<Crop>,
     /// The time to keep: between the handles, or the loop that was found there.
     pub range: Range<Duration>,
-    /// A width to shrink to.
+    /// A width in place of the default one.
     pub width: Option<u32>,
-    /// How many times to enlarge pixel art, or 1.
-    pub enlarge: u32,
+    /// A multiple of pixel art's own size in place of the default one.
+    pub art_multiple: Option<u32>,
     /// How many times as fast to play.
     pub speed: f64,
     /// A lower frame rate for the result.
@@ -31,18 +31,8 @@ pub struct Selection {
 impl Selection {
     /// The edited clip, and the game's options with the player's cap: ready to save or estimate.
     pub fn apply(&self, clip: &Clip, options: GifOptions) -> Result<(Clip, GifOptions)> {
-        let mut clip = match self.crop {
-            Some(Crop { x, y, width, height }) => clip.crop(x, y, width, height)?,
-            None => clip.clone(),
-        };
-        clip = clip.range(self.range.clone());
-        // The window may have been smaller during this part.
-        if let Some(width) = self.width.filter(|&width| width < clip.width()) {
-            clip = clip.with_width(width)?;
-        }
-        if self.enlarge > 1 {
-            clip = clip.with_filter(Filter::Nearest).with_width(clip.width() * self.enlarge)?;
-        }
+        let mut clip = self.part_of(clip)?;
+        clip = clip.with_chosen_size(self.width, self.art_multiple, self.is_video)?;
         clip = clip.with_speed(self.speed)?;
         if let Some(fps) = self.fps {
             clip = clip.with_fps(fps)?;
@@ -56,6 +46,12 @@ impl Selection {
             _ => options,
         };
         Ok((clip, options))
+    }
+
+    /// The cropped and trimmed clip, with its recorded frames and times.
+    pub(crate) fn part_of(&self, clip: &Clip) -> Result<Clip> {
+        let cropped = self.crop.map(|Crop { x, y, width, height }| clip.crop(x, y, width, height));
+        Ok(cropped.transpose()?.as_ref().unwrap_or(clip).range(self.range.clone()))
     }
 }
 
@@ -72,9 +68,9 @@ pub struct Crop {
 impl Crop {
     /// The largest rectangle of this shape in a picture. It has room to slide along one axis only,
     /// and `slide` says how far along it is, from 0 to 1.
-    pub(super) fn largest(shape: (u32, u32), picture: (u32, u32), slide: f64) -> Option<Self> {
+    pub(super) fn largest(shape: (u32, u32), picture: Framing, slide: f64) -> Option<Self> {
         let shape = Shape::new(shape.0, shape.1).and_then(|shape| shape.at(slide as f32)).ok()?;
-        let (x, y, width, height) = shape.within(picture.0, picture.1);
+        let [x, y, width, height] = picture.largest(shape);
         Some(Self { x, y, width, height })
     }
 }

@@ -26,7 +26,7 @@ impl Editor {
             crop_grip: None,
             guard: GUARD,
             result_buttons: vec![EditorControl::Reveal],
-            played_width: None,
+            window: (0, 0),
             revision: 0,
             request_in: Some(Duration::ZERO),
             forecast: None,
@@ -79,11 +79,11 @@ impl Editor {
         self
     }
 
-    /// Offers whole multiples of the clip's size, starting near the width at which it was played.
+    /// Offers pixel art at larger multiples too, if a window of this size shows it so.
     #[must_use]
     #[doc(hidden)]
-    pub fn with_pixel_art(mut self, played_width: u32) -> Self {
-        self.played_width = Some(played_width);
+    pub fn with_window(mut self, window: (u32, u32)) -> Self {
+        self.window = window;
         self.follow_picks();
         self
     }

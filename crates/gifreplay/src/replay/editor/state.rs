@@ -48,8 +48,8 @@ pub struct Editor {
     /// What is left of [`GUARD`].
     pub(super) guard: Duration,
     pub(super) result_buttons: Vec<EditorControl>,
-    /// The width on the player's screen, if the clip is pixel art.
-    pub(super) played_width: Option<u32>,
+    /// The size of the game's window, or zeros.
+    pub(super) window: (u32, u32),
     pub(super) revision: u32,
     /// How long until the next estimate or loop search is requested, if one is needed.
     pub(super) request_in: Option<Duration>,
@@ -100,7 +100,7 @@ impl Editor {
     /// Whether the clip is offered as pixel art, so that its preview should have sharp pixels.
     #[doc(hidden)]
     pub fn is_pixel_art(&self) -> bool {
-        self.played_width.is_some()
+        self.trim.outline.framing.art_multiple.is_some()
     }
 
     /// The position of a handle's, a marker's or the playhead's time.
@@ -244,11 +244,7 @@ impl Editor {
 
     /// Brings what depends on the picks up to date: the sizes, the rates and the loop search.
     pub(super) fn follow_picks(&mut self) {
-        let whole_width = self.trim.outline.size.0;
-        match self.played_width {
-            Some(played_width) => self.rows.offer_scales(whole_width, played_width),
-            None => self.rows.offer_sizes(whole_width, self.cropped_size()),
-        }
+        self.rows.offer_sizes(self.cropped_framing(), self.window);
         self.rows.offer_rates(self.trim.outline.fps * self.number(Choice::Speed));
         if self.rows.value(Choice::Loop) != ChoiceValue::Loop(LoopStyle::Find) {
             self.loop_search = LoopSearch::Off;

@@ -5,7 +5,7 @@ use proptest::prelude::*;
 use super::{
     EditorControl as Control, EditorInput as Input, EditorRequest as Request, TrimHandle::*, *,
 };
-use crate::SizeCap;
+use crate::{Framing, SizeCap};
 
 const FRAME: Duration = Duration::from_millis(50);
 const REACH: f64 = 0.02;
@@ -14,10 +14,16 @@ fn ms(millis: u64) -> Duration {
     Duration::from_millis(millis)
 }
 
+fn smooth(size: (u32, u32)) -> Framing {
+    Framing { size, uncropped: size, ..Framing::default() }
+}
+
 /// 640x360 at 20 fps, with markers at 2 and 7 seconds.
 fn editor_of(frames: u32) -> Editor {
     let edges = (0..=frames).map(|index| FRAME * index).collect();
-    Editor::new(ClipOutline::new((640, 360), 20.0, edges, vec![ms(2000), ms(7000)]).unwrap())
+    Editor::new(
+        ClipOutline::new(smooth((640, 360)), 20.0, edges, vec![ms(2000), ms(7000)]).unwrap(),
+    )
 }
 
 fn ten_seconds() -> Editor {
@@ -134,7 +140,7 @@ fn what_a_cap_or_a_slow_machine_will_lower_is_known_before_the_save() {
     }
 
     let edges = (0..=10).map(|index| ms(100) * index).collect();
-    let mut slow = Editor::new(ClipOutline::new((640, 360), 20.0, edges, vec![]).unwrap());
+    let mut slow = Editor::new(ClipOutline::new(smooth((640, 360)), 20.0, edges, vec![]).unwrap());
     assert_eq!(slow.caveat(), Some(Caveat::FewFrames { fps: 10.0 }));
     pick(&mut slow, Choice::Rate, ChoiceValue::Fps(10.0));
     assert_eq!(slow.caveat(), None);
@@ -179,7 +185,7 @@ fn a_marker_is_reached_exactly_and_a_second_is_a_second_at_any_rate() {
     assert_eq!((range_ms(&editor), editor.playhead()), (2000..10_000, ms(2000)));
 
     let edges = (0..=40).map(|index| ms(250) * index).collect();
-    let mut slow = Editor::new(ClipOutline::new((640, 360), 20.0, edges, vec![]).unwrap());
+    let mut slow = Editor::new(ClipOutline::new(smooth((640, 360)), 20.0, edges, vec![]).unwrap());
     slow.set_focus(Control::Handle(End));
     let ends = [Input::SecondBack, Input::First, Input::SecondForward, Input::Last].map(|input| {
         slow.input(input);
@@ -207,7 +213,7 @@ fn a_shape_crops_the_middle_and_the_crop_slides_within_the_picture() {
     editor.input(Input::Left);
     assert!(left(&editor).abs_diff(280 - 14) <= 1);
     pick(&mut editor, Choice::Shape, ChoiceValue::Shape(Some((9, 16))));
-    assert_eq!(editor.output_size(), (203, 360));
+    assert_eq!(editor.output_size(), (360, 640));
 }
 
 #[test]
@@ -253,20 +259,39 @@ fn a_loop_is_looked_for_between_the_handles_and_again_when_one_moves() {
 }
 
 #[test]
-fn pixel_art_starts_near_its_played_size_until_the_player_picks_one() {
-    let enlarged = |played| ten_seconds().with_pixel_art(played).selection().enlarge;
-    assert_eq!([0, 700, 1300, 1900, 9000].map(enlarged), [1, 1, 2, 3, 4]);
-    let mut editor = ten_seconds().with_choices(editor_of(0).choices()).with_pixel_art(1280);
-    assert_eq!(editor.output_size(), (1280, 720));
-    editor.choose(Choice::Size, 0);
-    assert_eq!(
-        ten_seconds().with_choices(editor.choices()).with_pixel_art(1280).output_size(),
-        (640, 360)
-    );
+fn pixel_art_is_offered_at_whole_multiples_and_for_video_at_even_ones() {
+    let offered = |art: (u32, u32), format, window| {
+        let framing = Framing { art_multiple: Some(1), ..smooth(art) };
+        let outline = ClipOutline::new(framing, 20.0, vec![ms(0), FRAME], vec![]).unwrap();
+        let mut editor = Editor::new(outline).with_video().with_window((window, 0));
+        pick(&mut editor, Choice::Format, format);
+        (editor.options(Choice::Size).to_vec(), editor.output_size().0 / art.0)
+    };
+    for (art, format, window, multiples, default) in [
+        ((320, 180), ChoiceValue::Gif, 0, &[1, 2, 3, 4][..], 2),
+        ((320, 180), ChoiceValue::Video, 0, &[2, 4, 6], 2),
+        ((64, 64), ChoiceValue::Gif, 0, &[1, 2, 3, 7], 7),
+        ((960, 540), ChoiceValue::Gif, 0, &[1, 2], 1),
+        ((960, 540), ChoiceValue::Video, 3840, &[2, 4], 2),
+    ] {
+        let options = multiples.iter().copied().map(ChoiceValue::Scale).collect();
+        assert_eq!(offered(art, format, window), (options, default));
+    }
+}
 
-    let colours = |count: u32| (0..count).flat_map(u32::to_le_bytes).collect::<Vec<_>>();
-    assert!(is_pixel_art(&colours(256), 16, 16));
-    assert!(!is_pixel_art(&colours(257), 257, 1) && !is_pixel_art(&[0; 4 * 481], 481, 1));
+#[test]
+fn a_gif_and_a_video_each_keep_their_own_picks() {
+    let mut editor = ten_seconds().with_video();
+    let picks =
+        |editor: &Editor| Vec::from_iter(Choice::EXPORT.iter().map(|&row| editor.chosen(row)));
+    Choice::EXPORT.iter().for_each(|&row| _ = editor.choose(row, 2));
+    pick(&mut editor, Choice::Format, ChoiceValue::Video);
+    assert_eq!(picks(&editor), [0, 0, 0]);
+    editor.choose(Choice::Rate, 1);
+    let mut later = ten_seconds().with_choices(editor.choices()).with_video();
+    assert_eq!(picks(&later), [0, 1, 0]);
+    pick(&mut later, Choice::Format, ChoiceValue::Gif);
+    assert_eq!(picks(&later), [2, 2, 2]);
 }
 
 #[test]
@@ -287,9 +312,9 @@ fn a_later_opening_has_the_choices_but_the_recorders_settings() {
 fn video_is_offered_only_if_enabled_and_keeps_the_recordings_size_and_rate() {
     let format = Control::Choice(Choice::Format);
     let edges = (0..=120).map(|index| ms(1000) * index / 60).collect();
-    let gif_only = Editor::new(ClipOutline::new((1280, 720), 60.0, edges, vec![]).unwrap());
+    let framing = Framing { is_for_video: true, ..smooth((1280, 720)) };
+    let gif_only = Editor::new(ClipOutline::new(framing, 60.0, edges, vec![]).unwrap());
     assert!(!gif_only.controls().contains(&format));
-    assert_eq!(gif_only.output_size(), (1280, 720));
 
     let result = |editor: &Editor| {
         (editor.selection().is_video, editor.output_size(), editor.number(Choice::Rate))
@@ -361,7 +386,7 @@ fn an_empty_clip_still_offers_the_settings_with_the_games_own_values() {
 #[test]
 fn edges_out_of_order_are_refused() {
     for edges in [vec![], vec![FRAME], vec![ms(0), ms(2), ms(1)]] {
-        assert!(ClipOutline::new((1, 1), 20.0, edges, vec![]).is_err());
+        assert!(ClipOutline::new(smooth((1, 1)), 20.0, edges, vec![]).is_err());
     }
 }
 

@@ -82,8 +82,8 @@ pub struct InstantReplay {
     pub(super) session: Option<Session>,
     /// The player's choices when the overlay last closed.
     pub(super) choices: KeptChoices,
-    /// The size of the game's window in pixels, if a front end has given it.
-    pub(super) window: Option<(u32, u32)>,
+    /// The size of the game's window in pixels, or zeros.
+    pub(super) window: (u32, u32),
     pub(super) saves: Saves,
     pub(super) revealing: Option<Task<()>>,
     pub(super) events: Vec<ReplayEvent>,
@@ -132,7 +132,7 @@ impl InstantReplay {
             button: options.button,
             session: None,
             choices: KeptChoices::default(),
-            window: None,
+            window: (0, 0),
             saves: Saves::default(),
             revealing: None,
             events: Vec::new(),
@@ -187,21 +187,24 @@ impl InstantReplay {
         recipe::lock(&self.recipe).set_variable(name, value);
     }
 
-    /// Saves the [last seconds](ReplayOptions::quick_save) with no overlay, in the format that the
-    /// player last chose there. It does nothing while an earlier quick save is running, so a held key
+    /// Saves the [last seconds](ReplayOptions::quick_save) with no overlay, in the format, size,
+    /// rate and cap that the player last chose there. It does nothing while an earlier quick save is running, so a held key
     /// gives one file.
     pub fn quick_save(&mut self) {
         if !self.saves.has(Asker::QuickSave) {
             let clip = self.recorder.clip().last(self.quick_save);
             let choices = self.editor().map_or(self.choices, Editor::choices);
-            self.save_unedited(Asker::QuickSave, &clip, choices.prefers_video());
+            let selection = self.editor_of(&clip, choices.without_edits()).selection();
+            self.check_for_slow_build(&clip);
+            self.save_selection(Asker::QuickSave, &clip, &selection);
         }
     }
 
-    /// Saves a clip under the configured folder, name and options. Saves run in turn, and each ends
+    /// Saves a clip under the configured folder, name and options, [at its default
+    /// size](Clip::at_default_size). Saves run in turn, and each ends
     /// in one [`ReplayEvent::Saved`] or [`ReplayEvent::SaveFailed`].
     pub fn save(&mut self, clip: &Clip) {
-        self.save_unedited(Asker::Game, clip, false);
+        self.save_unedited(clip, false);
     }
 
     /// Like [`save`](Self::save), as a video. It fails unless the game has
@@ -209,7 +212,7 @@ impl InstantReplay {
     #[cfg(feature = "video")]
     pub fn save_video(&mut self, clip: &Clip) {
         if recipe::lock(&self.recipe).has_video() {
-            self.save_unedited(Asker::Game, clip, true);
+            self.save_unedited(clip, true);
         } else {
             self.end_save(Asker::Game, Err(Error::invalid("format", "video is not enabled")));
         }
@@ -255,12 +258,11 @@ impl InstantReplay {
         }
     }
 
-    fn save_unedited(&mut self, asker: Asker, clip: &Clip, is_video: bool) {
+    fn save_unedited(&mut self, clip: &Clip, is_video: bool) {
         self.check_for_slow_build(clip);
         let (name, options) = self.name_and_options(is_video);
-        let clip =
-            if is_video { clip.clone() } else { recipe::lock(&self.recipe).sized_for_gif(clip) };
-        self.saves.push(Order { asker, clip, name, options });
+        let clip = clip.at_default_size(is_video);
+        self.saves.push(Order { asker: Asker::Game, clip, name, options });
     }
 
     pub(super) fn name_and_options(&self, is_video: bool) -> (PathBuf, GifOptions) {

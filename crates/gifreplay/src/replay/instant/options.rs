@@ -22,7 +22,7 @@ use crate::{
 ///
 /// let options = ReplayOptions::default()
 ///     .project_name("Comet Run")
-///     .recorder(Recorder::builder().seconds(20).max_width(480))
+///     .recorder(Recorder::builder().seconds(20))
 ///     .gif(GifOptions::default().comment("{project_name}, level {level}"))
 ///     .file_name("level {level}/{timestamp}")
 ///     .variable("level", "1")
@@ -210,6 +210,10 @@ impl ReplayOptions {
             return Err(Error::invalid("size cap", format_args!("\"{name}\" allows no bytes")));
         }
         let recipe = Arc::new(Mutex::new(Recipe::new(self)?));
-        Ok((self.recorder.clone().build()?, recipe))
+        let mut recorder = self.recorder.clone();
+        // A width that was set for the sake of video is not meant for GIFs.
+        recorder.is_for_video |=
+            recorder.max_width.is_some() && super::recipe::lock(&recipe).has_video();
+        Ok((recorder.build()?, recipe))
     }
 }

@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     Choice, ChoiceValue, Clip, Editor, EditorControl, EditorInput, EditorPhase, EditorRequest,
-    Filter, Image, LoopSearch, frame::scaled_side, is_pixel_art,
+    Image, KeptChoices, LoopSearch, Selection,
 };
 
 impl InstantReplay {
@@ -36,10 +36,10 @@ impl InstantReplay {
         mem::take(&mut self.events)
     }
 
-    /// Gives the size of the game's window in pixels. From then on the overlay offers pixel art
-    /// enlarged, starting near the size at which it was played.
+    /// Gives the size of the game's window in pixels. If that is over 1920, the overlay offers pixel
+    /// art at sizes up to it.
     pub fn set_window_size(&mut self, width: u32, height: u32) {
-        self.window = Some((width, height));
+        self.window = (width, height);
     }
 
     /// Opens the overlay on a snapshot, with the choices of its last opening. Nothing is recorded
@@ -50,22 +50,11 @@ impl InstantReplay {
         }
         let clip = self.recorder.clip();
         self.check_for_slow_build(&clip);
-        let caps: Vec<_> = self.size_caps.iter().map(|&(_, bytes)| bytes).collect();
         let mut buttons = vec![EditorControl::Reveal];
         buttons.extend(self.button.is_some().then_some(EditorControl::Custom));
         buttons.extend(self.platform.can_copy().then_some(EditorControl::Copy));
-        let mut editor = Editor::new(&clip)
-            .with_last(self.quick_save)
-            .with_settings(self.shown_settings())
-            .with_caps(&caps)
-            .with_result_buttons(&buttons)
-            .with_choices(self.choices);
-        if recipe::lock(&self.recipe).has_video() {
-            editor = editor.with_video();
-        }
-        if let Some(width) = self.pixel_art_played_width(&clip) {
-            editor = editor.with_pixel_art(width);
-        }
+        let editor = self.editor_of(&clip, self.choices).with_last(self.quick_save);
+        let editor = editor.with_settings(self.shown_settings()).with_result_buttons(&buttons);
         self.session = Some(Session::new(&clip, editor));
         self.toast = self.toast.take().filter(|(notice, _)| notice.is_error());
         self.pause_or_resume();
@@ -209,6 +198,21 @@ impl InstantReplay {
         });
     }
 
+    pub(super) fn editor_of(&self, clip: &Clip, choices: KeptChoices) -> Editor {
+        let caps: Vec<_> = self.size_caps.iter().map(|&(_, bytes)| bytes).collect();
+        let editor =
+            Editor::new(clip).with_window(self.window).with_caps(&caps).with_choices(choices);
+        if recipe::lock(&self.recipe).has_video() { editor.with_video() } else { editor }
+    }
+
+    pub(super) fn save_selection(&mut self, asker: Asker, clip: &Clip, selection: &Selection) {
+        let (name, options) = self.name_and_options(selection.is_video);
+        match selection.apply(clip, options) {
+            Ok((clip, options)) => self.saves.push(Order { asker, clip, name, options }),
+            Err(error) => self.end_save(asker, Err(error)),
+        }
+    }
+
     /// Acts on the editor, if there is one, and carries out what it asks for.
     fn drive(&mut self, act: impl FnOnce(&mut Editor) -> Option<EditorRequest>) {
         let Some(session) = &mut self.session else { return };
@@ -226,12 +230,7 @@ impl InstantReplay {
             }
             (EditorRequest::Save, _) => {
                 let (selection, clip) = (session.editor.selection(), session.clip().clone());
-                let (asker, (name, options)) =
-                    (Asker::Overlay, self.name_and_options(selection.is_video));
-                match selection.apply(&clip, options) {
-                    Ok((clip, options)) => self.saves.push(Order { asker, clip, name, options }),
-                    Err(error) => self.end_save(asker, Err(error)),
-                }
+                self.save_selection(Asker::Overlay, &clip, &selection);
             }
             (EditorRequest::Cancel, _) => self.saves.cancel_overlays(),
             (EditorRequest::ApplySettings, _) => {
@@ -252,18 +251,5 @@ impl InstantReplay {
             }
             (EditorRequest::Reveal | EditorRequest::Copy | EditorRequest::Custom, None) => {}
         }
-    }
-
-    /// How wide the clip was in the window, if it is pixel art. A game that records with sharp
-    /// pixels has said that it is.
-    fn pixel_art_played_width(&self, clip: &Clip) -> Option<u32> {
-        let (width, height) = self.window.filter(|_| !clip.is_empty())?;
-        let looks_like_it = || {
-            let mut reader = clip.reader();
-            let frame = reader.frame_at(clip.duration());
-            frame.is_ok_and(|it| is_pixel_art(it.rgba(), it.width(), it.height()))
-        };
-        (self.recorder.filter() == Filter::Nearest || looks_like_it())
-            .then(|| width.min(scaled_side(height, clip.width(), clip.height())))
     }
 }

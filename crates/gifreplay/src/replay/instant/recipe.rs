@@ -9,9 +9,8 @@ use std::{
 
 use super::options::ReplayOptions;
 use crate::{
-    Clip, GifOptions,
+    GifOptions,
     error::{Error, Result},
-    replay::editor::GIF_WIDTH,
     template::Template,
 };
 
@@ -60,15 +59,6 @@ impl Recipe {
 
     pub fn has_video(&self) -> bool {
         self.video.is_some()
-    }
-
-    /// The clip for a GIF that no editor has sized. It is as wide as the overlay would start it.
-    pub fn sized_for_gif(&self, clip: &Clip) -> Clip {
-        let is_too_wide = self.has_video() && clip.width() > GIF_WIDTH;
-        is_too_wide
-            .then(|| clip.with_width(GIF_WIDTH).ok())
-            .flatten()
-            .unwrap_or_else(|| clip.clone())
     }
 
     /// A path inside the replays folder.

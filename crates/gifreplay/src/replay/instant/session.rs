@@ -7,8 +7,8 @@ use super::{
     reports::SavedReplay,
 };
 use crate::{
-    Clip, ClipReader, Editor, Filter, FoundLoop, GifOptions, Image, SaveForecast, Selection,
-    error::Result, frame::scaled_side,
+    Clip, ClipReader, Editor, Filter, FoundLoop, GifOptions, Image, SaveForecast, error::Result,
+    frame::scaled_side,
 };
 
 pub(super) const THUMBNAILS: usize = 10;
@@ -69,10 +69,9 @@ impl Session {
 
     pub fn find_loop(&mut self, platform: &dyn Platform) -> Result<()> {
         let (selection, start) = (self.editor.selection(), self.editor.range().start);
-        // Only what the crop keeps has to match. The search needs the recorded times and frames.
-        let searched = Selection { speed: 1.0, fps: None, width: None, enlarge: 1, ..selection };
-        let finder = searched.apply(self.clip(), GifOptions::default());
-        let mut finder = finder.and_then(|(clip, _)| clip.loop_finder(SHORTEST_LOOP)).ok();
+        // Only what the crop keeps has to match.
+        let mut finder =
+            selection.part_of(self.clip()).and_then(|clip| clip.loop_finder(SHORTEST_LOOP)).ok();
         let step = move || {
             let Some(finder) = &mut finder else { return Ok(Some(Answer::Loop(None))) };
             let in_clip = |it: FoundLoop| (start + it.start()..start + it.end(), it.similarity());

@@ -66,7 +66,7 @@ impl CrashReporter {
         let timestamp = timestamp();
         let options = recipe.options(&timestamp, false).with_postscript(&report);
         let path = self.folder.join(recipe.file_name(&timestamp, &options));
-        let saving = recipe.sized_for_gif(clip).save(&path, options);
+        let saving = clip.at_default_size(false).save(&path, options);
         // Read now, before the game has gone much further.
         let contents: Vec<_> = self.attachments.iter().map(|file| file.read.0()).collect();
         let gif = saving.wait().map(|saved| saved.path().to_owned());
