@@ -1,6 +1,7 @@
 //! `cargo xtask TASK`: this workspace's chores. Each task installs the tools that it needs.
 
 mod notices;
+mod release;
 mod shell;
 mod tasks;
 mod tools;

@@ -6,4 +6,5 @@
 mod games;
 mod library;
 mod linking;
+mod release;
 mod rig;

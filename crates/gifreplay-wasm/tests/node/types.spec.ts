@@ -1,6 +1,7 @@
 import { readdir, readFile, writeFile } from "node:fs/promises";
 import path from "node:path";
 import ts from "typescript";
+import { fromXtask } from "../support/environment.js";
 import { expect, test } from "../support/fixtures.js";
 
 const ROOT = path.join(import.meta.dirname, "../../../..");
@@ -15,8 +16,11 @@ async function filesIn(folder: string, ending: string): Promise<string[]> {
 }
 
 test("the docs' examples pass strict TypeScript, and a mistake does not", async ({ project }) => {
-  const folders = [".", "docs", "crates/gifreplay-wasm/npm"];
-  const pages = await Promise.all(folders.map((name) => filesIn(path.join(ROOT, name), ".md")));
+  // The last release's examples must go on working too.
+  const folders = [ROOT, fromXtask("GIFREPLAY_RELEASE")].flatMap((root) =>
+    [".", "docs", "crates/gifreplay-wasm/npm"].map((name) => path.join(root, name)),
+  );
+  const pages = await Promise.all(folders.map((folder) => filesIn(folder, ".md")));
   const texts = await Promise.all(pages.flat().map((page) => readFile(page, "utf8")));
   const examples = [...texts.join("").matchAll(/^```(?:ts|js)\n(.*?)^```/gms)].map(
     ([, code]) => `${code}export {};`,

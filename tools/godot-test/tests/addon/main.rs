@@ -7,6 +7,7 @@ mod autoload;
 mod overlay;
 mod pixel_art;
 mod playing;
+mod release;
 mod renderers;
 mod video;
 

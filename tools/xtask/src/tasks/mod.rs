@@ -1,6 +1,5 @@
 //! One module a task. To add one, write its `run` and list it in [`TASKS`].
 
-mod api;
 mod audit;
 mod bench_web;
 mod check_targets;
@@ -17,6 +16,7 @@ mod test_c;
 mod test_decoders;
 mod test_engines;
 mod test_godot;
+mod test_manual;
 mod test_neon;
 mod test_packages;
 mod test_releases;
@@ -25,9 +25,6 @@ mod test_unsafe;
 mod test_windows;
 
 use anyhow::Result;
-
-/// The commit of the last release, which the public API is compared with.
-const RELEASE: &str = "641d13ee04697416e1795f1e74f271747ad5ff53";
 
 pub struct Task {
     pub name: &'static str,
@@ -158,10 +155,10 @@ pub const TASKS: &[Task] = &[
         run: audit::run,
     },
     Task {
-        name: "api",
+        name: "test-manual",
         arguments: "[--engines]",
-        summary: "Check that the last release's API and flags are all still there",
-        run: api::run,
+        summary: "Check that the last release's flags and Rust examples still work",
+        run: test_manual::run,
     },
     Task {
         name: "fuzz",

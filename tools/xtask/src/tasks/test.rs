@@ -5,8 +5,9 @@ use std::{env, path::PathBuf, process::Command};
 
 use anyhow::{Result, bail};
 
-use super::{RELEASE, pack};
+use super::pack;
 use crate::{
+    release,
     shell::{Run, cargo, cargo_target, root},
     tools::{
         display,
@@ -71,7 +72,7 @@ fn playwright(arguments: &[String]) -> Result<Command> {
         .env(CHROMIUM.variable, CHROMIUM.ensure()?)
         .env(FFMPEG.variable, FFMPEG.ensure()?)
         .env("GIFREPLAY_TARBALL", pack::tarball(&node)?)
-        .env("GIFREPLAY_RELEASE", RELEASE);
+        .env(release::VARIABLE, release::unpack()?);
     Ok(playwright)
 }
 

@@ -6,6 +6,7 @@ use anyhow::{Result, ensure};
 
 use super::pack_c::{self, Libraries};
 use crate::{
+    release,
     shell::{Run, cargo, cargo_target},
     tools::{debian_root::DebianRoot, display, system},
 };
@@ -34,6 +35,7 @@ pub fn run(arguments: &[String]) -> Result<()> {
     let package = if has("--release") { pack_c::release(&[])? } else { pack_the_tests_build()? };
     let mut test = cargo(TEST);
     test.args(["--", "--ignored"]).args(names).env("GIFREPLAY_PACKAGE", package);
+    test.env(release::VARIABLE, release::unpack()?);
     if has("--games") {
         test.env("DEBIAN_TESTING", DebianRoot::testing(GAME_PACKAGES)?.launcher()?);
     } else {

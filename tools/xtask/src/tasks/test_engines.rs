@@ -26,13 +26,17 @@ const FEATURES: &str = "bevy_gifreplay/capture,native-examples/gamepad";
 /// `--no-deps -D warnings`, as `cargo clippy` hands them to its driver.
 pub const CLIPPY_ARGS: &str = "--no-deps__CLIPPY_HACKERY__-Dwarnings";
 
-/// One cargo call names every crate, whichever tests are asked for. Their features then add up the
-/// same way each time, so wgpu and winit are built once for both Bevy and the adapters.
 pub fn run(arguments: &[String]) -> Result<()> {
     display::ensure()?;
-    let test = cargo("test --profile engines --features");
-    let packages = ENGINES.iter().flat_map(|name| ["--package", name]);
-    linted(test)?.arg(FEATURES).args(packages).args(arguments).run()
+    engines("test")?.args(arguments).run()
+}
+
+/// One cargo call names every crate, whichever tests are asked for. Their features then add up the
+/// same way each time, so what Bevy and the adapters share is built once.
+pub fn engines(action: &str) -> Result<Command> {
+    let mut cargo = linted(cargo(&format!("{action} --profile engines --features {FEATURES}")))?;
+    cargo.args(ENGINES.iter().flat_map(|name| ["--package", name]));
+    Ok(cargo)
 }
 
 /// Has clippy compile our own crates. `cargo clippy` would go through each engine a second time.

@@ -10,6 +10,7 @@ use super::{
     test_engines::linted,
 };
 use crate::{
+    release,
     shell::{Run, cargo, cargo_target},
     tools::{display, godot, system::FFMPEG},
 };
@@ -22,6 +23,7 @@ pub fn run(arguments: &[String]) -> Result<()> {
     let library = Library::for_host(PROFILE, linted(pack_godot::build(PROFILE))?)?;
     pack_godot::pack(&[library], &zip)?;
     let mut test = rig("test --test addon", &zip)?;
+    test.env(release::VARIABLE, release::unpack()?);
     // Godot on an emulated GPU keeps every core busy.
     test.env("FFMPEG", FFMPEG.ensure()?).args(["--", "--test-threads=1"]);
     let spelt_out = |argument| if argument == "--all" { "--include-ignored" } else { argument };

@@ -5,6 +5,7 @@ use anyhow::Result;
 
 use super::test_engines::linted;
 use crate::{
+    release,
     shell::{Run, cargo, cargo_target},
     tools::{
         node::Node,
@@ -15,6 +16,8 @@ use crate::{
 /// `cargo test` builds the examples too.
 pub fn run(arguments: &[String]) -> Result<()> {
     linted(cargo("test --package gifreplay-remote"))?.run()?;
+    let mut build = linted(cargo("build --package gifreplay-remote --examples"))?;
+    release::rust::test(&mut build, &["docs/remote.md"])?;
     play("tests", "debug", arguments)
 }
 

@@ -18,9 +18,6 @@ pub const DENY: CargoTool = CargoTool { name: "cargo-deny", version: "0.19.0", i
 pub const FUZZ: CargoTool = CargoTool { name: "cargo-fuzz", version: "0.13.2", is_on_conda: false };
 pub const MACHETE: CargoTool =
     CargoTool { name: "cargo-machete", version: "0.9.1", is_on_conda: true };
-/// Each release reads the rustdoc output of only a few compilers, so it must keep up with Rust.
-pub const SEMVER_CHECKS: CargoTool =
-    CargoTool { name: "cargo-semver-checks", version: "0.51.0", is_on_conda: false };
 
 impl CargoTool {
     /// The tool as a command, once it is installed.
