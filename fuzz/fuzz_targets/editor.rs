@@ -46,7 +46,6 @@ enum Action {
     Press(u8, f64, f64),
     Drag(u8, f64),
     Crop(f64, f64, f64, f64),
-    SetHandle(bool, Duration),
     Nudge(bool, isize),
 }
 
@@ -137,15 +136,12 @@ impl Game {
                 }
             }
             Action::Press(id, position, reach) => {
-                _ = replay.editor_mut()?.press_with(id.into(), position, reach)
+                _ = replay.editor_mut()?.press(id.into(), position, reach)
             }
-            Action::Drag(id, position) => replay.editor_mut()?.drag_with(id.into(), position),
+            Action::Drag(id, position) => replay.editor_mut()?.drag(id.into(), position),
             Action::Crop(x, y, to_x, to_y) => {
                 replay.editor_mut()?.press_crop(x, y);
                 replay.editor_mut()?.drag_crop(to_x, to_y);
-            }
-            Action::SetHandle(is_end, time) => {
-                replay.editor_mut()?.set_handle(handle(is_end), time)
             }
             Action::Nudge(is_end, frames) => replay.editor_mut()?.nudge(handle(is_end), frames),
         }

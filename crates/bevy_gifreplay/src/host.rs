@@ -1,22 +1,19 @@
 //! A game's own [`ReplayHost`], in a form that the plugin can keep and copy.
 
-use std::{fmt, io, panic::AssertUnwindSafe, sync::Arc};
+use std::{fmt, io, sync::Arc};
 
 use gifreplay::{InstantReplay, ReplayHost, ReplayOptions};
 
 #[derive(Clone)]
-pub(crate) struct Host(Arc<AssertUnwindSafe<Box<dyn ReplayHost>>>);
+pub(crate) struct Host(Arc<dyn ReplayHost>);
 
 impl Host {
     pub fn new(host: impl ReplayHost) -> Self {
-        Self(Arc::new(AssertUnwindSafe(Box::new(host))))
+        Self(Arc::new(host))
     }
 
     pub fn start(self, options: ReplayOptions) -> gifreplay::Result<InstantReplay> {
-        #[cfg(target_family = "wasm")]
-        return InstantReplay::with_host(options, self);
-        #[cfg(not(target_family = "wasm"))]
-        InstantReplay::with_threaded_host(options, self)
+        InstantReplay::with_host(options, self)
     }
 }
 
@@ -35,6 +32,10 @@ impl ReplayHost for Host {
 
     fn deliver(&self, file_name: &str, gif: &[u8]) -> io::Result<()> {
         self.0.deliver(file_name, gif)
+    }
+
+    fn has_threads(&self) -> bool {
+        true
     }
 }
 

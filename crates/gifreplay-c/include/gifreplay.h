@@ -279,7 +279,7 @@ gifreplay_status gifreplay_quick_save(gifreplay *replay);
  * it never replaces another: boss.gif becomes boss_001.gif. */
 typedef struct gifreplay_saving gifreplay_saving;
 
-/* Starts a save and returns at once: an MP4 if the path ends in .mp4, and otherwise a GIF. options
+/* Starts a save and returns at once: a GIF or an MP4, as the path ends in .gif or .mp4. options
  * may be NULL. The clip may be destroyed straight away. */
 gifreplay_status gifreplay_saving_create(const gifreplay_clip *clip, const char *path,
                                          const gifreplay_save_options *options,

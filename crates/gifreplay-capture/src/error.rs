@@ -84,6 +84,8 @@ impl From<gifreplay::Error> for Error {
             gifreplay::Error::InvalidOption { name, reason, .. } => {
                 Self::InvalidOption { name, reason }
             }
+            gifreplay::Error::WorkerStopped { reason, .. } => Self::Stopped { reason },
+            gifreplay::Error::Cancelled => Self::Cancelled,
             other => Self::Core(other),
         }
     }

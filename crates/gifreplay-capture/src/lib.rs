@@ -28,7 +28,7 @@ mod recording;
 mod sink;
 mod step;
 mod still;
-mod yuv;
+mod y4m;
 
 pub use error::{Error, Result};
 pub use ffmpeg::{AccessUnit, Ffmpeg, FfmpegSink, LiveSink};

@@ -1,5 +1,7 @@
 //! From flags to the library's options.
 
+use std::path::Path;
+
 use anyhow::{Result, ensure};
 use gifreplay::{Corner, GifOptions, Watermark};
 use gifreplay_video::Mp4;
@@ -27,7 +29,8 @@ pub fn options(args: &CommonArgs) -> Result<Options> {
     let mut options =
         GifOptions::default().preset(gif.preset).looping(gif.looping).threads(gif.threads);
     if args.output.kind() == OutputKind::Mp4 {
-        options = options.format(Mp4);
+        let folder = args.output.path.parent().unwrap_or(&args.output.path);
+        options = options.format(Mp4).scratch_folder(Path::new(".").join(folder));
     }
     if let Some(quality) = gif.quality {
         options = options.quality(quality);

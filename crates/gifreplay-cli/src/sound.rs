@@ -11,7 +11,7 @@ use anyhow::{Context, Result, ensure};
 use gifreplay::{Clip, ClipBuilder, Frame, SoundReader};
 use hound::{SampleFormat, WavReader};
 
-use crate::{args::CommonArgs, input::VideoSound, output::OutputKind, report::warning};
+use crate::{args::CommonArgs, input::VideoSound, report::warning};
 
 /// Sound that starts with the input. It is read after the frames, when the part to keep is known.
 pub struct Soundtrack {
@@ -42,7 +42,7 @@ impl Soundtrack {
     /// The sound that the flags ask for, given the input's `own`.
     pub fn choose(args: &CommonArgs, own: Option<VideoSound>) -> Option<Self> {
         let source = match &args.input.audio {
-            _ if args.output.kind() != OutputKind::Mp4 => return None,
+            _ if !args.output.has_sound() => return None,
             Some(path) if path.as_os_str() == "none" => return None,
             Some(path) => SoundSource::Wav(path.clone()),
             // At another rate, the frames would drift away from it.

@@ -218,7 +218,7 @@ impl Ui {
         };
         let (x, y) = within(area, (x, y));
         match target {
-            Target::Filmstrip { .. } => editor.drag_with(id, x),
+            Target::Filmstrip { .. } => editor.drag(id, x),
             Target::Control(EditorControl::Crop) => editor.drag_crop(x, y),
             _ => {}
         }
@@ -244,9 +244,9 @@ impl Ui {
         match (target, is_down) {
             (Target::Filmstrip { reach }, true) => {
                 let reach = if id == MOUSE { reach } else { reach * 1.75 };
-                editor.press_with(id, x, (reach / area.width).into());
+                editor.press(id, x, (reach / area.width).into());
             }
-            (Target::Filmstrip { .. }, false) => editor.release_with(id),
+            (Target::Filmstrip { .. }, false) => editor.lift(id),
             (Target::Control(EditorControl::Crop), true) => editor.press_crop(x, y),
             (Target::Control(EditorControl::Crop), false) => editor.release(),
             // The rest act when the pointer goes up where it went down.

@@ -6,7 +6,7 @@
 
 use std::{iter, time::Duration};
 
-use gifreplay::{Result, SoundReader};
+use gifreplay::{FormatOptions, Result, SoundReader};
 use rusty_aac::{AacEncoder, AacEncoderConfig, WindowShape};
 
 use crate::{
@@ -67,12 +67,12 @@ pub struct SoundEncoder {
 }
 
 impl SoundEncoder {
-    pub fn new(mut reader: SoundReader, bitrate: u32) -> Result<Self> {
+    pub fn new(mut reader: SoundReader, bitrate: u32, options: &FormatOptions) -> Result<Self> {
         if !RATES.contains(&reader.sample_rate()) {
             reader = reader.with_sample_rate(RATES[0])?;
         }
         let (sample_rate, channels) = (reader.sample_rate(), reader.channels());
-        let track = Track::new(Media::Sound { sample_rate, channels, bitrate });
+        let track = Track::new(Media::Sound { sample_rate, channels, bitrate }, options);
         Ok(Self { reader, bitrate, samples: Vec::new(), overlap: Vec::new(), track })
     }
 

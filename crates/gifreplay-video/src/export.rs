@@ -32,9 +32,10 @@ impl Format for Mp4 {
         let budget = |sound: &_| SoundBudget::new(sound, clip.duration(), options.max_bytes());
         let source = clip.sound().map(|sound| (budget(&sound), sound));
         let stage = match &source {
-            Some((budget, sound)) => {
-                Stage::Sound(clip, Box::new(SoundEncoder::new(sound.clone(), budget.reserved)?))
-            }
+            Some((budget, sound)) => Stage::Sound(
+                clip,
+                Box::new(SoundEncoder::new(sound.clone(), budget.reserved, &options)?),
+            ),
             None => Stage::Start(clip),
         };
         let lowered_sound = source.filter(|(budget, _)| budget.raised(f64::MAX) > budget.reserved);
@@ -131,7 +132,7 @@ impl Export {
             return Ok(Stage::Writing(file));
         };
         let bitrate = budget.raised(self.spare_bytes(&file));
-        Ok(Stage::BetterSound(file, Box::new(SoundEncoder::new(sound, bitrate)?)))
+        Ok(Stage::BetterSound(file, Box::new(SoundEncoder::new(sound, bitrate, &self.options)?)))
     }
 
     fn with_sound_if_it_fits(

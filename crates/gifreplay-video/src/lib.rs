@@ -15,7 +15,6 @@ mod size;
 mod video_track;
 mod worker;
 mod writer;
-mod yuv;
 
 pub use export::Mp4;
 pub use live::{LiveEncoder, LiveFrame};

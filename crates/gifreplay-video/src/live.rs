@@ -8,7 +8,6 @@ use rusty_h264_encoder::{Encoder, EncoderConfig};
 use crate::{
     failed,
     h264::{self, ParameterSets},
-    yuv,
 };
 
 /// The encoder takes a new bitrate only by starting afresh, which costs a key frame. So a change waits
@@ -84,7 +83,7 @@ impl LiveEncoder {
         if given != self.size {
             return Err(failed(format_args!("{}x{} is not {width}x{height}", given.0, given.1)));
         }
-        let picture = yuv::convert(self.compositor.picture(frame)?.rgba(), self.config.width);
+        let picture = h264::planes_of(self.compositor.picture(frame)?);
         let encoder = match self.encoder.take() {
             Some(encoder) if !self.needs_key_frame(encoder.config().bitrate) => encoder,
             _ => Encoder::new(EncoderConfig { qp: self.first_qp(), ..self.config.clone() })

@@ -12,10 +12,9 @@ use rusty_h264_common::YuvFrame;
 
 use crate::{
     failed,
-    h264::Settings,
+    h264::{self, Settings},
     mp4::{self, Media, TIMESCALE, Track},
     worker::Worker,
-    yuv,
 };
 
 const QUEUE_BYTES: usize = 48_000_000;
@@ -90,7 +89,10 @@ impl VideoTrack {
         let size = even_size(width, height);
         let settings = checked_settings(size, fps, options)?;
         Ok(Self {
-            track: Track::new(Media::Video { size, parameter_sets: settings.parameter_sets() }),
+            track: Track::new(
+                Media::Video { size, parameter_sets: settings.parameter_sets() },
+                options,
+            ),
             compositor: options.compositor(),
             settings,
             size,
@@ -129,7 +131,7 @@ impl VideoTrack {
         self.ticks = end;
 
         let picture = self.compositor.picture(frame)?;
-        let picture = Arc::new(yuv::convert(picture.rgba(), self.size.0 as usize));
+        let picture = Arc::new(h264::planes_of(picture));
         if self.needs_qp() {
             while self.is_busy() {
                 self.collect()?;

@@ -6,10 +6,9 @@ use std::{
         Arc,
         mpsc::{self, Receiver, Sender, SyncSender},
     },
-    thread::{self, JoinHandle},
 };
 
-use gifreplay::Result;
+use gifreplay::{Error, Result, task};
 use rusty_h264_common::YuvFrame;
 
 use crate::{failed, h264::SegmentEncoder};
@@ -21,7 +20,7 @@ pub struct Worker {
     /// The length of each frame that has been sent and not yet received.
     ticks: VecDeque<u32>,
     /// After the channels, since it is their closing that ends the thread.
-    _thread: JoinOnDrop,
+    _thread: task::Worker,
 }
 
 enum Input {
@@ -33,19 +32,22 @@ impl Worker {
     pub fn on_this_thread(encoder: SegmentEncoder) -> Self {
         let (results, samples) = mpsc::channel();
         let input = Input::Encoder(Box::new(encoder), results);
-        Self { input, samples, ticks: VecDeque::new(), _thread: JoinOnDrop(None) }
+        Self { input, samples, ticks: VecDeque::new(), _thread: task::Worker::new("video") }
     }
 
     pub fn spawn(mut encoder: SegmentEncoder, queue_frames: usize) -> Result<Self> {
         let (pictures, queue) = mpsc::sync_channel::<Arc<YuvFrame>>(queue_frames);
         let (results, samples) = mpsc::channel();
-        let work = move || {
+        let mut thread = task::Worker::new("video");
+        let running = thread.add(move |_| {
             _ = queue.iter().try_for_each(|picture| results.send(encoder.encode(&picture)));
-        };
-        let thread = thread::Builder::new().name("gifreplay-video".into()).spawn(work);
-        let thread = thread.map_err(|error| failed(format_args!("no thread started: {error}")))?;
-        let (input, ticks) = (Input::Queue(pictures), VecDeque::new());
-        Ok(Self { input, samples, ticks, _thread: JoinOnDrop(Some(thread)) })
+            Ok::<_, Error>(())
+        });
+        // It has no picture yet, so it can have ended only by not starting.
+        if running.is_finished() {
+            running.wait()?;
+        }
+        Ok(Self { input: Input::Queue(pictures), samples, ticks: VecDeque::new(), _thread: thread })
     }
 
     /// Waits if the queue is full. Any fault comes from [`Self::receive`].
@@ -68,13 +70,5 @@ impl Worker {
     /// Whether every frame that was sent has been received.
     pub fn is_idle(&self) -> bool {
         self.ticks.is_empty()
-    }
-}
-
-struct JoinOnDrop(Option<JoinHandle<()>>);
-
-impl Drop for JoinOnDrop {
-    fn drop(&mut self) {
-        _ = self.0.take().map(JoinHandle::join);
     }
 }

@@ -12,7 +12,8 @@ use crate::{
     video_track::VideoTrack,
 };
 
-/// Writes an MP4 from frames and their durations. Its memory does not grow with their number.
+/// Writes an MP4 from frames and their durations. Given a
+/// [scratch folder](GifOptions::scratch_folder), its memory does not grow with their number.
 ///
 /// ```
 /// use std::time::Duration;
@@ -69,7 +70,7 @@ impl Mp4Writer {
         let mut sound_track = None;
         if let Some(sound) = sound {
             let bitrate = SoundBudget::new(&sound, video.duration, None).reserved;
-            let mut encoder = SoundEncoder::new(sound, bitrate)?;
+            let mut encoder = SoundEncoder::new(sound, bitrate, &self.options)?;
             while !encoder.step()? {}
             sound_track = Some(encoder.track);
         }

@@ -60,8 +60,9 @@ impl Editor {
 
     #[wasm_bindgen(js_name = withSettings)]
     pub fn with_settings(self, enabled: bool, fps: f64, budget_mb: f64, seconds: f64) -> Self {
-        let mut settings = PlayerSettings::new(enabled, fps, (budget_mb * 1e6).round() as u64);
-        settings.seconds = Some(seconds);
+        let mut settings = PlayerSettings::default();
+        (settings.enabled, settings.fps, settings.seconds) = (enabled, fps, Some(seconds));
+        settings.budget_bytes = (budget_mb * 1e6).round() as u64;
         Self(self.0.with_settings(settings))
     }
 
@@ -233,16 +234,16 @@ impl Editor {
 
     /// Returns the handle that the pointer took, if any.
     pub fn press(&mut self, pointer: u32, position: f64, reach: f64) -> Option<Control> {
-        let taken = self.0.press_with(pointer, position, reach)?;
+        let taken = self.0.press(pointer, position, reach)?;
         Some(if taken == TrimHandle::End { Control::End } else { Control::Start })
     }
 
     pub fn drag(&mut self, pointer: u32, position: f64) {
-        self.0.drag_with(pointer, position);
+        self.0.drag(pointer, position);
     }
 
     pub fn release(&mut self, pointer: u32) {
-        self.0.release_with(pointer);
+        self.0.lift(pointer);
     }
 
     #[wasm_bindgen(js_name = pressCrop)]

@@ -2,14 +2,15 @@
 
 use std::time::Duration;
 
-use gifreplay::{ClipFrames, FormatOptions, SoundReader, Summary, VideoCompositor};
+use gifreplay::{
+    ClipFrames, FormatOptions, Loan, SoundReader, Summary, VideoCompositor, YuvMatrix,
+};
 use wasm_bindgen::prelude::*;
 
 use crate::{
     clip::Clip,
     error::Result,
     options::{Options, seconds},
-    yuv,
 };
 
 /// A clip that is being saved as a video, within its site's limits. It can be read many times.
@@ -20,7 +21,7 @@ pub struct Source {
     /// The shape before the site's limits.
     asked: Vec<f64>,
     /// Keeps these frames from stopping the recording. Last, so that they are freed first.
-    _loan: Box<dyn Send>,
+    _loan: Loan,
 }
 
 #[wasm_bindgen]
@@ -113,7 +114,7 @@ impl Footage {
         let Some((image, shown)) = self.frames.next_frame()? else { return Ok(None) };
         self.shown = shown;
         let picture = self.compositor.picture(image.as_frame())?;
-        Ok(Some(yuv::i420(picture.rgba(), picture.width() as usize)))
+        Ok(Some(picture.to_yuv(YuvMatrix::BT709).concat()))
     }
 
     /// How long the latest picture shows.

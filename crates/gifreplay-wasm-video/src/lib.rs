@@ -17,7 +17,6 @@ mod recorder;
 
 mod footage;
 mod sound;
-mod yuv;
 
 /// What a recorder's options start from.
 fn default_settings() -> gifreplay::RecorderBuilder {

@@ -3,7 +3,7 @@
 use std::mem;
 
 use gifreplay::{
-    Alpha, ClipReader, Filter, FoundLoop, Framing, GifOptions, LoopFinder, Step, Summary,
+    Alpha, ClipReader, Filter, FoundLoop, Framing, GifOptions, Loan, LoopFinder, Step, Summary,
     scaled_side,
 };
 use wasm_bindgen::{Clamped, prelude::*};
@@ -19,11 +19,12 @@ pub struct Clip {
     filter: Filter,
     /// Where its loop lay before it was cut, if it was searched for.
     found: Option<FoundLoop>,
+    loan: Option<Loan>,
 }
 
 impl Clip {
     pub fn new(clip: &gifreplay::Clip, filter: Filter) -> Self {
-        Self { reader: clip.reader(), filter, found: None }
+        Self { reader: clip.reader(), filter, found: None, loan: None }
     }
 
     pub fn clip(&self) -> &gifreplay::Clip {
@@ -92,6 +93,11 @@ impl Clip {
         let frame = self.reader.frame_at(seconds(time))?.as_frame();
         let height = scaled_side(frame.height(), width, frame.width());
         Ok(Clamped(frame.resized(width, height, self.filter)?.into_rgba()))
+    }
+
+    /// Keeps its frames from costing the recording any history, while it waits to be saved.
+    pub fn lend(&mut self) {
+        self.loan = Some(self.clip().lend());
     }
 
     pub fn edit(&self, edits: &Options) -> Result<Editing> {

@@ -11,6 +11,8 @@ use std::sync::{
 /// What an allocator may add to each block, for its header and alignment.
 pub(crate) const BLOCK_OVERHEAD: usize = 32;
 
+const WORTH_RETURNING: u64 = 4 << 20;
+
 /// A running total of bytes. Clones share it.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Ledger(Arc<Totals>);
@@ -19,6 +21,8 @@ pub(crate) struct Ledger(Arc<Totals>);
 struct Totals {
     charged: AtomicU64,
     lent: AtomicU64,
+    /// The most that has been charged since the total was last zero.
+    peak: AtomicU64,
 }
 
 impl Ledger {
@@ -32,7 +36,7 @@ impl Ledger {
     }
 
     pub(crate) fn charge(&self, bytes: u64) -> Charge {
-        self.0.charged.fetch_add(bytes, Relaxed);
+        self.0.peak.fetch_max(self.0.charged.fetch_add(bytes, Relaxed) + bytes, Relaxed);
         Charge { ledger: self.clone(), bytes }
     }
 }
@@ -59,15 +63,33 @@ impl Charge {
 
 impl Drop for Charge {
     fn drop(&mut self) {
-        self.ledger.0.charged.fetch_sub(self.bytes, Relaxed);
+        let Totals { charged, peak, .. } = &*self.ledger.0;
+        let was_last = charged.fetch_sub(self.bytes, Relaxed) == self.bytes;
+        if was_last && peak.swap(0, Relaxed) >= WORTH_RETURNING {
+            return_free_memory();
+        }
     }
 }
 
-/// Frames that an export with a size cap has borrowed. It needs them all until its file is known to
-/// fit, so while this lives, this many bytes of evicted frames count as the export's memory and not
-/// against the budget. Otherwise, saving a full buffer would stop the recording.
+/// Gives the system the memory that has been freed. glibc keeps small blocks for itself, and a
+/// buffer is made of nothing else.
+pub(crate) fn return_free_memory() {
+    #[cfg(all(feature = "native", target_os = "linux", target_env = "gnu", not(miri)))]
+    {
+        #[expect(unsafe_code, reason = "the standard library cannot ask this of the allocator")]
+        // SAFETY: this is glibc's signature. The call only takes the allocator's own locks.
+        unsafe extern "C" {
+            safe fn malloc_trim(keep: usize) -> std::ffi::c_int;
+        }
+        malloc_trim(0);
+    }
+}
+
+/// Frames that a save has borrowed. While this lives, as many bytes of evicted frames count as the
+/// save's memory and not against the budget. Otherwise a slow save would eat the history.
 #[derive(Debug, Default)]
-pub(crate) struct Loan {
+#[must_use = "the frames count against the budget again when this is dropped"]
+pub struct Loan {
     ledger: Ledger,
     bytes: u64,
 }

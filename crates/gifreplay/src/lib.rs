@@ -44,6 +44,8 @@ mod replay;
 mod save;
 #[cfg(feature = "video")]
 mod sound;
+#[cfg(any(feature = "native", feature = "instant-replay"))]
+pub mod task;
 mod template;
 mod watermark;
 
@@ -51,6 +53,7 @@ pub use clip::*;
 pub use error::{Error, Result};
 pub use export::*;
 pub use frame::*;
+pub use ledger::Loan;
 pub use recorder::*;
 pub use replay::*;
 #[cfg(feature = "native")]

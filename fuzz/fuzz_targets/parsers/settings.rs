@@ -14,7 +14,8 @@ pub fn check(text: &str) {
     assert!(old.fps.is_finite() && old.fps > 0.0);
 
     let unknown_key = file.unknown_key();
-    let new = PlayerSettings::new(!old.enabled, old.fps.min(1000.0), 12_345_678);
+    let mut new = PlayerSettings::default();
+    (new.enabled, new.fps, new.budget_bytes) = (!old.enabled, old.fps.min(1000.0), 12_345_678);
     let file = SettingsText::parse(Some(&file.rewritten(new))).unwrap();
     assert_eq!(
         (file.read(defaults), file.unknown_key().is_some()),

@@ -4,21 +4,25 @@ use std::{
     ffi::OsString,
     fs,
     path::{Path, PathBuf},
+    process::{Command, Stdio},
 };
 
-use gifreplay::{Destination, Image, PendingFile};
+use gifreplay::{Destination, Image, PendingFile, SoundReader};
 
 use super::{Ffmpeg, encoders, process::Process};
 use crate::{Error, Result, Sink, Take};
 
 /// Writes `.mp4`, `.mov`, `.mkv` or `.webm`, as 4:2:0 BT.709, through one ffmpeg process.
 ///
-/// An odd width or height grows by one pixel, which repeats the edge.
+/// An odd width or height grows by one pixel, which repeats the edge. Any [sound](Take::sound) becomes
+/// AAC, or Opus in WebM.
 #[derive(Debug)]
 pub struct FfmpegSink {
     // Before `file`, so that ffmpeg has ended by the time the file is removed.
     process: Process,
     file: PendingFile,
+    destination: Destination,
+    ffmpeg: Ffmpeg,
 }
 
 impl FfmpegSink {
@@ -29,21 +33,54 @@ impl FfmpegSink {
         let container = container_of(destination.path())?;
         let usual = if container == "webm" { "libvpx-vp9" } else { "libx264" };
         let encoder = ffmpeg.encoder.as_deref().unwrap_or(usual);
-        let is_quicktime = matches!(container, "mp4" | "mov");
         // Apple's players refuse HEVC under ffmpeg's usual tag, `hev1`.
-        let tag = if is_quicktime && encoders::is_hevc(encoder) { "-tag:v hvc1" } else { "" };
+        let tag =
+            if is_quicktime(container) && encoders::is_hevc(encoder) { "-tag:v hvc1" } else { "" };
         let tuning = encoders::for_files(encoder, ffmpeg.bitrate);
         let mut command = ffmpeg.command(encoder, &format!("{tuning} {tag}"))?;
-        if is_quicktime {
-            // The index goes first, so that a browser can play while it downloads.
-            command.args(["-movflags", "+faststart"]);
-        }
-        let file = PendingFile::create(destination)?;
-        // With its protocol named, no path can be taken for an option or an address.
-        let mut url = OsString::from("file:");
-        url.push(file.temporary_path());
-        Ok(Self { process: ffmpeg.spawn(command.args(["-f", container]).arg(url))?, file })
+        let file = PendingFile::create(destination.clone())?;
+        let process = ffmpeg.spawn(writing(&mut command, container, &file))?;
+        Ok(Self { process, file, destination, ffmpeg: ffmpeg.clone() })
     }
+
+    /// A copy of the finished video with `sound`, which is not known until its frames have ended.
+    fn with_sound(&self, mut sound: SoundReader, take: &Take) -> Result<PendingFile> {
+        let container = container_of(self.destination.path())?;
+        let (rate, channels) = (sound.sample_rate(), sound.channels());
+        let codec = if container == "webm" { "libopus -ar 48000" } else { "aac" };
+        let bitrate = 96_000 * u32::from(channels);
+        let options = format!(
+            "-f f32le -ar {rate} -ac {channels} -i pipe:0 -map 0:v -map 1:a -c:v copy -c:a {codec} -b:a {bitrate}"
+        );
+        let mut command = Command::new(&self.ffmpeg.program);
+        command.args(["-nostdin", "-v", "error", "-xerror", "-y", "-i"]).arg(url_of(&self.file));
+        command.args(options.split(' ')).stdout(Stdio::null());
+        let file = PendingFile::create(self.destination.clone())?;
+        let mut process = self.ffmpeg.spawn(writing(&mut command, container, &file))?;
+        let mut samples = vec![0.0; 1 << 14];
+        while let count @ 1.. = sound.read(&mut samples) {
+            process.write_samples(&samples[..count], take)?;
+        }
+        process.finish(take).map(|()| file)
+    }
+}
+
+fn is_quicktime(container: &str) -> bool {
+    matches!(container, "mp4" | "mov")
+}
+
+/// Ends a command with its output.
+fn writing<'a>(command: &'a mut Command, container: &str, file: &PendingFile) -> &'a mut Command {
+    if is_quicktime(container) {
+        // The index goes first, so that a browser can play while it downloads.
+        command.args(["-movflags", "+faststart"]);
+    }
+    command.args(["-f", container]).arg(url_of(file))
+}
+
+/// With its protocol named, no path can be taken for an option or an address.
+fn url_of(file: &PendingFile) -> OsString {
+    OsString::from_iter(["file:".as_ref(), file.temporary_path().as_os_str()])
 }
 
 /// ffmpeg's name for a file's format.
@@ -70,6 +107,7 @@ impl Sink for FfmpegSink {
         if !fs::metadata(self.file.temporary_path()).is_ok_and(|file| file.len() > 0) {
             return Err(self.process.failure("wrote nothing"));
         }
-        Ok(Some(self.file.commit()?))
+        let with_sound = take.sound().map(|sound| self.with_sound(sound, take)).transpose()?;
+        Ok(Some(with_sound.unwrap_or(self.file).commit()?))
     }
 }

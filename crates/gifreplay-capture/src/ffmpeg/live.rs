@@ -12,17 +12,17 @@ use std::{
     time::Duration,
 };
 
-use gifreplay::Image;
+use gifreplay::{
+    Image,
+    task::{Task, lock},
+};
 
 use super::{
     Ffmpeg, encoders,
     flv::{Picture, Pictures},
     process::Process,
 };
-use crate::{
-    Error, Result, Sink, Take,
-    job::{Job, lock},
-};
+use crate::{Error, Result, Sink, Take};
 
 /// One frame of H.264, in Annex B form, as a WebRTC track takes it. Each keyframe has the SPS and
 /// PPS, and no frame refers to a later one.
@@ -91,7 +91,7 @@ pub struct LiveSink {
     last_timestamp: Option<Duration>,
     /// Held while the callback runs.
     delivering: Arc<Mutex<()>>,
-    reader: Option<Job<()>>,
+    reader: Option<Task<(), Error>>,
 }
 
 impl LiveSink {
@@ -105,7 +105,7 @@ impl LiveSink {
 
         let ((timings, sent), delivering) = (mpsc::channel(), Arc::<Mutex<()>>::default());
         let shared = delivering.clone();
-        let reader = Job::spawn("gifreplay-live", move || {
+        let reader = Task::spawn("live", move |_| {
             read(stdout, &sent, &shared, deliver).or_else(|error| match error.kind() {
                 // The exit status tells whether it was too soon.
                 ErrorKind::UnexpectedEof => Ok(()),
@@ -139,14 +139,10 @@ impl Sink for LiveSink {
 
     fn finish(mut self: Box<Self>, take: &Take) -> Result<Option<PathBuf>> {
         self.process.finish(take).map_err(|error| self.first_cause(error))?;
-        self.reader.take().map_or(Ok(()), Job::wait).map(|()| None)
+        self.reader.take().map_or(Ok(()), Task::wait).map(|()| None)
     }
 
     fn is_live(&self) -> bool {
-        true
-    }
-
-    fn is_thinned(&self) -> bool {
         true
     }
 }

@@ -9,17 +9,16 @@ use std::{
         Arc, Mutex,
         mpsc::{self, Receiver, RecvTimeoutError, Sender},
     },
-    thread::{self, JoinHandle},
+    thread,
     time::{Duration, Instant},
 };
 
-use gifreplay::Image;
-
-use crate::{
-    Error, Result, Take,
-    job::lock,
-    yuv::{BT709, Y4mStream},
+use gifreplay::{
+    Image, YuvMatrix,
+    task::{Task, lock},
 };
+
+use crate::{Error, Result, Take, y4m::Y4mStream};
 
 const POLL: Duration = Duration::from_millis(5);
 /// How long a failed ffmpeg gets to exit, and then to have its last words read.
@@ -37,7 +36,7 @@ pub struct Process {
     to_feed: Option<Sender<Vec<u8>>>,
     fed: Receiver<Vec<u8>>,
     stderr: Arc<Mutex<Tail>>,
-    listener: Option<JoinHandle<io::Result<u64>>>,
+    listener: Option<Task<u64>>,
 }
 
 impl Process {
@@ -54,7 +53,7 @@ impl Process {
         let mut process = Self {
             child,
             timeout,
-            stream: Y4mStream::new(BT709, true),
+            stream: Y4mStream::new(YuvMatrix::BT709, true),
             bytes: Vec::new(),
             to_feed: Some(to_feed),
             fed,
@@ -63,10 +62,10 @@ impl Process {
         };
 
         let (stdin, mut stderr) = pipes.ok_or(io::ErrorKind::BrokenPipe)?;
-        let helper = || thread::Builder::new().name("gifreplay-ffmpeg".into());
-        helper().spawn(move || feed(stdin, frames, done))?;
+        // If either thread does not start, its pipe closes, and ffmpeg is seen to end early.
+        drop(Task::spawn("ffmpeg", move |_| feed(stdin, frames, done)));
         let tail = process.stderr.clone();
-        process.listener = Some(helper().spawn(move || listen(&mut stderr, &tail))?);
+        process.listener = Some(Task::spawn("ffmpeg", move |_| Ok(listen(&mut stderr, &tail)?)));
         Ok(process)
     }
 
@@ -76,6 +75,17 @@ impl Process {
 
     pub fn write(&mut self, image: &Image, take: &Take) -> Result<()> {
         self.stream.encode(image, take, &mut self.bytes);
+        self.send(take)
+    }
+
+    /// Writes samples as little-endian floats, to a process that takes no pictures.
+    pub fn write_samples(&mut self, samples: &[f32], take: &Take) -> Result<()> {
+        self.bytes.clear();
+        self.bytes.extend(samples.iter().flat_map(|sample| sample.to_le_bytes()));
+        self.send(take)
+    }
+
+    fn send(&mut self, take: &Take) -> Result<()> {
         if let Some(to_feed) = &self.to_feed {
             // If the feeder has gone, the wait below finds out.
             _ = to_feed.send(mem::take(&mut self.bytes));
@@ -124,9 +134,7 @@ impl Process {
 
     fn error(&mut self, reason: String) -> Error {
         self.end();
-        wait_for(GRACE, || {
-            self.listener.as_ref().is_none_or(JoinHandle::is_finished).then_some(())
-        });
+        wait_for(GRACE, || self.listener.as_ref().is_none_or(Task::is_finished).then_some(()));
         let text = String::from_utf8_lossy(lock(&self.stderr).make_contiguous()).into_owned();
         let mut lines: Vec<_> = text.split(char::is_control).map(str::trim).collect();
         lines.retain(|line| !line.is_empty());
@@ -150,12 +158,16 @@ impl Drop for Process {
 
 type Tail = VecDeque<u8>;
 
-fn feed(mut stdin: ChildStdin, frames: Receiver<Vec<u8>>, done: Sender<Vec<u8>>) {
+fn feed(
+    mut stdin: ChildStdin,
+    frames: Receiver<Vec<u8>>,
+    done: Sender<Vec<u8>>,
+) -> gifreplay::Result<()> {
     for bytes in frames {
-        if stdin.write_all(&bytes).is_err() || done.send(bytes).is_err() {
-            return;
-        }
+        stdin.write_all(&bytes)?;
+        _ = done.send(bytes);
     }
+    Ok(())
 }
 
 /// Reads all that ffmpeg says, so that it never blocks on a full pipe, and keeps the end.

@@ -2,10 +2,13 @@
 
 use std::sync::Arc;
 
-use gifreplay::{Clip, Filter, Resampler, Watermark};
+use gifreplay::{
+    Clip, Filter, Resampler, Watermark,
+    task::{Task, finishing_at_exit},
+};
 
 use super::{Finishing, Recording, queue::Queue, thinner::Thinner, writer::Writer};
-use crate::{Error, Result, Sink, job::Job};
+use crate::{Error, Result, Sink};
 
 const MIN_FPS: f64 = 0.001;
 const MAX_FPS: f64 = 1000.0;
@@ -52,15 +55,15 @@ impl RecordingBuilder {
     pub fn start(self, sink: impl Sink) -> Result<Recording> {
         let fps = self.checked_fps(60.0)?;
         let room = self.queue_frames.unwrap_or(if sink.is_live() { 1 } else { 8 });
-        let thinner = (sink.is_live() && sink.is_thinned()).then(|| Thinner::new(fps));
-        let queue = Arc::new(Queue::new(room, sink.is_live(), thinner));
+        let thinner = sink.is_live().then(|| Thinner::new(fps));
+        let queue = Arc::new(Queue::new(room, thinner));
         let writer = Writer::new(Box::new(sink), fps, self, queue.clone());
-        let job = Job::spawn("gifreplay-sink", move || writer.write_queue());
-        Ok(Recording { queue, job: Ok(job), frames: 0, first_push: None })
+        let task = Task::spawn_with("sink", queue.progress.clone(), |_| writer.write_queue());
+        Ok(Recording { queue, task: Ok(task), frames: 0, first_push: None })
     }
 
     /// Writes a replay clip to a sink in the background. The output has a constant rate and the
-    /// clip's duration, so a frame that the clip holds for longer is repeated.
+    /// clip's duration, so a frame that the clip holds for longer is repeated. A sink that can takes its sound.
     pub fn save_clip(self, clip: &Clip, sink: impl Sink) -> Result<Finishing> {
         if clip.is_empty() {
             return Err(gifreplay::Error::EmptyClip.into());
@@ -69,8 +72,9 @@ impl RecordingBuilder {
         let frames = Resampler::centred(fps).ticks_before(clip.duration()).max(1);
         let (clip, queue) = (clip.clone(), Arc::new(Queue::expecting(frames)));
         let writer = Writer::new(Box::new(sink), fps, self, queue.clone());
-        let job = Job::spawn("gifreplay-sink", move || writer.write_clip(clip));
-        Ok(Finishing { queue, job: Ok(job) })
+        let (loan, progress) = (clip.lend(), queue.progress.clone());
+        let write = move |_: &_| writer.write_clip(clip).inspect(|_| drop(loan));
+        Ok(Task::spawn_with("sink", progress, finishing_at_exit(write)))
     }
 
     /// Checks every setting.

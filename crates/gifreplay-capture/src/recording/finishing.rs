@@ -2,44 +2,16 @@
 
 use std::{
     path::{Path, PathBuf},
-    sync::Arc,
     time::Duration,
 };
 
-use super::queue::Queue;
-use crate::{Result, job::Job};
+use gifreplay::task::Task;
+
+use crate::Error;
 
 /// A sink that is writing its last frames. If this is dropped the sink goes on, for as long as the
 /// process does.
-#[derive(Debug)]
-#[must_use = "only `wait` tells whether the recording worked"]
-pub struct Finishing {
-    pub(super) queue: Arc<Queue>,
-    pub(super) job: Result<Job<Recorded>>,
-}
-
-impl Finishing {
-    /// The frames that the sink has yet to take. At zero it may still be completing its file.
-    pub fn waiting(&self) -> u64 {
-        self.queue.waiting()
-    }
-
-    /// Asks the sink to stop, without waiting for it. Unless the output was already complete,
-    /// [`wait`](Self::wait) gives [`Error::Cancelled`](crate::Error::Cancelled) and no file is left.
-    pub fn cancel(&self) {
-        self.queue.cancel();
-    }
-
-    /// Whether [`wait`](Self::wait) would return at once.
-    pub fn is_finished(&self) -> bool {
-        self.job.as_ref().map_or(true, Job::is_finished)
-    }
-
-    /// Blocks until the sink has ended, and gives its result.
-    pub fn wait(self) -> Result<Recorded> {
-        self.job?.wait()
-    }
-}
+pub type Finishing = Task<Recorded, Error>;
 
 /// What a sink was given. A GIF may keep fewer frames, and ffmpeg's video rounds odd sizes up.
 #[derive(Clone, Debug)]

@@ -8,14 +8,14 @@ mod writer;
 
 use std::{mem, sync::Arc, time::Instant};
 
-use gifreplay::Frame;
+use gifreplay::{Frame, SoundReader, task::Task};
 
 use self::queue::Queue;
 pub use self::{
     builder::RecordingBuilder,
     finishing::{Finishing, Recorded},
 };
-use crate::{Error, Result, job::Job};
+use crate::{Error, Result};
 
 /// Carries frames to a [`Sink`](crate::Sink) on another thread, through a bounded queue.
 ///
@@ -26,7 +26,7 @@ use crate::{Error, Result, job::Job};
 pub struct Recording {
     queue: Arc<Queue>,
     /// Or, once the thread's error has been returned, that error's message.
-    job: Result<Job<Recorded>, String>,
+    task: Result<Finishing, String>,
     frames: u64,
     first_push: Option<Instant>,
 }
@@ -48,8 +48,8 @@ impl Recording {
             self.frames += 1;
             return Ok(());
         }
-        let error = self.take_job().and_then(Job::wait).err().unwrap_or(Error::Cancelled);
-        self.job = Err(match &error {
+        let error = self.take_task().wait().err().unwrap_or(Error::Cancelled);
+        self.task = Err(match &error {
             Error::Stopped { reason } => reason.clone(),
             other => other.to_string(),
         });
@@ -57,7 +57,7 @@ impl Recording {
     }
 
     /// Whether the sink wants a frame now, so that the game can skip reading its pixels. Only one
-    /// that [is thinned](crate::Sink::is_thinned) ever does not.
+    /// that [is live](crate::Sink::is_live) ever does not.
     pub fn is_due(&self) -> bool {
         self.queue.is_due()
     }
@@ -69,7 +69,7 @@ impl Recording {
 
     /// The frames that the sink has yet to take.
     pub fn waiting(&self) -> u64 {
-        self.queue.waiting()
+        self.queue.progress.waiting()
     }
 
     /// The frames that a live sink had no time for, or that were above its rate.
@@ -79,17 +79,23 @@ impl Recording {
 
     /// Ends the recording, and returns at once. The sink goes on until its queue is empty.
     pub fn finish(mut self) -> Finishing {
-        Finishing { job: self.take_job(), queue: self.queue.clone() }
+        self.take_task()
+    }
+
+    /// Gives the recording its sound, from its first frame on. A sink that cannot hold sound ignores it.
+    pub fn set_sound(&mut self, sound: SoundReader) {
+        self.queue.set_sound(sound);
     }
 
     /// Ends the recording without an output, and returns at once. Wait to know that it is gone.
     pub fn cancel(self) -> Finishing {
-        self.queue.cancel();
+        self.queue.progress.cancel();
         self.finish()
     }
 
-    fn take_job(&mut self) -> Result<Job<Recorded>> {
-        mem::replace(&mut self.job, Err(String::new())).map_err(Error::stopped)
+    fn take_task(&mut self) -> Finishing {
+        let task = mem::replace(&mut self.task, Err(String::new()));
+        task.unwrap_or_else(|reason| Task::ended(Err(Error::stopped(reason))))
     }
 }
 

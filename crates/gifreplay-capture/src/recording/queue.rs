@@ -3,17 +3,16 @@
 use std::{
     collections::VecDeque,
     fmt, mem,
-    sync::{
-        Arc, Condvar, Mutex, PoisonError,
-        atomic::{AtomicBool, Ordering::Relaxed},
-    },
+    sync::{Condvar, Mutex, PoisonError},
     time::{Duration, Instant},
 };
 
-use gifreplay::{Frame, FrameLayout};
+use gifreplay::{
+    Frame, FrameLayout, SoundReader,
+    task::{Progress, lock},
+};
 
 use super::thinner::Thinner;
-use crate::job::lock;
 
 /// A thread that the game wakes may take the game's core. So while frames keep coming, the sink's
 /// thread looks for them itself.
@@ -37,7 +36,9 @@ pub struct Queue {
     changed: Condvar,
     room: usize,
     drops: bool,
-    pub cancelled: Arc<AtomicBool>,
+    /// Its count is of the frames that are queued and the one that the sink has, and changes only
+    /// under the lock.
+    pub progress: Progress,
 }
 
 #[derive(Default)]
@@ -45,8 +46,7 @@ struct State {
     frames: VecDeque<Queued>,
     /// The last one returned is the first reused, while it is still in the cache.
     spare: Vec<Vec<u8>>,
-    /// The frames that are queued, and the one that the sink has now.
-    waiting: u64,
+    sound: Option<SoundReader>,
     dropped: u64,
     is_polling: bool,
     closed: bool,
@@ -60,14 +60,14 @@ impl State {
         !self.closed && self.frames.back().is_none_or(holds)
     }
 
-    fn take_next(&mut self) -> Option<Queued> {
+    fn take_next(&mut self, progress: &Progress) -> Option<Queued> {
         let mut frame = self.frames.pop_front()?;
         if let Some(thinner) = &mut self.thinner {
             while !thinner.is_due(frame.arrived)
                 && let Some(newer) = self.frames.pop_front()
             {
                 self.spare.push(mem::replace(&mut frame, newer).bytes);
-                self.waiting -= 1;
+                progress.set_waiting(progress.waiting() - 1);
                 self.dropped += 1;
             }
             thinner.count(frame.arrived);
@@ -77,16 +77,17 @@ impl State {
 }
 
 impl Queue {
-    pub fn new(room: usize, drops: bool, thinner: Option<Thinner>) -> Self {
-        let (changed, cancelled) = Default::default();
+    /// A live sink has a `thinner`.
+    pub fn new(room: usize, thinner: Option<Thinner>) -> Self {
+        let ((changed, progress), drops) = (Default::default(), thinner.is_some());
         let state = Mutex::new(State { thinner, ..State::default() });
-        Self { state, changed, room, drops, cancelled }
+        Self { state, changed, room, drops, progress }
     }
 
     /// For frames that the sink's thread fetches itself.
     pub fn expecting(frames: u64) -> Self {
-        let queue = Self::new(0, false, None);
-        lock(&queue.state).waiting = frames;
+        let queue = Self::new(0, None);
+        queue.progress.set_waiting(frames);
         queue
     }
 
@@ -105,7 +106,7 @@ impl Queue {
             return false;
         }
         state.frames.push_back(Queued { bytes, layout, number, elapsed, arrived: Instant::now() });
-        state.waiting += 1;
+        self.progress.set_waiting(self.progress.waiting() + 1);
         let is_filling = !self.drops && state.frames.len() >= self.room.min(2);
         let wake = is_filling || !state.is_polling;
         drop(state);
@@ -120,7 +121,7 @@ impl Queue {
         let state = self.changed.wait_while(lock(&self.state), must_wait);
         let mut state = state.unwrap_or_else(PoisonError::into_inner);
         if state.frames.len() >= self.room {
-            state.waiting -= 1;
+            self.progress.set_waiting(self.progress.waiting() - 1);
             state.dropped += 1;
             return state.frames.pop_front().map(|oldest| oldest.bytes);
         }
@@ -141,7 +142,7 @@ impl Queue {
             };
         }
         state.is_polling = false;
-        let frame = state.take_next();
+        let frame = state.take_next(&self.progress);
         drop(state);
         self.changed.notify_all();
         frame
@@ -157,11 +158,16 @@ impl Queue {
     }
 
     pub fn count_written(&self) {
-        lock(&self.state).waiting -= 1;
+        let _state = lock(&self.state);
+        self.progress.set_waiting(self.progress.waiting() - 1);
     }
 
-    pub fn waiting(&self) -> u64 {
-        lock(&self.state).waiting
+    pub fn set_sound(&self, sound: SoundReader) {
+        lock(&self.state).sound = Some(sound);
+    }
+
+    pub fn take_sound(&self) -> Option<SoundReader> {
+        lock(&self.state).sound.take()
     }
 
     pub fn dropped(&self) -> u64 {
@@ -174,20 +180,17 @@ impl Queue {
         self.changed.notify_all();
     }
 
-    pub fn cancel(&self) {
-        self.cancelled.store(true, Relaxed);
-    }
-
     /// No more frames will be taken.
     pub fn abandon(&self) {
         let mut state = lock(&self.state);
         *state = State { dropped: state.dropped, closed: true, ..State::default() };
+        self.progress.set_waiting(0);
         self.changed.notify_all();
     }
 }
 
 impl fmt::Debug for Queue {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Queue({} waiting)", self.waiting())
+        write!(f, "Queue({} waiting)", self.progress.waiting())
     }
 }

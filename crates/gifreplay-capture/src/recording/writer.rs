@@ -34,8 +34,8 @@ impl Writer {
         settings: RecordingBuilder,
         queue: Arc<Queue>,
     ) -> Self {
-        let take =
-            Take { fps, frame: 0, elapsed: Duration::ZERO, cancelled: queue.cancelled.clone() };
+        let progress = queue.progress.clone();
+        let take = Take { fps, frame: 0, elapsed: Duration::ZERO, sound: None, progress };
         Self {
             sink,
             settings,
@@ -53,6 +53,7 @@ impl Writer {
             self.queue.0.recycle(queued.bytes);
             self.write(queued.number, queued.elapsed)?;
         }
+        self.take.sound = self.queue.0.take_sound();
         self.finish()
     }
 
@@ -60,6 +61,7 @@ impl Writer {
     pub fn write_clip(mut self, clip: Clip) -> Result<Recorded> {
         let (duration, fps) = (clip.duration(), self.take.fps);
         let resampler = Resampler::centred(fps);
+        self.take.sound = clip.sound();
         let (mut pictures, mut end) = (clip.into_frames(), Duration::ZERO);
         while let Some((image, length)) = pictures.next_frame()? {
             end += length;
@@ -113,7 +115,8 @@ impl Writer {
         self.sink.write(image, &self.take)?;
         self.written += 1;
         self.queue.0.count_written();
-        Ok(())
+        let share = self.written as f32 / (self.written + self.take.progress.waiting()) as f32;
+        Ok(self.take.progress.report(share)?)
     }
 
     fn finish(self) -> Result<Recorded> {

@@ -5,16 +5,9 @@ mod gif;
 mod png;
 mod y4m;
 
-use std::{
-    path::PathBuf,
-    sync::{
-        Arc,
-        atomic::{AtomicBool, Ordering::Relaxed},
-    },
-    time::Duration,
-};
+use std::{path::PathBuf, time::Duration};
 
-use gifreplay::{Destination, GifOptions, Image};
+use gifreplay::{Destination, GifOptions, Image, SoundReader, task::Progress};
 
 pub use self::{avi::AviSink, gif::GifSink, png::PngSink, y4m::Y4mSink};
 use crate::{Error, Ffmpeg, FfmpegSink, Result, ffmpeg::container_of};
@@ -30,14 +23,9 @@ pub trait Sink: Send + 'static {
     /// Completes the output, after at least one frame. Returns its file or folder, if it has one.
     fn finish(self: Box<Self>, take: &Take) -> Result<Option<PathBuf>>;
 
-    /// Whether a full queue drops its oldest frame. Otherwise the game waits for room.
+    /// Whether it is watched as it goes. The game then never waits for it: frames are dropped if the
+    /// queue is full, or if they come faster than [`Take::fps`] in real time and another follows.
     fn is_live(&self) -> bool {
-        false
-    }
-
-    /// Whether a live sink gets at most [`Take::fps`] frames in a second of real time. A frame that
-    /// comes too soon is dropped, unless no other follows it.
-    fn is_thinned(&self) -> bool {
         false
     }
 }
@@ -54,10 +42,6 @@ impl Sink for Box<dyn Sink> {
     fn is_live(&self) -> bool {
         (**self).is_live()
     }
-
-    fn is_thinned(&self) -> bool {
-        (**self).is_thinned()
-    }
 }
 
 /// What a [`Sink`] is told about its recording, and about the latest frame.
@@ -66,7 +50,8 @@ pub struct Take {
     pub(crate) fps: f64,
     pub(crate) frame: u64,
     pub(crate) elapsed: Duration,
-    pub(crate) cancelled: Arc<AtomicBool>,
+    pub(crate) sound: Option<SoundReader>,
+    pub(crate) progress: Progress,
 }
 
 impl Take {
@@ -87,7 +72,12 @@ impl Take {
 
     /// Whether the recording was cancelled, for a sink that has to wait for something.
     pub fn is_cancelled(&self) -> bool {
-        self.cancelled.load(Relaxed)
+        self.progress.is_cancelled()
+    }
+
+    /// The sound from the first frame on, if there is any. It is known by [`Sink::finish`].
+    pub fn sound(&self) -> Option<SoundReader> {
+        self.sound.clone()
     }
 
     /// The rate as frames in a number of seconds, such as 30000 in 1001.

@@ -2,13 +2,10 @@
 
 use std::{io::Write, path::PathBuf};
 
-use gifreplay::{Destination, Image, PendingFile};
+use gifreplay::{Destination, Image, PendingFile, YuvMatrix};
 
 use super::{Sink, Take};
-use crate::{
-    Error, Result,
-    yuv::{BT601, Y4mStream},
-};
+use crate::{Error, Result, y4m::Y4mStream};
 
 /// Writes Y4M, which any video encoder reads: 4:2:0 BT.601, at one and a half bytes a pixel.
 #[derive(Debug)]
@@ -25,7 +22,7 @@ impl Y4mSink {
         let destination = destination.into();
         let path = destination.path().to_owned();
         let file = PendingFile::create(destination)?;
-        Ok(Self { file, path, stream: Y4mStream::new(BT601, false), bytes: Vec::new() })
+        Ok(Self { file, path, stream: Y4mStream::new(YuvMatrix::BT601, false), bytes: Vec::new() })
     }
 }
 

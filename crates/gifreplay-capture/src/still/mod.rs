@@ -1,7 +1,7 @@
 //! Single pictures.
 
+mod backlog;
 mod poster;
-mod queue;
 mod screenshots;
 mod tile;
 

@@ -2,13 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use gifreplay::{Frame, Image, PendingFile, Watermark};
+use gifreplay::{Frame, Image, PendingFile, Watermark, task::Task};
 use png::Compression;
 
-use super::{
-    Poster,
-    queue::{self, Outcome},
-};
+use super::{Poster, backlog};
 use crate::{Error, Result, png_file::RgbImage};
 
 /// Saves screenshots and posters as PNG files, off the game's thread.
@@ -57,17 +54,15 @@ impl Screenshots {
 
     /// Copies the frame, and saves it in the background.
     pub fn save(&self, frame: Frame<'_>) -> SavingScreenshot {
-        SavingScreenshot(queue::add(frame.width() as usize * frame.height() as usize * 4, || {
+        backlog::add(frame.width() as usize * frame.height() as usize * 4, || {
             let image = frame.to_image();
             self.writer("screenshot", move || Ok(image))
-        }))
+        })
     }
 
     /// Stitches and saves a poster, in the background.
     pub fn save_poster(&self, poster: Poster) -> SavingScreenshot {
-        SavingScreenshot(queue::add(poster.bytes(), || {
-            self.writer("poster", move || poster.stitch())
-        }))
+        backlog::add(poster.bytes(), || self.writer("poster", move || poster.stitch()))
     }
 
     fn writer<P: FnOnce() -> Result<Image>>(
@@ -97,20 +92,6 @@ fn file_stem(name: &str) -> String {
     name.replace(|c: char| c.is_control() || r#"/\:*?"<>|"#.contains(c), "_")
 }
 
-/// A screenshot or a poster on its way to a file. If this is dropped the save goes on, for as long
-/// as the process does.
-#[derive(Debug)]
-#[must_use = "only `wait` tells whether the save worked"]
-pub struct SavingScreenshot(Outcome);
-
-impl SavingScreenshot {
-    /// Whether [`wait`](Self::wait) would return at once.
-    pub fn is_finished(&self) -> bool {
-        self.0.is_known()
-    }
-
-    /// Blocks until the save has ended, and gives the file's path.
-    pub fn wait(self) -> Result<PathBuf> {
-        self.0.wait()
-    }
-}
+/// A screenshot or a poster on its way to a file. If this is dropped the save goes on, and the
+/// program's `exit` waits for it.
+pub type SavingScreenshot = Task<PathBuf, Error>;

@@ -53,6 +53,11 @@ impl OutputArgs {
             OutputKind::Gif
         }
     }
+
+    /// Whether the file can hold sound.
+    pub fn has_sound(&self) -> bool {
+        has_extension(&self.path, &BY_FFMPEG)
+    }
 }
 
 /// Refuses an output that cannot work, before any input is read and lost.
@@ -75,8 +80,8 @@ pub fn check(args: &CommonArgs) -> Result<()> {
         bail!("{flag} is for a GIF, or an MP4 without --encoder, and {name} is neither");
     }
     ensure!(
-        kind == OutputKind::Mp4 || input.audio.is_none(),
-        "--audio is for an MP4 without --encoder, and {name} is not one"
+        output.has_sound() || input.audio.as_ref().is_none_or(|audio| audio.as_os_str() == "none"),
+        "--audio is for .mp4, .mov, .mkv and .webm, and {name} is none of them"
     );
     ensure!(
         kind == OutputKind::Gif || gif.looping == Loop::default(),
@@ -180,7 +185,7 @@ impl FrameStream {
     pub fn finish(self, sound: Option<&Soundtrack>) -> Result<()> {
         match self {
             Self::Export(export) => export.finish(sound),
-            Self::Sink(sink) => sink.finish(),
+            Self::Sink(sink) => sink.finish(sound),
         }
     }
 }

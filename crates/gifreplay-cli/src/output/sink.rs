@@ -15,7 +15,9 @@ use gifreplay_capture::{
 };
 
 use super::{BY_FFMPEG, has_extension};
-use crate::{args::OutputArgs, interrupt::Interrupted, progress::Progress, report::Saved};
+use crate::{
+    args::OutputArgs, interrupt::Interrupted, progress::Progress, report::Saved, sound::Soundtrack,
+};
 
 const QUEUE_FRAMES: usize = 4;
 const POLL: Duration = Duration::from_millis(1);
@@ -59,9 +61,8 @@ impl Writer {
     }
 
     pub fn clip(self, clip: Clip, watermark: Option<Watermark>, progress: &Progress) -> Result<()> {
-        let frames = Resampler::centred(clip.fps()).ticks_before(clip.duration()).max(1) as f32;
         self.start(move |sink| Ok(Stage::Finishing(settings(watermark).save_clip(&clip, sink)?)))?;
-        self.wait(|waiting| progress.set_fraction(1.0 - waiting as f32 / frames));
+        self.wait(|share| progress.set_fraction(share));
         Ok(())
     }
 
@@ -113,12 +114,12 @@ impl Writer {
         }
     }
 
-    /// Shows the frames that are left, until the sink has ended.
-    fn wait(&self, show: impl Fn(u64)) {
+    /// Shows its progress, until the sink has ended.
+    fn wait(&self, show: impl Fn(f32)) {
         loop {
             match &*self.stage() {
                 Stage::Finishing(finishing) if !finishing.is_finished() => {
-                    show(finishing.waiting())
+                    show(finishing.progress())
                 }
                 _ => return,
             }
@@ -161,9 +162,11 @@ impl Stream {
         Ok(())
     }
 
-    pub fn finish(self) -> Result<()> {
+    pub fn finish(self, sound: Option<&Soundtrack>) -> Result<()> {
+        let sound = sound.map_or(Ok(None), |sound| sound.for_stream(self.end))?;
         let mut stage = self.writer.stage();
-        let Stage::Recording(recording) = mem::take(&mut *stage) else { bail!(Interrupted) };
+        let Stage::Recording(mut recording) = mem::take(&mut *stage) else { bail!(Interrupted) };
+        sound.into_iter().for_each(|sound| recording.set_sound(sound));
         *stage = Stage::Finishing(recording.finish());
         drop(stage);
         self.writer.wait(drop);

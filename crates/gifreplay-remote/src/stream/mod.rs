@@ -107,8 +107,4 @@ impl Sink for StreamSink {
     fn is_live(&self) -> bool {
         true
     }
-
-    fn is_thinned(&self) -> bool {
-        true
-    }
 }

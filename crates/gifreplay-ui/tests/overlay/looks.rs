@@ -26,7 +26,7 @@ fn posed(window: (u32, u32), page: EditorPage) -> Rig {
     let mut rig = Rig::new(if has_video { options.video(UnwrittenVideo) } else { options });
     rig.window = window;
     rig.replay.open();
-    rig.replay.editor_mut().unwrap().press(0.4, 0.1);
+    rig.replay.editor_mut().unwrap().press(0, 0.4, 0.1);
     rig.key("Shift");
     if page != EditorPage::Trim {
         rig.replay.activate(EditorControl::Page(page));

@@ -30,7 +30,7 @@ fn the_keyboard_trims_chooses_and_saves() {
     let (size, frames) = rig.saved();
     assert_eq!((size, frames.len()), ((480, 270), 12));
     let bytes =
-        rig.replay.strings().bytes(fs::metadata(rig.replay.saved_path().unwrap()).unwrap().len());
+        rig.replay.strings().bytes(fs::metadata(rig.replay.saved().unwrap().path()).unwrap().len());
     assert!(rig.text(&format!("{bytes} · 480×270 · 20 fps")).is_some());
     assert_eq!(rig.editor().focus(), EditorControl::Copy);
     ["Escape", "Escape"].into_iter().for_each(|key| rig.key(key));

@@ -126,3 +126,11 @@ pub fn slice(annex_b: &[u8]) -> Result<&[u8]> {
 pub fn is_key_frame(slice: &[u8]) -> bool {
     slice[0] & 0x1F == 5
 }
+
+/// A picture as the encoder takes it.
+pub fn planes_of(picture: &gifreplay::Image) -> YuvFrame {
+    let [width, height] =
+        [picture.width(), picture.height()].map(|it| it.next_multiple_of(2) as usize);
+    let [y, u, v] = picture.to_yuv(gifreplay::YuvMatrix::BT709);
+    YuvFrame { width, height, y, u, v }
+}

@@ -1,7 +1,7 @@
 //! Writes an MP4 (ISO/IEC 14496-12) with its index at the front, so that it plays while it downloads.
 //!
 //! The index gives the size of every *sample* (a frame, or a packet of sound), so it cannot be written
-//! until all are coded. They wait in a temporary file, and are then copied out in *chunks* of half a
+//! until all are coded. They wait in a nameless file beside the destination, and are then copied out in *chunks* of half a
 //! second from each track in turn.
 
 mod index;
@@ -12,7 +12,7 @@ use std::{
     mem,
 };
 
-use gifreplay::Result;
+use gifreplay::{FormatOptions, Result};
 use tempfile::SpooledTempFile;
 
 use crate::{failed, h264::ParameterSets};
@@ -42,16 +42,17 @@ pub struct Track {
 }
 
 impl Track {
-    pub fn new(media: Media) -> Self {
-        Self { media, samples: Vec::new(), data: SpooledTempFile::new(BYTES_IN_MEMORY) }
+    pub fn new(media: Media, options: &FormatOptions) -> Self {
+        let data = match options.scratch_folder() {
+            Some(folder) => SpooledTempFile::new_in(BYTES_IN_MEMORY, folder),
+            None => SpooledTempFile::new(usize::MAX),
+        };
+        Self { media, samples: Vec::new(), data }
     }
 
     pub fn push(&mut self, sample: &[u8], ticks: u32, is_sync: bool) -> Result<()> {
         self.samples.push(Sample { bytes: sample.len() as u32, ticks, is_sync });
-        self.data.write_all(sample).map_err(|error| {
-            let folder = tempfile::env::temp_dir();
-            failed(format_args!("cannot write a temporary file in {}: {error}", folder.display()))
-        })
+        Ok(self.data.write_all(sample)?)
     }
 
     pub fn sample_count(&self) -> usize {

@@ -10,9 +10,8 @@ use rusty_h264_common::YuvFrame;
 
 use super::costs::Costs;
 use crate::{
-    h264::{SegmentEncoder, Settings},
+    h264::{SegmentEncoder, Settings, planes_of},
     video_track::{checked_settings, even_size, segment_frames, share_of_frame},
-    yuv,
 };
 
 const RUN_FRAMES: usize = 4;
@@ -81,7 +80,7 @@ impl Probe {
         };
         if let Some(index) = run.frames_left.next() {
             let picture = self.compositor.picture(self.reader.frame(index)?.as_frame())?;
-            let picture = yuv::convert(picture.rgba(), self.size.0 as usize);
+            let picture = planes_of(picture);
             let share = run.last_picture.map_or(1.0, |before| share_of_frame(&picture, &before));
             run.coded.push((run.encoder.encode(&picture)?.len() as f64, share));
             self.run = Some(Run { last_picture: Some(picture), ..run });

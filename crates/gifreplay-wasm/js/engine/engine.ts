@@ -53,6 +53,8 @@ export class Engine {
   private readonly clips = new Map<number, Clip>();
   /** The saves and estimates that are running. */
   protected readonly jobs = new Set<number>();
+  /** Settles when the latest save has ended. */
+  private lastSave: Promise<unknown> = Promise.resolve();
 
   constructor(protected readonly send: (chunk: Chunk) => void) {}
 
@@ -198,14 +200,32 @@ export class Engine {
     const clip = await this.edited(jobId, clipId, edits);
     if (!clip) return undefined;
     const found = loopOf(clip);
-    // Only the export may hold these frames, so that it frees each one as it passes.
-    const job = using(clip, () => clip.export(options));
-    const summary = await this.run(jobId, job, () => this.saveSlice(jobId, job));
+    const summary = await this.inTurn(jobId, clip, () => {
+      // Only the export may hold these frames, so that it frees each one as it passes.
+      const job = using(clip, () => clip.export(options));
+      return this.run(jobId, job, () => this.saveSlice(jobId, job));
+    });
     return summary && { ...summary, ...found };
   }
 
   cancel(jobId: number): void {
     this.jobs.delete(jobId);
+  }
+
+  /**
+   * Runs a save after the earlier ones, since the wasm's memory never shrinks. `save` must free the
+   * clip. Returns nothing if it is cancelled while it waits.
+   */
+  protected inTurn<T>(jobId: number, clip: Clip, save: () => Promise<T>): Promise<T | undefined> {
+    clip.lend();
+    this.jobs.add(jobId);
+    const saving = this.lastSave.then(() => {
+      if (this.jobs.delete(jobId)) return save();
+      clip.free();
+      return undefined;
+    });
+    this.lastSave = saving.catch(() => undefined);
+    return saving;
   }
 
   /** A clip, or with no `clipId` the buffer, after `edits`. The caller must free it. */

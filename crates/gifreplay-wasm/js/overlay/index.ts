@@ -1,7 +1,7 @@
 import { Control, Key, Row, type Editor } from "#editor";
 import * as check from "../check.js";
 import { GifReplayError } from "../errors.js";
-import type { Recorder } from "../types.js";
+import type { Recorder, Settings } from "../types.js";
 import { element } from "./dom.js";
 import { chosenValue, openEditor, quickOptions } from "./editor.js";
 import { containPointer, focusedElement, routeKeys, wrapFocus } from "./input.js";
@@ -11,6 +11,7 @@ import { Save } from "./save.js";
 import { Session } from "./session.js";
 import { setupOf, type Setup } from "./setup.js";
 import { restoreSettings, storeSetting } from "./storage.js";
+import { fill } from "./strings.js";
 import { Toast } from "./toast.js";
 import type { Overlay, OverlayOptions } from "./types.js";
 
@@ -18,6 +19,9 @@ export type * from "./types.js";
 
 /** The build puts the text of styles/ here. */
 declare const OVERLAY_CSS: string;
+
+/** Each quick save that waits keeps its frames outside the budget. */
+const MAX_QUICK_SAVES = 8;
 
 const checkRecorder = check.expecting(
   "a recorder (was createRecorder() awaited?)",
@@ -46,8 +50,8 @@ interface Visit {
   resumes: boolean;
   locked: Element | null;
   focused: HTMLElement | null;
-  /** Turning recording off empties the buffer, so it waits in case the player thinks again. */
-  turnsRecordingOff?: boolean;
+  /** The player's new settings. Some cut the replay short, so they wait in case of second thoughts. */
+  settings: Settings;
 }
 
 /** A modal dialog is in the top layer, so it shows over anything, a fullscreen canvas included. */
@@ -58,7 +62,7 @@ class DialogOverlay implements Overlay {
   private readonly disposal = new AbortController();
   private readonly toast: Toast;
   private visit: Visit | undefined;
-  private isQuickSaving = false;
+  private quickSaves = 0;
   /** The latest editor, whose choices the next one keeps. */
   private editor: Editor | undefined;
 
@@ -101,7 +105,7 @@ class DialogOverlay implements Overlay {
     if (this.visit || this.disposal.signal.aborted) return;
     const { recorder, setup } = this;
     const resumes = setup.pauseRecording && !recorder.paused;
-    const visit = { resumes, locked: document.pointerLockElement, focused: focusedElement() };
+    const visit = { resumes, locked: document.pointerLockElement, focused: focusedElement(), settings: {} };
     this.visit = visit;
     try {
       if (resumes) recorder.pause();
@@ -126,7 +130,7 @@ class DialogOverlay implements Overlay {
     this.dialog.close();
     this.dialog.replaceChildren();
     if (session?.save) void this.toast.follow(session.save);
-    if (visit.turnsRecordingOff) recorder.configure({ enabled: false });
+    recorder.configure(visit.settings);
     if (visit.resumes) recorder.resume();
     visit.focused?.focus({ preventScroll: true });
     // A browser may refuse, and then the game's own "click to play" takes over.
@@ -158,19 +162,22 @@ class DialogOverlay implements Overlay {
 
   private async quickSave(): Promise<void> {
     if (this.visit) return this.visit.panel?.session.click(Control.Save);
-    if (this.isQuickSaving) return;
     const { recorder, setup, toast } = this;
     this.attach();
     if (!recorder.settings.enabled) {
       toast.showProblem(setup.strings.disabled);
       return;
     }
-    this.isQuickSaving = true;
+    if (this.quickSaves >= MAX_QUICK_SAVES) {
+      toast.showProblem(fill(setup.strings.saveFailed, setup.strings.tooManySaves));
+      return;
+    }
+    this.quickSaves++;
     try {
       const options = { ...setup.gif(), ...(await quickOptions(recorder, setup, this.editor)) };
       await toast.follow(new Save(recorder, options, setup));
     } finally {
-      this.isQuickSaving = false;
+      this.quickSaves--;
     }
   }
 
@@ -199,8 +206,7 @@ class DialogOverlay implements Overlay {
     const amount = row === Row.Budget ? "budgetMb" : row === Row.Length ? "seconds" : "fps";
     const changed = isSwitch ? { enabled: value > 0 } : { [amount]: value };
     if (storageKey !== null) storeSetting(changed, storageKey);
-    if (isSwitch) visit.turnsRecordingOff = value === 0;
-    if (value > 0) this.recorder.configure(changed);
+    Object.assign(visit.settings, changed);
   }
 
   /** Some games replace the body's children, and a script in the head runs before there is one. */

@@ -53,6 +53,7 @@ export const ENGLISH: Strings = {
   frames: "{} frames",
   dragHint: "Drag it into a chat",
   saveFailed: "Could not save: {}",
+  tooManySaves: "Too many saves are waiting",
   shareFailed: "Sharing did not work here. Send the downloaded file instead.",
   actionFailed: "That did not work: {}",
   scrambled:

@@ -60,6 +60,7 @@ export interface OverlayStrings {
   dragHint?: string;
   /** "Could not save: {}" */
   saveFailed?: string;
+  tooManySaves?: string;
   shareFailed?: string;
   /** "That did not work: {}" */
   actionFailed?: string;

@@ -2,7 +2,7 @@
 
 /* eslint-disable @typescript-eslint/no-unsafe-class-instance-assignment -- build.js makes `#core` and `#video` one module here. */
 
-import { Source, type Recorder, type SoundInput } from "#video";
+import { Source, type Clip, type Recorder, type SoundInput } from "#video";
 import { Engine, loopOf, using } from "../engine/engine.js";
 import { nextTask } from "../engine/tasks.js";
 import type { PlainEdits, PlainGifOptions } from "../options.js";
@@ -35,38 +35,44 @@ export class VideoEngine extends Engine {
     for (const { samples } of this.sound.queue.takeUntil(time)) this.sound.input.push(samples);
   }
 
-  override estimate(jobId: number, clipId: number, edits: PlainEdits, options: PlainGifOptions) {
+  override async estimate(
+    jobId: number,
+    clipId: number,
+    edits: PlainEdits,
+    options: PlainGifOptions,
+  ) {
     if (options.format !== "mp4") return super.estimate(jobId, clipId, edits, options);
-    return this.runVideo(jobId, clipId, edits, options, (job) => job.forecast());
+    const clip = await this.edited(jobId, clipId, edits);
+    return clip && this.runVideo(jobId, clip, options, (job) => job.forecast());
   }
 
-  override save(
+  override async save(
     jobId: number,
     clipId: number | undefined,
     edits: PlainEdits,
     options: PlainGifOptions,
   ): Promise<Summary | undefined> {
     if (options.format !== "mp4") return super.save(jobId, clipId, edits, options);
-    return this.runVideo(jobId, clipId, edits, options, async (job, found) => {
+    const clip = await this.edited(jobId, clipId, edits);
+    if (!clip) return undefined;
+    const found = loopOf(clip);
+    const save = async (job: VideoJob): Promise<Summary> => {
       const { bytes, summary } = await job.save((progress) => {
         this.send({ jobId, bytes: new Uint8Array(), progress });
       });
       this.send({ jobId, bytes, progress: 1 });
       return { ...summary, ...found };
-    });
+    };
+    return this.inTurn(jobId, clip, () => this.runVideo(jobId, clip, options, save));
   }
 
-  /** Returns nothing if it is cancelled. */
+  /** Frees the clip. Returns nothing if it is cancelled. */
   private async runVideo<T>(
     jobId: number,
-    clipId: number | undefined,
-    edits: PlainEdits,
+    clip: Clip,
     options: PlainGifOptions,
-    work: (job: VideoJob, found: Pick<Summary, "foundLoop">) => Promise<T>,
+    work: (job: VideoJob) => Promise<T>,
   ): Promise<T | undefined> {
-    const clip = await this.edited(jobId, clipId, edits);
-    if (!clip) return undefined;
-    const found = loopOf(clip);
     const source = using(clip, () => new Source(clip, options));
     const breathe = async (): Promise<void> => {
       await nextTask();
@@ -74,7 +80,7 @@ export class VideoEngine extends Engine {
     };
     this.jobs.add(jobId);
     try {
-      return await work(await VideoJob.start(source, options, breathe), found);
+      return await work(await VideoJob.start(source, options, breathe));
     } catch (error) {
       if (this.jobs.has(jobId)) throw error;
       return undefined;

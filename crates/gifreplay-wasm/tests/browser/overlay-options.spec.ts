@@ -18,14 +18,14 @@ test("a shape's crop is dragged or moved by keys, and saved @firefox", async ({
   await kitPage.mouse.up();
   await expect(crop).toHaveAttribute("aria-valuenow", "100");
   const tall = await overlay.save();
-  expect([tall.width, tall.height]).toEqual([203, 360]);
+  expect([tall.width, tall.height]).toEqual([406, 720]);
   tall.expectColor(0, 0.01, 0.25, GREEN);
   tall.expectColor(0, 0.01, 0.75, sceneColors(70)[3]);
 
   await overlay.choose("Shape", "1:1");
   await crop.press("Home");
   const square = await overlay.save();
-  expect([square.width, square.height]).toEqual([360, 360]);
+  expect([square.width, square.height]).toEqual([720, 720]);
   square.expectColor(0, 0.88, 0.25, RED);
   square.expectColor(0, 0.9, 0.25, GREEN);
 });
@@ -78,7 +78,7 @@ test("a loop is found, previewed and saved", async ({ kitPage, overlay }) => {
   expect((await overlay.save()).frames).toHaveLength(1);
 });
 
-test("pixel art starts near the size at which it was played, and stays exact", async ({
+test("pixel art starts at a size for a chat, and stays exact", async ({
   kitPage,
   overlay,
 }) => {
@@ -86,7 +86,7 @@ test("pixel art starts near the size at which it was played, and stays exact", a
     const { kit } = window;
     await kit.startGame({}, { frames: [] });
     const canvas = kit.addCanvas(160, 90);
-    canvas.style.width = "500px";
+    canvas.style.cssText += "width: 500px; image-rendering: pixelated";
     await kit.captureFrames(window.game.recorder, canvas, await kit.painter(canvas, "2d"), [0, 5]);
   });
   await overlay.open();

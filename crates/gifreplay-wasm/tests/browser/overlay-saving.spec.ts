@@ -186,3 +186,18 @@ test("a failed Share or upload gives plain words that later clear", async ({
   await overlay.button("Upload").click();
   await expect(overlay.alert).toHaveText("That did not work: you are offline");
 });
+
+test("each quick save gives a file, until too many wait", async ({ kitPage }) => {
+  await kitPage.evaluate(() => window.kit.startGame({ quickSaveKey: "F8" }));
+  let files = 0;
+  kitPage.on("download", () => files++);
+  const toast = await kitPage.evaluate(() => {
+    for (let press = 0; press < 9; press++) {
+      window.dispatchEvent(new KeyboardEvent("keydown", { key: "F8", code: "F8" }));
+    }
+    const roots = [...document.querySelectorAll("*")].map((element) => element.shadowRoot);
+    return roots.map((root) => root?.querySelector(".toast")?.textContent).join("");
+  });
+  expect(toast).toBe("Could not save: Too many saves are waiting");
+  await expect.poll(() => files, { timeout: 30_000 }).toBe(8);
+});

@@ -39,11 +39,13 @@ test("the player's settings apply, and outlive the page", async ({ kitPage, over
   expect(await framesHeld(kitPage)).toBe(10);
 });
 
-test("a shorter length drops the oldest frames at once", async ({ kitPage, overlay }) => {
+test("a shorter length costs nothing until the overlay closes", async ({ kitPage, overlay }) => {
   await kitPage.evaluate(() => {
     const frames = Array.from({ length: 240 }, (_, frame) => frame);
     return window.kit.startGame({}, { frames, draw: window.kit.scene });
   });
+  await change(overlay, ["Length", "10 s"], ["Memory", "50 MB"], ["Length", "30 s"]);
+  expect(await framesHeld(kitPage)).toBe(240);
   await change(overlay, ["Length", "10 s"]);
   expect(Math.abs((await framesHeld(kitPage)) - 200)).toBeLessThanOrEqual(1);
 });

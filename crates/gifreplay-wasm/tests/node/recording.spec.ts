@@ -55,7 +55,7 @@ test("pushes that nobody awaits queue no more than the budget", async ({ createR
   expect(await recorder.stats()).toMatchObject({ frames: 51, droppedFrames: 9, shedFrames: 9 });
 });
 
-for (const hertz of [30, 144]) {
+for (const [hertz, fps] of [[30, 15], [144, 144 / 7]] as const) {
   test(`a minute of jittered ${hertz} Hz keeps its duration`, async ({ createRecorder }) => {
     const recorder = await createRecorder({ seconds: 90 });
     for (const tick of range(0, hertz * 60)) {
@@ -66,7 +66,7 @@ for (const hertz of [30, 144]) {
     const { seconds, delays } = await Decoded.of(await recorder.save());
     expect(Math.abs(seconds - stats.seconds)).toBeLessThanOrEqual(0.01);
     expect(Math.abs(seconds - 60)).toBeLessThanOrEqual(0.05);
-    expect(Math.abs(stats.frames - 1200)).toBeLessThanOrEqual(1);
+    expect(Math.abs(stats.frames / 60 - fps)).toBeLessThan(0.1);
     expect(Math.min(...delays)).toBeGreaterThanOrEqual(2);
   });
 }

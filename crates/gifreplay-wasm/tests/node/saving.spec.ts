@@ -133,3 +133,17 @@ test("progress rises to 1, and an abort spoils nothing", async ({ save }) => {
   const gif = await save({ width: 640, onProgress: (progress) => seen.push(progress) });
   expect([seen, seen.at(-1), gif.seconds]).toEqual([seen.toSorted((a, b) => a - b), 1, 2]);
 });
+
+test("saves wait their turn, and one can be aborted as it waits", async ({ createRecorder }) => {
+  const recorder = await createRecorder();
+  for (const frame of range(0, 10)) await recorder.push(busy(frame, 160, 90), frame * 50);
+  const alone = await recorder.save();
+  const before = (await recorder.stats()).wasmBytes;
+  const controller = new AbortController();
+  const saves = range(0, 50).map(() => recorder.save());
+  const unwanted = recorder.save({ signal: controller.signal });
+  controller.abort();
+  await expect(unwanted).rejects.toMatchObject({ name: "AbortError" });
+  expect(new Set((await Promise.all(saves)).map(({ size }) => size))).toEqual(new Set([alone.size]));
+  expect((await recorder.stats()).wasmBytes - before).toBeLessThan(5e6);
+});

@@ -18,4 +18,4 @@ pub(crate) use codec::{COMPACT_MAX_ERROR, FrameEncoder};
 pub use packed::{PackedFrame, Packer, Unpacker};
 pub(crate) use ring::{Moment, Ring, Stored};
 
-pub(crate) use crate::ledger::{Charge, Loan};
+pub(crate) use crate::ledger::Charge;

@@ -26,9 +26,10 @@ pub use self::{
 };
 use self::{canvas::Canvas, composite::Composite, geometry::Geometry};
 use crate::{
-    buffer::{Loan, PackedFrame, Ring},
+    buffer::{PackedFrame, Ring},
     error::{Error, Result},
     frame::{Filter, Shape, scaled_side},
+    ledger::Loan,
 };
 
 /// A stretch of recorded frames, taken from a recorder while recording goes on.
@@ -309,15 +310,9 @@ impl Clip {
         clip
     }
 
-    /// A loan for the npm package, whose videos are encoded outside any [`Format`](crate::Format).
-    #[cfg(feature = "video")]
-    #[doc(hidden)]
-    pub fn lend(&self) -> Box<dyn Send> {
-        Box::new(self.loan())
-    }
-
-    /// Lets the recorder leave these frames out of its budget, for as long as the loan lives.
-    pub(crate) fn loan(&self) -> Loan {
+    /// Lets the recorder leave these frames out of its budget, for as long as the loan lives. An export
+    /// does this by itself, so it is for a clip that waits its turn to be saved.
+    pub fn lend(&self) -> Loan {
         let parts = self.frames.iter().flat_map(|frame| frame.picture.parts());
         #[cfg(feature = "video")]
         let sound_bytes = self.sound.as_ref().map_or(0, |sound| sound.bytes());

@@ -1,5 +1,7 @@
 //! What the caller chooses about a GIF.
 
+use std::path::PathBuf;
+
 use super::{Keep, Preset, Quantizer, SizeCap, comment::Comment};
 use crate::{
     error::{Error, Result},
@@ -52,6 +54,7 @@ pub struct GifOptions {
     pub(super) alpha: Option<Alpha>,
     pub(super) threads: usize,
     pub(super) max_memory: Option<u64>,
+    pub(crate) scratch_folder: Option<PathBuf>,
     /// `None` is GIF.
     #[cfg(feature = "video")]
     pub(crate) format: Option<std::sync::Arc<dyn super::Format>>,
@@ -74,6 +77,7 @@ impl Default for GifOptions {
             alpha: None,
             threads: 0,
             max_memory: None,
+            scratch_folder: None,
             #[cfg(feature = "video")]
             format: None,
         }
@@ -102,8 +106,7 @@ impl GifOptions {
     /// Caps the file's size. The export gives up quality, then frame rate and resolution, but never
     /// duration; its [`Summary`](crate::Summary) says what it chose.
     ///
-    /// The file is held in memory until it is known to fit, and so are the clip's frames, outside
-    /// the recorder's budget.
+    /// The file is held in memory until it is known to fit, and so are the clip's frames.
     pub fn max_bytes(self, max_bytes: u64) -> Self {
         Self { max_bytes: Some(max_bytes), site: None, ..self }
     }
@@ -177,6 +180,12 @@ impl GifOptions {
     /// With or without it, an export is refused if the system will not give it that much.
     pub fn max_memory(self, bytes: u64) -> Self {
         Self { max_memory: Some(bytes), ..self }
+    }
+
+    /// Lets a video's coded frames wait in this folder until its index can be written. Otherwise they
+    /// wait in memory. A save to a path uses that path's own folder.
+    pub fn scratch_folder(self, folder: impl Into<PathBuf>) -> Self {
+        Self { scratch_folder: Some(folder.into()), ..self }
     }
 
     /// Saves a video in this format, in place of a GIF. [`looping`](Self::looping) and

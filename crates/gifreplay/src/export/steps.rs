@@ -9,6 +9,7 @@ use super::{GifOptions, Step, Summary, pass::Pass, quality::Quality, size::Fit};
 use crate::{
     clip::Clip,
     error::{Error, Result},
+    ledger::Loan,
 };
 
 /// An export that the caller drives, about a frame at a time. Drop it to cancel.
@@ -24,7 +25,12 @@ use crate::{
 ///     Ok(gif)
 /// }
 /// ```
-pub struct Export(ExportState);
+pub struct Export {
+    state: ExportState,
+    /// However slow the export, its frames must not cost the recording any history. Last, because
+    /// they must be freed before they count against the recorder's budget again.
+    loan: Option<Loan>,
+}
 
 enum ExportState {
     Plain(Box<Pass>),
@@ -40,7 +46,7 @@ impl Export {
     ///
     /// An error ends the export: later steps give [`Error::Cancelled`].
     pub fn step(&mut self, writer: &mut impl Write) -> Result<Step> {
-        let step = match &mut self.0 {
+        let step = match &mut self.state {
             ExportState::Plain(pass) => pass.step(writer),
             ExportState::Capped(fit) => fit.step(writer),
             #[cfg(feature = "video")]
@@ -49,10 +55,11 @@ impl Export {
             ExportState::Failed => Err(Error::Cancelled),
         };
         match &step {
-            Ok(Step::Working(_)) => {}
-            Ok(Step::Done(summary)) => self.0 = ExportState::Done(summary.clone()),
-            Err(_) => self.0 = ExportState::Failed,
+            Ok(Step::Working(_)) => return step,
+            Ok(Step::Done(summary)) => self.state = ExportState::Done(summary.clone()),
+            Err(_) => self.state = ExportState::Failed,
         }
+        self.loan = None;
         step
     }
 }
@@ -66,18 +73,22 @@ impl fmt::Debug for Export {
 impl Clip {
     /// Starts an export that the caller drives with [`Export::step`].
     pub fn export(&self, options: GifOptions) -> Result<Export> {
+        Ok(Export { state: self.start_export(options)?, loan: Some(self.lend()) })
+    }
+
+    fn start_export(&self, options: GifOptions) -> Result<ExportState> {
         #[cfg(feature = "video")]
         if let Some(format) = &options.format {
             let video =
                 super::format::VideoExport::new(&**format, &self.for_export(true), &options)?;
-            return Ok(Export(ExportState::Video(Box::new(video))));
+            return Ok(ExportState::Video(Box::new(video)));
         }
         let clip = self.for_export(false);
         options.validate_for(&clip)?;
-        Ok(Export(match options.max_bytes {
+        Ok(match options.max_bytes {
             Some(_) => ExportState::Capped(Box::new(Fit::new(&clip, options)?)),
             None => ExportState::Plain(Box::new(Pass::new(clip, &options, Quality::Callers)?)),
-        }))
+        })
     }
 
     /// Writes the clip as a GIF, or in the options' video format, and returns when it is done.

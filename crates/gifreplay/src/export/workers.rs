@@ -97,16 +97,15 @@ impl Workers {
 
 #[cfg(feature = "native")]
 mod pool {
-    use std::{
-        panic::AssertUnwindSafe,
-        sync::{
-            Arc, Mutex, Weak,
-            mpsc::{Receiver, Sender, channel},
-        },
-        thread::{self, JoinHandle},
+    use std::sync::{
+        Arc, Mutex, Weak,
+        mpsc::{Receiver, Sender, channel},
     };
 
-    use crate::error::{Error, Result};
+    use crate::{
+        error::{Error, Result},
+        task::Worker,
+    };
 
     /// Threads that take tasks in order. Dropping the pool discards the tasks not yet started, and waits
     /// for the others.
@@ -114,17 +113,7 @@ mod pool {
         tasks: Sender<T>,
         _alive: Arc<()>,
         // Last, so that the threads have been told to stop when it is dropped.
-        threads: Joined,
-    }
-
-    /// The public types that hold a pool are `UnwindSafe`, which a `JoinHandle` is not.
-    struct Joined(AssertUnwindSafe<Vec<JoinHandle<()>>>);
-
-    impl Drop for Joined {
-        fn drop(&mut self) {
-            // A panic has reached the task's owner already.
-            self.0.drain(..).for_each(|thread| drop(thread.join()));
-        }
+        threads: Vec<Worker>,
     }
 
     impl<T: Send + 'static> Pool<T> {
@@ -140,23 +129,25 @@ mod pool {
             let (tasks, queue) = channel();
             let (queue, alive) = (Arc::new(Mutex::new(queue)), Arc::new(()));
             let watch = Arc::downgrade(&alive);
-            let mut pool = Self { tasks, _alive: alive, threads: Joined(Default::default()) };
+            let mut pool = Self { tasks, _alive: alive, threads: Vec::new() };
             for _ in 0..threads {
                 let (queue, alive) = (Arc::clone(&queue), watch.clone());
-                let thread = thread::Builder::new()
-                    .name("gifreplay-encode".into())
-                    .spawn(move || work(&queue, &alive, run))
-                    .map_err(|error| Error::WorkerStopped {
-                        task: "encoding",
-                        reason: error.to_string(),
-                    })?;
-                pool.threads.0.push(thread);
+                let mut worker = Worker::new("encoding");
+                let running = worker.add(move |_| {
+                    work(&queue, &alive, run);
+                    Ok::<_, Error>(())
+                });
+                pool.threads.push(worker);
+                // It has no task yet, so it can have ended only by not starting.
+                if running.is_finished() {
+                    running.wait()?;
+                }
             }
             Ok(Some(pool))
         }
 
         pub fn threads(&self) -> usize {
-            self.threads.0.len()
+            self.threads.len()
         }
 
         /// If every thread has died, the task is dropped, which its owner must notice.

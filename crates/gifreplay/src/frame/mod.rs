@@ -11,6 +11,8 @@ mod scanlines;
 mod size;
 mod taps;
 mod view;
+#[cfg(feature = "video")]
+mod yuv;
 
 pub use blender::Blender;
 pub use image::Image;
@@ -25,3 +27,5 @@ pub use size::{MAX_SIDE, Shape, check_size, scaled_side};
 pub use taps::Filter;
 pub(crate) use taps::{Axis, Kernel};
 pub use view::Frame;
+#[cfg(feature = "video")]
+pub use yuv::YuvMatrix;

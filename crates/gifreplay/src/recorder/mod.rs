@@ -313,7 +313,14 @@ impl Recorder {
         (self.plan, self.settings) = (self.plan_under(&settings)?, settings);
         self.release_working_memory();
         lock(&self.ring).set_budget(budget);
+        crate::ledger::return_free_memory();
         Ok(())
+    }
+
+    /// Whether [`set_budget_bytes`](Self::set_budget_bytes) would take this.
+    #[cfg(feature = "instant-replay")]
+    pub(crate) fn check_budget(&self, budget: u64) -> Result<()> {
+        self.plan_under(&self.settings.clone().budget_bytes(budget)).map(drop)
     }
 
     /// Names the latest capture, for [`Clip::around`]. A marker leaves the buffer with its frame,

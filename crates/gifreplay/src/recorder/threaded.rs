@@ -5,7 +5,6 @@
 use std::{
     mem,
     sync::{Arc, Mutex},
-    thread::{self, JoinHandle},
 };
 
 use super::{
@@ -16,8 +15,9 @@ use super::{
 };
 use crate::{
     buffer::Charge,
-    error::{Error, Result},
+    error::Result,
     frame::{Alpha, Frame, FrameLayout, PixelFormat, Scaler, area},
+    task::Task,
 };
 
 pub(super) struct ThreadedPacking {
@@ -25,7 +25,7 @@ pub(super) struct ThreadedPacking {
     queue: Arc<Queue>,
     worker: Arc<Mutex<PackingWorker>>,
     /// The packing thread, which the first frame starts.
-    thread: Option<JoinHandle<()>>,
+    thread: Option<Task<()>>,
     /// Without one, each frame is packed as it is pushed.
     has_thread: bool,
     when_busy: WhenBusy,
@@ -177,13 +177,14 @@ impl ThreadedPacking {
                     lock(&worker).record(frame, &queued.order);
                 }
             };
-            let builder = thread::Builder::new().name("gifreplay-packing".into());
-            let thread = builder.spawn(move || queue.serve(pack));
-            let failed = |error: std::io::Error| Error::WorkerStopped {
-                task: "packing",
-                reason: error.to_string(),
+            let serve = move |_: &_| {
+                queue.serve(pack);
+                Ok(())
             };
-            self.thread = Some(thread.map_err(failed)?);
+            self.thread = Some(Task::spawn("packing", serve));
+            // `serve` goes on until the queue is closed or reports its own fault, so this is a thread
+            // that did not start.
+            self.thread.take_if(|thread| thread.is_finished()).map_or(Ok(()), Task::wait)?;
         }
         Ok(())
     }
@@ -192,10 +193,7 @@ impl ThreadedPacking {
 impl Drop for ThreadedPacking {
     fn drop(&mut self) {
         self.queue.close();
-        if let Some(thread) = self.thread.take() {
-            // `serve` catches its own panic.
-            let _ = thread.join();
-        }
+        _ = self.thread.take().map(Task::wait);
     }
 }
 

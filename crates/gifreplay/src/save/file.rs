@@ -11,7 +11,7 @@ use std::{
 
 use tempfile::TempPath;
 
-use super::rename;
+use super::{rename, strays};
 use crate::error::{Error, Result};
 
 /// Where to save a file. Any path converts into one that never overwrites: if `boss.gif` exists,
@@ -74,7 +74,8 @@ impl<P: AsRef<Path>> From<P> for Destination {
 }
 
 /// A file that gets its name only on [`commit`](Self::commit). Until then it is a hidden file in
-/// the same folder, which dropping removes. Writes are buffered.
+/// the same folder, which dropping removes. If its program is killed, the next one in that folder removes
+/// it. Writes are buffered.
 ///
 /// ```
 /// use std::io::Write;
@@ -109,12 +110,8 @@ impl PendingFile {
         let path = resolve(&destination)?;
         let folder = path.parent().ok_or(ErrorKind::IsADirectory)?;
         fs::create_dir_all(folder)?;
-        // `tempfile` would let only the owner read the file, so it is opened here as any other is.
-        let (file, temporary) = tempfile::Builder::new()
-            .prefix(".gifreplay-")
-            .suffix(".tmp")
-            .make_in(folder, |path| File::create_new(path))?
-            .into_parts();
+        strays::sweep(folder, 0);
+        let (file, temporary) = strays::temporary_in(folder)?;
         let target = Destination { path, overwrite: destination.overwrite };
         Ok(Self { file: BufWriter::new(file), temporary, destination, target })
     }
@@ -127,8 +124,10 @@ impl PendingFile {
     /// Gives the file its name in one step, and returns that name.
     pub fn commit(self) -> Result<PathBuf> {
         let Self { file, temporary, destination, target } = self;
-        let closed = file.into_inner().map(drop).map_err(io::IntoInnerError::into_error);
-        match closed.and_then(|()| target.fill_from(temporary)) {
+        let flushed = file.into_inner().map_err(io::IntoInnerError::into_error);
+        // It stays claimed until it has its name, except on Windows, which cannot rename it while it is.
+        let claim = flushed.map(|file| cfg!(not(windows)).then_some(file));
+        match claim.and_then(|_claim| target.fill_from(temporary)) {
             Ok(number) => Ok(destination.numbered(number)),
             Err(source) => Err(Error::File { path: destination.path, source }),
         }

@@ -3,6 +3,9 @@
 mod file;
 mod rename;
 mod saving;
+pub(crate) mod strays;
 
 pub use file::{Destination, PendingFile};
+#[cfg(feature = "instant-replay")]
+pub(crate) use saving::steps_of_save;
 pub use saving::{Saved, Saving};

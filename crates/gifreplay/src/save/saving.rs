@@ -3,17 +3,18 @@
 //! The thread steps an export into a [`PendingFile`], and commits that only when the export is done.
 //! So an error, a cancel or a panic leaves no file behind.
 
-use std::{
-    path::{Path, PathBuf},
-    sync::{
-        Arc,
-        atomic::{AtomicBool, AtomicU32, Ordering::Relaxed},
-    },
-    thread::{self, JoinHandle},
-};
+use std::path::{Path, PathBuf};
 
 use super::{Destination, PendingFile};
-use crate::{Clip, Error, GifOptions, Result, Step, Summary};
+use crate::{
+    clip::Clip,
+    error::{Error, Result},
+    export::{Export, GifOptions, Step, Summary},
+    task::{Progress, Task, finishing_at_exit},
+};
+
+/// A save in progress. If this is dropped the save goes on, and the program's `exit` waits for it.
+pub type Saving = Task<Saved>;
 
 impl Clip {
     /// Saves the clip on a background thread, and returns at once. It is a GIF, unless the options
@@ -35,63 +36,13 @@ impl Clip {
     /// # Ok::<(), gifreplay::Error>(())
     /// ```
     pub fn save(&self, destination: impl Into<Destination>, options: GifOptions) -> Saving {
-        let (clip, destination) = (self.clone(), destination.into());
-        Saving::start(move |status| {
-            let mut export = clip.export(options)?;
-            // Now the export alone holds the frames, and frees each one that it has passed.
-            drop(clip);
-            write_file(destination, status, &mut |file| export.step(file))
-        })
-    }
-}
-
-/// A save in progress. If this is dropped the save goes on, for as long as the process does, so a
-/// game that is quitting should [`wait`](Self::wait).
-#[derive(Debug)]
-#[must_use = "only `wait` tells whether the save worked"]
-pub struct Saving {
-    status: Arc<SaveStatus>,
-    worker: Result<JoinHandle<Result<Saved>>>,
-}
-
-/// What the saving thread and its [`Saving`] tell each other.
-#[derive(Debug, Default)]
-struct SaveStatus {
-    /// The share done, as the bits of an `f32`.
-    progress: AtomicU32,
-    cancelled: AtomicBool,
-}
-
-impl Saving {
-    fn start(save: impl FnOnce(&SaveStatus) -> Result<Saved> + Send + 'static) -> Self {
-        let status = Arc::new(SaveStatus::default());
-        let shared = Arc::clone(&status);
-        let worker = thread::Builder::new()
-            .name("gifreplay-save".into())
-            .spawn(move || save(&shared))
-            .map_err(|error| stopped(error.to_string()));
-        Self { status, worker }
-    }
-
-    /// How much is done, from 0 to 1.
-    pub fn progress(&self) -> f32 {
-        f32::from_bits(self.status.progress.load(Relaxed))
-    }
-
-    /// Asks the save to stop, without waiting for it. Unless the file was already complete,
-    /// [`wait`](Self::wait) gives [`Error::Cancelled`] and no file is left.
-    pub fn cancel(&self) {
-        self.status.cancelled.store(true, Relaxed);
-    }
-
-    /// Whether [`wait`](Self::wait) would return at once.
-    pub fn is_finished(&self) -> bool {
-        self.worker.as_ref().map_or(true, JoinHandle::is_finished)
-    }
-
-    /// Blocks until the save has ended, and gives its result.
-    pub fn wait(self) -> Result<Saved> {
-        self.worker?.join().unwrap_or_else(|_| Err(stopped("it panicked".into())))
+        let mut step = steps_of_save(self.clone(), destination.into(), options);
+        let save = move |progress: &Progress| loop {
+            if let Some(saved) = step(progress)? {
+                return Ok(saved);
+            }
+        };
+        Task::spawn("saving", finishing_at_exit(save))
     }
 }
 
@@ -114,60 +65,32 @@ impl Saved {
     }
 }
 
-/// Calls `step` until it has filled the file, and then commits that.
-fn write_file(
+/// Does about a frame's work at each call. Nothing is opened or read before the first.
+pub(crate) fn steps_of_save(
+    clip: Clip,
     to: Destination,
-    status: &SaveStatus,
-    step: &mut dyn FnMut(&mut PendingFile) -> Result<Step>,
-) -> Result<Saved> {
-    let path = to.path().to_owned();
-    let mut file = PendingFile::create(to)?;
-    loop {
-        let step = step(&mut file).map_err(|error| match error {
-            Error::Write(source) => Error::File { path: path.clone(), source },
+    options: GifOptions,
+) -> impl FnMut(&Progress) -> Result<Option<Saved>> + Send {
+    let (mut waiting, mut running) = (Some((clip.lend(), clip, options)), None::<(Export, _)>);
+    move |progress| {
+        if let Some((_loan, clip, mut options)) = waiting.take() {
+            options.scratch_folder = to.path().parent().map(|folder| Path::new(".").join(folder));
+            // From here the export alone holds the frames, and frees each one that it has passed.
+            running = Some((clip.export(options)?, PendingFile::create(to.clone())?));
+        }
+        let (mut export, mut file) = running.take().ok_or(Error::Cancelled)?;
+        let step = export.step(&mut file).map_err(|error| match error {
+            Error::Write(source) => Error::File { path: to.path().into(), source },
             other => other,
-        })?;
-        match step {
-            _ if status.cancelled.load(Relaxed) => return Err(Error::Cancelled),
-            Step::Working(progress) => status.progress.store(progress.to_bits(), Relaxed),
+        });
+        match step? {
+            Step::Working(share) => progress.report(share)?,
             Step::Done(summary) => {
-                let path = file.commit()?;
-                status.progress.store(1_f32.to_bits(), Relaxed);
-                return Ok(Saved { path, summary });
+                progress.report(1.0)?;
+                return Ok(Some(Saved { path: file.commit()?, summary }));
             }
         }
-    }
-}
-
-fn stopped(reason: String) -> Error {
-    Error::WorkerStopped { task: "saving", reason }
-}
-
-#[cfg(test)]
-mod tests {
-    use std::{fs, io::Write};
-
-    use super::*;
-
-    #[test]
-    fn a_dead_thread_fails_the_save_and_nothing_else() {
-        let folder = tempfile::tempdir().unwrap();
-        let path = folder.path().join("boss.gif");
-        fs::write(&path, "precious").unwrap();
-        let own_thread_dies = || panic!("a poisoned frame");
-        let worker_dies = || Err(Error::WorkerStopped { task: "encoding", reason: String::new() });
-        for end in [own_thread_dies, worker_dies] as [fn() -> Result<Step>; 2] {
-            let to = Destination::from(&path).overwrite(true);
-            let saving = Saving::start(move |status| {
-                write_file(to, status, &mut |file| {
-                    file.write_all(&[0; 100_000])?;
-                    end()
-                })
-            });
-            let error = saving.wait().unwrap_err();
-            assert!(matches!(error, Error::WorkerStopped { .. }), "{error}");
-            assert_eq!(fs::read(&path).unwrap(), b"precious");
-            assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
-        }
+        running = Some((export, file));
+        Ok(None)
     }
 }

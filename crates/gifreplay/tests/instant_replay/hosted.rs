@@ -3,7 +3,7 @@ use std::{
     sync::{Arc, Mutex},
 };
 
-use gifreplay::{EditorPhase, Label, PlayerSettings, ReplayHost};
+use gifreplay::{EditorPhase, Label, ReplayHost};
 
 use super::*;
 
@@ -14,6 +14,7 @@ pub struct Browser(Arc<Mutex<Kept>>);
 struct Kept {
     settings: Option<String>,
     downloads: Vec<(String, Vec<u8>)>,
+    has_threads: bool,
 }
 
 impl ReplayHost for Browser {
@@ -33,6 +34,10 @@ impl ReplayHost for Browser {
     fn deliver(&self, file_name: &str, gif: &[u8]) -> io::Result<()> {
         self.0.lock().unwrap().downloads.push((file_name.into(), gif.into()));
         Ok(())
+    }
+
+    fn has_threads(&self) -> bool {
+        self.0.lock().unwrap().has_threads
     }
 }
 
@@ -66,8 +71,8 @@ fn a_host_gets_the_gif_unless_the_save_is_cancelled() {
 #[test]
 fn a_threaded_host_gets_the_gif_with_no_updates() {
     let browser = Browser::default();
-    let options = options(Path::new("unused"));
-    let mut replay = InstantReplay::with_threaded_host(options, browser.clone()).unwrap();
+    browser.0.lock().unwrap().has_threads = true;
+    let mut replay = start(&browser);
     play(&mut replay, 0..40);
     replay.quick_save();
     assert!(!replay.work());
@@ -82,7 +87,7 @@ fn a_threaded_host_gets_the_gif_with_no_updates() {
 
 #[test]
 fn a_host_keeps_the_settings() {
-    let (browser, settings) = (Browser::default(), PlayerSettings::new(true, 10.0, 50_000_000));
+    let (browser, settings) = (Browser::default(), player(true, 10.0, 50_000_000));
     start(&browser).set_settings(settings).unwrap();
     assert_eq!(start(&browser).settings(), settings);
 }

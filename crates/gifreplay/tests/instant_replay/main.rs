@@ -19,7 +19,8 @@ use std::{
 };
 
 use gifreplay::{
-    EditorControl, Frame, InstantReplay, Recorder, ReplayEvent, ReplayOptions, WhenBusy,
+    EditorControl, Frame, InstantReplay, PlayerSettings, Recorder, ReplayEvent, ReplayOptions,
+    WhenBusy,
 };
 
 const FRAME: Duration = Duration::from_millis(50);
@@ -39,6 +40,12 @@ fn play(replay: &mut InstantReplay, frames: std::ops::Range<u8>) {
         let pixels = [n, 0, 200].repeat(32 * 18);
         replay.recorder_mut().push(Frame::rgb(&pixels, 32, 18).unwrap(), FRAME * n.into()).unwrap();
     }
+}
+
+fn player(enabled: bool, fps: f64, budget_bytes: u64) -> PlayerSettings {
+    let mut settings = PlayerSettings::default();
+    (settings.enabled, settings.fps, settings.budget_bytes) = (enabled, fps, budget_bytes);
+    settings
 }
 
 fn click(replay: &mut InstantReplay, control: EditorControl) {

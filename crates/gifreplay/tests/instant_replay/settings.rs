@@ -1,4 +1,4 @@
-use gifreplay::{Choice, PlayerSettings};
+use gifreplay::Choice;
 use tempfile::{TempDir, tempdir};
 
 use super::*;
@@ -6,7 +6,7 @@ use super::*;
 const VERSION_1: &str = include_str!("settings_v1.toml");
 
 fn version_1() -> PlayerSettings {
-    PlayerSettings::new(false, 15.0, 50_000_000)
+    player(false, 15.0, 50_000_000)
 }
 
 fn start_with(file: impl AsRef<[u8]>) -> (InstantReplay, PathBuf, TempDir) {
@@ -44,7 +44,7 @@ fn the_manuals_file_has_the_defaults() {
 
 #[test]
 fn a_missing_key_takes_the_games_value() {
-    assert_eq!(start_with("fps = 30").0.settings(), PlayerSettings::new(true, 30.0, 150_000_000));
+    assert_eq!(start_with("fps = 30").0.settings(), player(true, 30.0, 150_000_000));
     assert_eq!(start_with("").0.settings(), PlayerSettings::default());
 }
 
@@ -79,10 +79,52 @@ fn the_length_is_the_games_own_until_the_player_picks_one() {
     assert_eq!((start().settings().seconds, replay.recorder().clip().frame_count()), (None, 250));
 
     replay.choose(Choice::Length, 0);
+    replay.close();
     assert_eq!(replay.recorder().clip().frame_count(), 200);
     assert_eq!((start().settings().seconds, start().recorder().seconds()), (Some(10.0), 10.0));
     replay.set_settings(PlayerSettings::default()).unwrap();
     assert_eq!([replay.recorder().seconds(), start().recorder().seconds()], [f64::INFINITY; 2]);
+}
+
+#[test]
+fn less_length_or_memory_costs_nothing_until_the_overlay_closes() {
+    let home = tempdir().unwrap();
+    let mut replay = InstantReplay::new(options(home.path())).unwrap();
+    play(&mut replay, 0..250);
+    replay.open();
+    for (choice, index) in [(Choice::Length, 0), (Choice::Budget, 0), (Choice::Length, 2)] {
+        replay.choose(choice, index);
+    }
+    assert_eq!(replay.recorder().budget_bytes(), 150_000_000);
+    replay.close();
+    let recorder = replay.recorder();
+    assert_eq!((recorder.clip().frame_count(), recorder.budget_bytes()), (250, 50_000_000));
+}
+
+#[test]
+fn a_rewrite_changes_no_byte_but_the_value() {
+    let keys = |fps| {
+        format!(
+            "version=1\r\n  enabled = true\nfps = {fps} #x\nbudget_mb = 1_50.0\n\n[mine]\nfps=3"
+        )
+    };
+    let utf16 = |text: String, to: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(to).collect();
+    let forms: [&dyn Fn(String) -> Vec<u8>; 5] = [
+        &|keys| [b"# r\xe9glages \x81\x80\n", keys.as_bytes()].concat(),
+        &|keys| [b"\xef\xbb\xbf# \x90\xdd\x92\xe8\n", keys.as_bytes()].concat(),
+        &|keys| format!("\u{feff}# réglages\n{keys}").into(),
+        &|keys| utf16(format!("\u{feff}# 設定\n{keys}"), u16::to_le_bytes),
+        &|keys| utf16(format!("\u{feff}{keys}"), u16::to_be_bytes),
+    ];
+    for form in forms {
+        let (mut replay, path, _home) = start_with(form(keys(10)));
+        replay.set_settings(player(true, 15.0, 150_000_000)).unwrap();
+        assert_eq!(fs::read(path).unwrap(), form(keys(15)));
+    }
+    let (mut replay, path, _home) = start_with("fps = 10\n[mine]\na = 1");
+    replay.set_settings(version_1()).unwrap();
+    let wanted = "fps = 15\nversion = 1\nenabled = false\nbudget_mb = 50\n[mine]\na = 1";
+    assert_eq!(fs::read_to_string(path).unwrap(), wanted);
 }
 
 #[test]
@@ -109,7 +151,7 @@ fn a_rewrite_keeps_the_permissions() {
 fn a_rewrite_keeps_comments_and_unknown_keys() {
     let (mut replay, path, _home) = start_with("# mine\nfps = 10 # slow laptop\nfsp = 3\n");
     assert!(warnings(&mut replay)[0].contains("the key \"fsp\" is ignored"));
-    replay.set_settings(PlayerSettings::new(true, 12.5, 64_500_000)).unwrap();
+    replay.set_settings(player(true, 12.5, 64_500_000)).unwrap();
     let kept = "# mine\nfps = 12.5 # slow laptop\nfsp = 3\n";
     let added = "version = 1\nenabled = true\nbudget_mb = 64.5\n";
     assert_eq!(fs::read_to_string(path).unwrap(), [kept, added].concat());
@@ -132,7 +174,8 @@ fn a_broken_file_gives_its_cause_and_the_defaults_and_is_left_alone() {
         let (mut replay, path, _home) = start_with(file);
         let told = warnings(&mut replay).concat();
         assert!(told.contains(cause) && told.contains(path.to_str().unwrap()), "{told}");
-        assert_eq!(replay.notice().unwrap().text(), told);
+        let shown = replay.notice().unwrap().text().to_owned();
+        assert!(shown.contains(cause) && !shown.contains(path.to_str().unwrap()), "{shown}");
         assert_eq!((replay.settings(), replay.recorder().fps()), (Default::default(), 20.0));
 
         replay.set_settings(version_1()).unwrap();

@@ -71,7 +71,7 @@ fn the_player_chooses_video_and_quick_saves_follow() {
     assert_eq!(replay.strings().get(replay.main_button().unwrap().1), "Save video");
     click(&mut replay, EditorControl::Save);
     assert_eq!(saved(&mut replay), ("boss.txt".into(), 1280));
-    let text = fs::read_to_string(replay.saved_path().unwrap()).unwrap();
+    let text = fs::read_to_string(replay.saved().unwrap().path()).unwrap();
     assert_eq!(text, "1280 wide, under Some(10000000)");
 
     replay.close();

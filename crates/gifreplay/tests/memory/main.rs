@@ -281,3 +281,27 @@ fn the_budget_holds_for_frames_with_alpha() {
         assert!(meter.live() <= accounted + RUNNER_BYTES && meter.take_peak() <= BUDGET, "{index}");
     }
 }
+
+#[cfg(all(feature = "native", target_os = "linux", target_env = "gnu"))]
+#[test]
+fn the_system_gets_the_buffer_back() {
+    let _alone = alone();
+    let resident = || {
+        let status = std::fs::read_to_string("/proc/self/status").unwrap();
+        let line = status.lines().find_map(|line| line.strip_prefix("RssAnon:")).unwrap();
+        line.trim_end_matches("kB").trim().parse::<u64>().unwrap() * 1024
+    };
+    let pictures = [0, 1].map(|seed| noise(320, 180, seed));
+    for is_kept in [true, false] {
+        let (mut recorder, mut others) = (offline().build().unwrap(), Vec::new());
+        for index in 0..200 {
+            take(&mut recorder, &pictures[index % 2], tick(index as u64));
+            // A game's own blocks lie between the buffer's, and keep the heap from shrinking.
+            others.push(recorder.clip().frame_count().to_string());
+        }
+        let (full, held) = (resident(), recorder.stats().bytes());
+        let mut kept = is_kept.then_some(recorder);
+        kept.iter_mut().for_each(Recorder::clear);
+        assert!(held > 20_000_000 && resident() + held * 3 / 4 < full, "{full}, {}", resident());
+    }
+}

@@ -287,3 +287,15 @@ fn a_recorder_and_its_tickets_can_live_in_any_engine() {
     });
     assert_eq!(numbers(&elsewhere.join().unwrap()), [3]);
 }
+
+#[test]
+fn a_save_that_stalls_costs_no_history() {
+    let (mut recorder, next) = full();
+    let before = recorder.stats();
+    let _export = recorder.clip().export(GifOptions::default()).unwrap();
+    (next..next + 700).for_each(|index| take(&mut recorder, &busy(index), tick(index)));
+    assert!(used(&recorder) <= BUDGET);
+    let after = recorder.stats();
+    assert!(after.dropped_frames() == 0 && after.frames() + 20 >= before.frames(), "{after:?}");
+    assert!(after.export_bytes() <= before.bytes() + 20 * FRAME_BYTES);
+}

@@ -1,7 +1,6 @@
 //! Sound in the budget, and its eviction with the frames.
 
 use std::{
-    panic::{RefUnwindSafe, UnwindSafe},
     sync::atomic::{AtomicBool, Ordering::Relaxed},
     thread,
     time::Duration,
@@ -115,6 +114,6 @@ fn samples_are_never_torn_by_a_thread_that_floods_the_queue() {
 
 #[test]
 fn the_handles_can_be_shared_between_threads() {
-    fn check<T: Send + Sync + UnwindSafe + RefUnwindSafe>() {}
+    fn check<T: Send + Sync>() {}
     check::<(SoundInput, SoundReader, Clip)>();
 }

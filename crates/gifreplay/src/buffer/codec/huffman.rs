@@ -117,26 +117,6 @@ fn write_part(part: &[u8], codes: &[u16; 256], lengths: &[u8; 256], out: &mut [u
     at + usize::from(count > 0)
 }
 
-/// Shell's sort. It is quick enough for 256 values, and std's would add 2 KB to the wasm download.
-#[cfg(target_family = "wasm")]
-fn sort(values: &mut [u64]) {
-    for gap in [57, 23, 10, 4, 1] {
-        for next in gap..values.len() {
-            let (value, mut at) = (values[next], next);
-            while at >= gap && values[at - gap] > value {
-                values[at] = values[at - gap];
-                at -= gap;
-            }
-            values[at] = value;
-        }
-    }
-}
-
-#[cfg(not(target_family = "wasm"))]
-fn sort(values: &mut [u64]) {
-    values.sort_unstable();
-}
-
 /// Each symbol's code length. While any is over `MAX_BITS`, the rarest symbols' counts are raised
 /// and the tree is built again.
 fn code_lengths(counts: &[u32; 256], total: usize) -> [u8; 256] {
@@ -146,7 +126,7 @@ fn code_lengths(counts: &[u32; 256], total: usize) -> [u8; 256] {
         used += usize::from(count > 0);
     }
     let leaves = &mut leaves[..used];
-    sort(leaves);
+    leaves.sort_unstable();
 
     let mut floor = (total >> MAX_BITS) as u64 + 1;
     loop {

@@ -31,29 +31,13 @@ impl VideoCompositor {
         let alpha = self.alpha.unwrap_or(frame.alpha);
         let frame = frame.with_alpha(if alpha == Alpha::Keep { ON_BLACK } else { alpha });
         let spare = mem::replace(&mut self.picture, Image::empty());
-        self.picture = self.compositor.picture(frame, spare)?;
-        pad_to_even(&mut self.picture);
+        self.picture = self.compositor.picture(frame, spare)?.padded_to_even();
         Ok(&self.picture)
     }
 }
 
 pub(super) fn even(side: u32) -> u32 {
     side.next_multiple_of(2)
-}
-
-fn pad_to_even(image: &mut Image) {
-    if image.width != even(image.width) {
-        let mut padded =
-            Vec::with_capacity((image.width as usize + 1) * (image.height as usize + 1));
-        for row in image.pixels.chunks(image.width as usize) {
-            padded.extend(row.iter().chain(row.last()));
-        }
-        (image.pixels, image.width) = (padded, image.width + 1);
-    }
-    if image.height != even(image.height) {
-        image.pixels.extend_from_within(image.pixels.len() - image.width as usize..);
-        image.height += 1;
-    }
 }
 
 impl fmt::Debug for VideoCompositor {

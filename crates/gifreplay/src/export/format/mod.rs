@@ -8,7 +8,7 @@ mod options;
 mod site;
 mod tasks;
 
-use std::{fmt::Debug, io::Write, panic::RefUnwindSafe};
+use std::{fmt::Debug, io::Write};
 
 pub use self::{
     compositor::VideoCompositor,
@@ -22,7 +22,7 @@ use crate::{clip::Clip, error::Result};
 /// `gifreplay-video` supplies MP4.
 ///
 /// A clip that reaches these methods has frames, and is within the site's limits on pixels and rate.
-pub trait Format: Debug + Send + Sync + RefUnwindSafe + 'static {
+pub trait Format: Debug + Send + Sync + 'static {
     /// The extension of its files' names, without the dot.
     fn extension(&self) -> &'static str;
 

@@ -44,6 +44,11 @@ impl FormatOptions {
         self.0.keeps_rate
     }
 
+    /// Where coded frames may wait. With none, they stay in memory.
+    pub fn scratch_folder(&self) -> Option<&std::path::Path> {
+        self.0.scratch_folder.as_deref()
+    }
+
     /// How many threads may encode: at least one.
     pub fn threads(&self) -> usize {
         thread_count(self.0.threads)

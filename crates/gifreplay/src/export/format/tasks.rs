@@ -7,13 +7,12 @@ use std::{
 
 use super::{Format, FormatTask, compositor::even};
 use crate::{
-    buffer::Loan,
     clip::Clip,
     error::{Error, Result},
     export::{Forecast, GifOptions, Step},
 };
 
-/// The mutex is never locked. It makes an export `Sync` and unwind-safe, whatever its task is.
+/// The mutex is never locked. It makes an export `Sync`, whatever its task is.
 struct Task(Mutex<Box<dyn FormatTask>>);
 
 impl Task {
@@ -25,9 +24,6 @@ impl Task {
 pub struct VideoExport {
     task: Task,
     max_bytes: Option<u64>,
-    /// Under a cap any frame may be needed again. Last, because the frames must be freed before they
-    /// count against the recorder's budget again.
-    _loan: Option<Loan>,
 }
 
 impl VideoExport {
@@ -35,7 +31,7 @@ impl VideoExport {
         let options = options.for_format()?;
         let (limited, max_bytes) = (options.within_site_limits(clip)?, options.max_bytes());
         let task = Task(Mutex::new(format.export(limited, options)?));
-        Ok(Self { task, max_bytes, _loan: max_bytes.map(|_| clip.loan()) })
+        Ok(Self { task, max_bytes })
     }
 
     pub fn step(&mut self, out: &mut dyn Write) -> Result<Step> {

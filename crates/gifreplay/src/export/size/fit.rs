@@ -11,7 +11,6 @@ use std::{
 
 use super::{ladder::exp, planner::Planner, rate_control::RateControl, site};
 use crate::{
-    buffer::Loan,
     clip::Clip,
     error::{Error, Result},
     export::{GifOptions, Step, Summary, pass::Pass},
@@ -40,9 +39,6 @@ pub struct Fit {
     had_too_many_images: bool,
     /// The largest file so far that fits.
     best: Option<GifFile>,
-    /// Another pass may need any frame again, so none can be let go as a plain export does. Last,
-    /// because the frames must be freed before they count against the recorder's budget again.
-    _loan: Loan,
 }
 
 impl Fit {
@@ -50,7 +46,6 @@ impl Fit {
         let mut plan = Planner::new(clip, options)?;
         plan.has_passes = true;
         Ok(Self {
-            _loan: clip.loan(),
             plan,
             running: None,
             passes: 0,

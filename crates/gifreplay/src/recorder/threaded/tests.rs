@@ -18,13 +18,14 @@ fn cued(when_busy: WhenBusy) -> (Recorder, SyncSender<Cue>) {
     let mut recorder = Recorder::builder().when_busy(when_busy).build().unwrap();
     let (cues, cue) = sync_channel(1);
     let (queue, worker) = (recorder.packing.queue.clone(), recorder.packing.worker.clone());
-    recorder.packing.thread = Some(thread::spawn(move || {
+    recorder.packing.thread = Some(Task::spawn("packing", move |_| {
         queue.serve(|queued| {
             let (mut worker, frame) =
                 (lock(&worker), queued.layout.frame(&queued.slot.bytes).unwrap());
             assert!(!matches!(cue.recv(), Ok(Cue::Die)), "a cosmic ray");
             worker.record(frame, &queued.order);
         });
+        Ok(())
     }));
     (recorder, cues)
 }

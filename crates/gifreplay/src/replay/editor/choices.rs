@@ -117,16 +117,9 @@ pub struct PlayerSettings {
     pub seconds: Option<f64>,
 }
 
-impl PlayerSettings {
-    /// Settings with these values, and the game's own length.
-    pub fn new(enabled: bool, fps: f64, budget_bytes: u64) -> Self {
-        Self { enabled, fps, budget_bytes, seconds: None }
-    }
-}
-
 impl Default for PlayerSettings {
     /// The recorder's defaults.
     fn default() -> Self {
-        Self::new(true, 20.0, 150_000_000)
+        Self { enabled: true, fps: 20.0, budget_bytes: 150_000_000, seconds: None }
     }
 }

@@ -14,8 +14,6 @@ use super::{
 const LONGEST_GUARD_STEP: Duration = Duration::from_millis(200);
 /// A key slides the crop by this share of its way.
 const CROP_STEP: f64 = 0.05;
-/// The pointer of a front end that has only one.
-const ONLY_POINTER: u32 = 0;
 
 impl Editor {
     /// Advances the preview by real time, which runs on while the game is paused.
@@ -218,42 +216,30 @@ impl Editor {
         }
     }
 
-    /// The pointer goes down on the filmstrip. Within `reach` of a handle it takes that handle,
-    /// outside the handles it fetches the nearer one, and between them it scrubs.
-    pub fn press(&mut self, position: f64, reach: f64) {
-        self.press_with(ONLY_POINTER, position, reach);
-    }
-
-    /// The pointer moves. It may leave the filmstrip.
-    pub fn drag(&mut self, position: f64) {
-        self.drag_with(ONLY_POINTER, position);
-    }
-
-    /// The pointer goes up, or is lost.
-    pub fn release(&mut self) {
-        self.trim.release(None);
-        self.crop_grip = None;
-    }
-
-    /// [`press`](Self::press) for one of several pointers. Returns the handle that it took, if any.
-    #[doc(hidden)]
-    pub fn press_with(&mut self, pointer: u32, position: f64, reach: f64) -> Option<TrimHandle> {
+    /// A pointer, which may have any number, goes down on the filmstrip. Within `reach` of a handle it
+    /// takes that handle, outside the handles it fetches the nearer one, and between them it scrubs.
+    /// Returns the handle that it took, if any.
+    pub fn press(&mut self, pointer: u32, position: f64, reach: f64) -> Option<TrimHandle> {
         let mut taken = None;
         self.edit(&mut |editor| taken = editor.trim.press(pointer, position, reach));
         self.set_focus(EditorControl::Handle(taken?));
         taken
     }
 
-    /// [`drag`](Self::drag) for one of several pointers.
-    #[doc(hidden)]
-    pub fn drag_with(&mut self, pointer: u32, position: f64) {
+    /// That pointer moves. It may leave the filmstrip.
+    pub fn drag(&mut self, pointer: u32, position: f64) {
         self.edit(&mut |editor| editor.trim.drag(pointer, position));
     }
 
-    /// One of several pointers leaves the filmstrip.
-    #[doc(hidden)]
-    pub fn release_with(&mut self, pointer: u32) {
+    /// That pointer goes up.
+    pub fn lift(&mut self, pointer: u32) {
         self.trim.release(Some(pointer));
+    }
+
+    /// Every pointer goes up, or is lost.
+    pub fn release(&mut self) {
+        self.trim.release(None);
+        self.crop_grip = None;
     }
 
     /// The pointer goes down on the preview, where `x` and `y` run from 0 to 1. Inside the crop it
@@ -283,11 +269,6 @@ impl Editor {
         if let Some(&time) = self.trim.outline.markers.get(index) {
             self.edit(&mut |editor| editor.trim.go_to(time));
         }
-    }
-
-    /// Puts a handle on the frame edge nearest to `time`, short of the other handle.
-    pub fn set_handle(&mut self, handle: TrimHandle, time: Duration) {
-        self.edit(&mut |editor| editor.trim.set(handle, time));
     }
 
     /// Moves a handle by whole frames, later or (if negative) earlier.

@@ -58,22 +58,22 @@ fn opens_on_the_last_seconds_and_loops_between_the_handles() {
 #[test]
 fn a_dragged_handle_does_not_jump_and_the_preview_shows_its_frame() {
     let mut editor = ten_seconds();
-    editor.press(0.99, REACH);
+    editor.press(0, 0.99, REACH);
     assert_eq!(range_ms(&editor), 0..10_000);
-    editor.drag(0.49);
+    editor.drag(0, 0.49);
     editor.tick(ms(5000));
     assert_eq!((range_ms(&editor), editor.preview_frame()), (0..5000, 99));
-    editor.drag(-3.0);
+    editor.drag(0, -3.0);
     assert_eq!(range_ms(&editor), 0..50);
 }
 
 #[test]
 fn a_press_scrubs_between_the_handles_and_fetches_one_outside_them() {
     let mut editor = ten_seconds().with_last(ms(5000));
-    editor.press(0.75, REACH);
+    editor.press(0, 0.75, REACH);
     assert_eq!((range_ms(&editor), editor.playhead()), (5000..10_000, ms(7500)));
     editor.release();
-    editor.press(0.1, REACH);
+    editor.press(0, 0.1, REACH);
     assert_eq!((range_ms(&editor), editor.focus()), (1000..10_000, Control::Handle(Start)));
 }
 
@@ -168,11 +168,11 @@ fn a_double_click_or_the_games_own_key_acts_once_or_not_at_all() {
 #[test]
 fn each_finger_moves_its_own_handle_and_a_third_moves_nothing() {
     let mut editor = ten_seconds();
-    let taken = [(1, 0.0), (2, 1.0), (3, 0.5)].map(|(id, at)| editor.press_with(id, at, REACH));
+    let taken = [(1, 0.0), (2, 1.0), (3, 0.5)].map(|(id, at)| editor.press(id, at, REACH));
     assert_eq!(taken, [Some(Start), Some(End), None]);
-    [(1, 0.2), (2, 0.7), (3, 0.3)].into_iter().for_each(|(id, at)| editor.drag_with(id, at));
-    editor.release_with(1);
-    [(1, 0.0), (2, 0.6)].into_iter().for_each(|(id, at)| editor.drag_with(id, at));
+    [(1, 0.2), (2, 0.7), (3, 0.3)].into_iter().for_each(|(id, at)| editor.drag(id, at));
+    editor.lift(1);
+    [(1, 0.0), (2, 0.6)].into_iter().for_each(|(id, at)| editor.drag(id, at));
     assert_eq!(range_ms(&editor), 2000..6000);
 }
 
@@ -220,7 +220,7 @@ fn a_shape_crops_the_middle_and_the_crop_slides_within_the_picture() {
 fn the_preview_has_the_speed_the_rate_and_the_way_back() {
     let mut editor = editor_of(10);
     let frames = |editor: &mut Editor, count| -> Vec<_> {
-        editor.set_handle(Start, ms(0));
+        editor.nudge(Start, 0);
         editor.release();
         editor.tick(ms(1));
         (0..count).map(|_| (editor.preview_frame(), editor.tick(FRAME)).0).collect()
@@ -374,7 +374,7 @@ fn export_options_never_exceed_the_clip() {
 #[test]
 fn an_empty_clip_still_offers_the_settings_with_the_games_own_values() {
     let settings =
-        PlayerSettings { seconds: Some(20.0), ..PlayerSettings::new(false, 25.0, 1_000_000) };
+        PlayerSettings { enabled: false, fps: 25.0, budget_bytes: 1_000_000, seconds: Some(20.0) };
     let mut editor = editor_of(0).with_settings(settings);
     assert_eq!((editor.settings(), editor.chosen(Choice::CaptureRate)), (settings, 3));
     assert_eq!((editor.activate(Control::Save), editor.tick(FRAME)), (None, None));
@@ -413,8 +413,8 @@ proptest! {
                 15 => editor.drag_crop(wild, wild),
                 16 => editor.set_page(EditorPage::Options),
                 17 => editor.go_to_marker(0),
-                18 => editor.press(position, wild),
-                19 => editor.drag(wild),
+                18 => _ = editor.press(0, position, wild),
+                19 => editor.drag(0, wild),
                 20 => editor.release(),
                 21 => editor.nudge(End, wild as isize),
                 12 => _ = editor.tick(Duration::try_from_secs_f64(wild).unwrap_or(Duration::MAX)),

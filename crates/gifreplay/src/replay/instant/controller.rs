@@ -11,17 +11,21 @@ use std::{
 use super::{
     host::{Hosted, ReplayHost},
     options::ReplayOptions,
-    platform::{Asker, Order, Platform, Saves, Task},
+    platform::Platform,
     recipe::{self, Recipe},
     reports::{Notice, ReplayEvent, SavedReplay},
+    saves::{Asker, Saves},
     session::Session,
     strings::{Label, Strings},
+    work::{Work, Workshop},
 };
 use crate::{
     Caveat, Clip, Editor, GifOptions, KeptChoices, PlayerSettings, Recorder,
     error::{Error, Result},
 };
 
+/// Each quick save that waits keeps its frames outside the budget.
+const MAX_QUICK_SAVES: usize = 8;
 const TOAST_TIME: Duration = Duration::from_secs(4);
 const ERROR_TOAST_TIME: Duration = Duration::from_secs(10);
 /// A loading screen's one long frame must not use up a toast before it is drawn.
@@ -85,7 +89,12 @@ pub struct InstantReplay {
     /// The size of the game's window in pixels, or zeros.
     pub(super) window: (u32, u32),
     pub(super) saves: Saves,
-    pub(super) revealing: Option<Task<()>>,
+    pub(super) revealing: Option<Work<()>>,
+    /// The removal of files that an earlier run left half written.
+    pub(super) sweeping: Option<Work<()>>,
+    /// After the work that they do, since dropping that cancels it and dropping these waits for it.
+    pub(super) queries: Workshop,
+    pub(super) errands: Workshop,
     pub(super) events: Vec<ReplayEvent>,
     /// With the time that it has left.
     pub(super) toast: Option<(Notice, Duration)>,
@@ -98,16 +107,19 @@ pub struct InstantReplay {
 }
 
 impl InstantReplay {
-    /// Starts an instant replay that uses no file, thread or clock. It packs each frame as it is pushed,
-    /// encodes a little in each
-    /// [`update`](Self::update), and gives finished GIFs and the player's settings to `host`.
+    /// Starts an instant replay that uses no file or clock, and gives finished files and the player's
+    /// settings to `host`. Unless that [has threads](ReplayHost::has_threads), it packs each frame as it is
+    /// pushed, and encodes a little in each [`update`](Self::update).
     ///
     /// Fails if an option is invalid. Broken settings are only a [`ReplayEvent::Warning`].
     pub fn with_host(mut options: ReplayOptions, host: impl ReplayHost) -> Result<Self> {
-        options.recorder.has_thread = false;
-        options.gif = options.gif.threads(1);
+        let platform = Hosted(Arc::new(host));
+        if !platform.has_threads() {
+            options.recorder.has_thread = false;
+            options.gif = options.gif.threads(1);
+        }
         let (recorder, recipe) = options.start()?;
-        Ok(Self::on_platform(options, recorder, recipe, Box::new(Hosted(Arc::new(host)))))
+        Ok(Self::on_platform(options, recorder, recipe, Box::new(platform)))
     }
 
     pub(super) fn on_platform(
@@ -116,12 +128,15 @@ impl InstantReplay {
         recipe: Arc<Mutex<Recipe>>,
         platform: Box<dyn Platform>,
     ) -> Self {
+        let (fps, budget_bytes) = (recorder.fps(), recorder.budget_bytes());
+        let has_threads = platform.has_threads();
         let mut replay = Self {
-            settings: PlayerSettings::new(
-                options.recording,
-                recorder.fps(),
-                recorder.budget_bytes(),
-            ),
+            settings: PlayerSettings {
+                enabled: options.recording,
+                fps,
+                budget_bytes,
+                seconds: None,
+            },
             own_seconds: recorder.seconds(),
             recorder,
             platform,
@@ -133,8 +148,11 @@ impl InstantReplay {
             session: None,
             choices: KeptChoices::default(),
             window: (0, 0),
-            saves: Saves::default(),
+            saves: Saves::new(has_threads),
             revealing: None,
+            sweeping: None,
+            queries: Workshop::new("estimate", has_threads),
+            errands: Workshop::new("errand", has_threads),
             events: Vec::new(),
             toast: None,
             is_paused: false,
@@ -188,16 +206,18 @@ impl InstantReplay {
     }
 
     /// Saves the [last seconds](ReplayOptions::quick_save) with no overlay, in the format, size,
-    /// rate and cap that the player last chose there. It does nothing while an earlier quick save is running, so a held key
-    /// gives one file.
+    /// rate and cap that the player last chose there.
+    ///
+    /// Each call gives a file, in turn. If eight are still unfinished, it fails and tells the player.
     pub fn quick_save(&mut self) {
-        if !self.saves.has(Asker::QuickSave) {
-            let clip = self.recorder.clip().last(self.quick_save);
-            let choices = self.editor().map_or(self.choices, Editor::choices);
-            let selection = self.editor_of(&clip, choices.without_edits()).selection();
-            self.check_for_slow_build(&clip);
-            self.save_selection(Asker::QuickSave, &clip, &selection);
+        if self.saves.count(Asker::QuickSave) >= MAX_QUICK_SAVES {
+            return self.fail_save(Asker::QuickSave, self.strings.get(Label::TooManySaves).into());
         }
+        let clip = self.recorder.clip().last(self.quick_save);
+        let choices = self.editor().map_or(self.choices, Editor::choices);
+        let selection = self.editor_of(&clip, choices.without_edits()).selection();
+        self.check_for_slow_build(&clip);
+        self.save_selection(Asker::QuickSave, &clip, &selection);
     }
 
     /// Saves a clip under the configured folder, name and options, [at its default
@@ -231,18 +251,20 @@ impl InstantReplay {
     /// Under a [host](Self::with_host), encodes about one more frame and says whether there is more
     /// to do. Call it while the game's frame has time to spare. With threads it returns false.
     pub fn work(&mut self) -> bool {
-        if let Some((asker, result)) = self.saves.advance(&*self.platform, false) {
+        if let Some((asker, result)) = self.saves.poll() {
             self.end_save(asker, result);
         }
-        self.platform.needs_polling() && self.is_saving()
+        !self.platform.has_threads() && self.is_saving()
     }
 
     /// Waits for every save, and returns what has happened. Dropping does the same, so this is for
-    /// a game that wants the results, or that quits through [`std::process::exit`].
+    /// a game that wants the results, or that quits through [`std::process::exit`] on Windows.
     pub fn finish(&mut self) -> Vec<ReplayEvent> {
-        while let Some((asker, result)) = self.saves.advance(&*self.platform, true) {
+        while let Some((asker, result)) = self.saves.wait() {
             self.end_save(asker, result);
         }
+        _ = self.sweeping.take().map(Work::wait);
+        self.errands.finish();
         self.platform.finish();
         mem::take(&mut self.events)
     }
@@ -250,19 +272,21 @@ impl InstantReplay {
     /// The toast to show, whether or not the overlay is open: a quick save's progress, its result,
     /// or a warning. Draw it after the frame has been captured.
     pub fn notice(&self) -> Option<Notice> {
+        let toast = self.toast.as_ref().map(|(notice, _)| notice.clone());
         match self.saves.progress() {
+            _ if toast.as_ref().is_some_and(Notice::is_error) => toast,
             Some((asker, progress)) if asker != Asker::Overlay => {
                 Some(self.strings.saving(progress))
             }
-            _ => self.toast.as_ref().map(|(notice, _)| notice.clone()),
+            _ => toast,
         }
     }
 
     fn save_unedited(&mut self, clip: &Clip, is_video: bool) {
         self.check_for_slow_build(clip);
         let (name, options) = self.name_and_options(is_video);
-        let clip = clip.at_default_size(is_video);
-        self.saves.push(Order { asker: Asker::Game, clip, name, options });
+        let steps = self.platform.save(clip.at_default_size(is_video), name, options);
+        self.saves.push(Asker::Game, steps);
     }
 
     pub(super) fn name_and_options(&self, is_video: bool) -> (PathBuf, GifOptions) {
@@ -272,28 +296,37 @@ impl InstantReplay {
     }
 
     pub(super) fn end_save(&mut self, asker: Asker, result: Result<SavedReplay>) {
-        let result = match result {
+        let saved = match result {
+            Ok(saved) => saved,
             Err(Error::Cancelled) => return,
-            Err(Error::EmptyClip) => Err(self.strings.get(Label::Empty).to_owned()),
-            result => result.map_err(|error| error.to_string()),
+            Err(Error::EmptyClip) => {
+                return self.fail_save(asker, self.strings.get(Label::Empty).into());
+            }
+            Err(error) => return self.fail_save(asker, error.to_string()),
         };
-        match (&mut self.session, &result) {
-            (Some(session), _) if asker == Asker::Overlay => {
-                session.saved = result.as_ref().ok().cloned();
-                session.editor.finish_save(result.clone().map(drop));
+        match self.session.as_mut().filter(|_| asker == Asker::Overlay) {
+            Some(session) => {
+                session.saved = Some(saved.clone());
+                session.editor.finish_save(Ok(()));
             }
-            (_, Ok(saved)) => self.toast(self.strings.saved(saved.path.display(), &saved.summary)),
-            (_, Err(cause)) => {
-                self.toast(Notice::error(self.strings.fill(Label::SaveFailed, cause)))
-            }
+            None => self.toast(self.strings.saved(saved.file_name(), &saved.summary)),
         }
-        self.events.push(result.map_or_else(ReplayEvent::SaveFailed, ReplayEvent::Saved));
+        self.events.push(ReplayEvent::Saved(saved));
+    }
+
+    fn fail_save(&mut self, asker: Asker, cause: String) {
+        let shown = self.platform.in_public(cause.clone());
+        match self.session.as_mut().filter(|_| asker == Asker::Overlay) {
+            Some(session) => session.editor.finish_save(Err(shown)),
+            None => self.toast(Notice::error(self.strings.fill(Label::SaveFailed, shown))),
+        }
+        self.events.push(ReplayEvent::SaveFailed(cause));
     }
 
     pub(super) fn warn(&mut self, label: Label, cause: impl Display) {
         let text = self.strings.fill(label, cause);
-        self.events.push(ReplayEvent::Warning(text.clone()));
-        self.toast(Notice::error(text));
+        self.toast(Notice::error(self.platform.in_public(text.clone())));
+        self.events.push(ReplayEvent::Warning(text));
     }
 
     /// For a fault that may come again in every frame.
@@ -340,8 +373,6 @@ impl InstantReplay {
 impl Drop for InstantReplay {
     fn drop(&mut self) {
         self.finish();
-        // The platform waits for their threads, which stop only when these are gone.
-        (self.session, self.revealing) = (None, None);
     }
 }
 

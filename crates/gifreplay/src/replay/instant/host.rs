@@ -1,18 +1,10 @@
-//! Running with no files and no threads, as on the web.
+//! Running with no files of our own, as on the web or a phone.
 
-use std::{
-    io, mem,
-    path::PathBuf,
-    sync::{Arc, Mutex, PoisonError},
-};
+use std::{io, mem, path::PathBuf, sync::Arc};
 
-use super::{
-    platform::{Answer, Platform, Query, Task, Work},
-    reports::SavedReplay,
-    strings::Label,
-};
+use super::{platform::Platform, reports::SavedReplay, strings::Label, work::Steps};
 use crate::{
-    Clip, Export, GifOptions, Step,
+    Clip, GifOptions, Step,
     error::{Error, Result},
 };
 
@@ -30,6 +22,12 @@ pub trait ReplayHost: Send + Sync + 'static {
 
     /// Gives the player a GIF, or a video as its name says: when it is finished, and again if the player asks for it.
     fn deliver(&self, file_name: &str, gif: &[u8]) -> io::Result<()>;
+
+    /// Whether to pack and encode on background threads, as a phone should. A file is then delivered
+    /// from one of them. It needs the `native` feature, and a browser has none.
+    fn has_threads(&self) -> bool {
+        false
+    }
 }
 
 pub(super) struct Hosted(pub Arc<dyn ReplayHost>);
@@ -51,95 +49,42 @@ impl Platform for Hosted {
         self.0.store_settings(text).map_err(|error| error.to_string())
     }
 
-    fn save(&self, clip: Clip, name: PathBuf, options: GifOptions) -> Result<Task<SavedReplay>> {
+    fn save(&self, clip: Clip, name: PathBuf, options: GifOptions) -> Steps<SavedReplay> {
         // A download has no subfolders.
-        let parts: Vec<_> = name.iter().map(|part| part.to_string_lossy()).collect();
-        Ok(Box::new(SteppedSave {
-            host: self.0.clone(),
-            name: parts.join("-"),
-            export: Some(Mutex::new(clip.export(options)?)),
-            gif: Vec::new(),
-            progress: 0.0,
-        }))
+        let name = Vec::from_iter(name.iter().map(|part| part.to_string_lossy())).join("-");
+        let (host, mut waiting) = (self.0.clone(), Some((clip.lend(), clip, options)));
+        let (mut running, mut gif) = (None, Vec::new());
+        Box::new(move |progress| {
+            if let Some((_loan, clip, options)) = waiting.take() {
+                running = Some(clip.export(options)?);
+            }
+            match running.as_mut().ok_or(Error::Cancelled)?.step(&mut gif)? {
+                Step::Working(share) => progress.report(share).map(|()| None),
+                Step::Done(summary) => {
+                    let gif = mem::take(&mut gif).into();
+                    let saved = SavedReplay { path: name.as_str().into(), summary, gif };
+                    deliver(&*host, &saved).map(|()| Some(saved))
+                }
+            }
+        })
     }
 
-    fn ask(&self, query: Query) -> Result<Task<Answer>> {
-        Ok(Box::new(SteppedQuery(Mutex::new(query))))
-    }
-
-    fn reveal(&self, saved: &SavedReplay) -> Result<Task<()>> {
-        deliver(&*self.0, saved)?;
-        Ok(Box::new(Done))
+    fn reveal(&self, saved: &SavedReplay) -> Steps<()> {
+        // At once, since a browser allows a download only just after the player's press.
+        let mut delivered = Some(deliver(&*self.0, saved));
+        Box::new(move |_| delivered.take().transpose())
     }
 
     fn reveal_label(&self) -> Label {
         Label::Download
     }
 
-    fn needs_polling(&self) -> bool {
-        true
+    fn has_threads(&self) -> bool {
+        cfg!(all(feature = "native", not(target_family = "wasm"))) && self.0.has_threads()
     }
 }
 
 fn deliver(host: &dyn ReplayHost, saved: &SavedReplay) -> Result<()> {
     let delivered = host.deliver(&saved.path.to_string_lossy(), &saved.gif);
     delivered.map_err(|source| Error::File { path: saved.path.clone(), source })
-}
-
-/// Work that was over from the start.
-struct Done;
-
-impl Work<()> for Done {
-    fn poll(&mut self) -> Option<Result<()>> {
-        Some(Ok(()))
-    }
-}
-
-/// The mutex is never locked: it only makes this `Sync`.
-struct SteppedQuery(Mutex<Query>);
-
-impl Work<Answer> for SteppedQuery {
-    fn poll(&mut self) -> Option<Result<Answer>> {
-        self.0.get_mut().unwrap_or_else(PoisonError::into_inner)().transpose()
-    }
-}
-
-struct SteppedSave {
-    host: Arc<dyn ReplayHost>,
-    name: String,
-    /// `None` once cancelled. The mutex is never locked: it only makes this `Sync`.
-    export: Option<Mutex<Export>>,
-    gif: Vec<u8>,
-    progress: f32,
-}
-
-impl SteppedSave {
-    fn step(&mut self) -> Result<Option<SavedReplay>> {
-        let export = self.export.as_mut().ok_or(Error::Cancelled)?;
-        match export.get_mut().unwrap_or_else(PoisonError::into_inner).step(&mut self.gif)? {
-            Step::Working(progress) => {
-                self.progress = progress;
-                Ok(None)
-            }
-            Step::Done(summary) => {
-                let gif = mem::take(&mut self.gif).into();
-                let saved = SavedReplay { path: self.name.as_str().into(), summary, gif };
-                deliver(&*self.host, &saved).map(|()| Some(saved))
-            }
-        }
-    }
-}
-
-impl Work<SavedReplay> for SteppedSave {
-    fn poll(&mut self) -> Option<Result<SavedReplay>> {
-        self.step().transpose()
-    }
-
-    fn progress(&self) -> f32 {
-        self.progress
-    }
-
-    fn cancel(&mut self) {
-        self.export = None;
-    }
 }

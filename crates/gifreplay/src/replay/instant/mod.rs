@@ -2,7 +2,8 @@
 //!
 //! [`InstantReplay`] is in two layers. `controller` records and saves under the player's `settings`, and
 //! `overlay` adds what the player does in an open overlay, whose state is a `session`. Both reach
-//! files and threads through a `platform`: a `desktop`, or a `host` where there are none.
+//! files through a `platform`: a `desktop`, or the game's own `host`. `saves` and other slow `work` run on
+//! threads where there are any.
 
 mod controller;
 #[cfg(all(feature = "native", not(target_family = "wasm")))]
@@ -13,14 +14,12 @@ mod overlay;
 mod platform;
 mod recipe;
 mod reports;
+mod saves;
 mod session;
 mod settings;
 mod settings_text;
 mod strings;
-#[cfg(all(feature = "native", not(target_family = "wasm")))]
-mod threaded_host;
-#[cfg(all(feature = "native", not(target_family = "wasm")))]
-mod threads;
+mod work;
 
 pub use controller::InstantReplay;
 pub use host::ReplayHost;

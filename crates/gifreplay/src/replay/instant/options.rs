@@ -2,7 +2,6 @@
 
 use std::{
     fmt, io,
-    panic::AssertUnwindSafe,
     path::{Path, PathBuf},
     sync::{Arc, Mutex},
     time::Duration,
@@ -61,7 +60,7 @@ pub struct ReplayOptions {
 )]
 pub(crate) struct Attachment {
     pub name: String,
-    pub read: Arc<AssertUnwindSafe<Box<ReadAttachment>>>,
+    pub read: Arc<ReadAttachment>,
 }
 
 type ReadAttachment = dyn Fn() -> io::Result<Vec<u8>> + Send + Sync;
@@ -178,9 +177,7 @@ impl ReplayOptions {
         name: impl Into<String>,
         read: impl Fn() -> io::Result<Vec<u8>> + Send + Sync + 'static,
     ) -> Self {
-        let read: Box<ReadAttachment> = Box::new(read);
-        self.attachments
-            .push(Attachment { name: name.into(), read: AssertUnwindSafe(read).into() });
+        self.attachments.push(Attachment { name: name.into(), read: Arc::new(read) });
         self
     }
 

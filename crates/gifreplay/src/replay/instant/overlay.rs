@@ -1,12 +1,12 @@
 //! The open overlay: what a front end draws, and the work that its editor asks for.
 
-use std::{mem, path::Path, time::Duration};
+use std::{mem, time::Duration};
 
 use super::{
     controller::InstantReplay,
-    platform::{Asker, Order},
     recipe,
     reports::{Notice, ReplayEvent, SavedReplay},
+    saves::Asker,
     session::{Session, THUMBNAILS},
     strings::Label,
 };
@@ -63,10 +63,11 @@ impl InstantReplay {
 
     /// Closes the overlay. A save that it has started goes on.
     pub fn close(&mut self) {
-        if let Some(session) = self.session.take() {
-            self.choices = session.editor.choices();
+        if let Some(choices) = self.session.take().map(|session| session.editor.choices()) {
+            self.choices = choices;
             self.saves.disown_overlays();
-            self.forget_if_disabled();
+            let applied = self.apply_settings(self.settings);
+            applied.unwrap_or_else(|error| self.warn(Label::SettingsNotStored, error));
             self.pause_or_resume();
             self.events.push(ReplayEvent::Closed);
         }
@@ -141,11 +142,6 @@ impl InstantReplay {
         }
     }
 
-    /// Where the overlay's selection has been saved, if it has.
-    pub fn saved_path(&self) -> Option<&Path> {
-        self.saved().map(SavedReplay::path)
-    }
-
     /// The GIF of the overlay's selection, if that has been saved.
     pub fn saved(&self) -> Option<&SavedReplay> {
         let session = self.session.as_ref()?;
@@ -162,7 +158,7 @@ impl InstantReplay {
             }
             (EditorPhase::Saved, _) => {
                 let saved = self.saved()?;
-                strings.saved(saved.path().display(), saved.summary())
+                strings.saved(saved.file_name(), saved.summary())
             }
             _ if self.clip()?.is_empty() => return None,
             _ if *editor.loop_search() == LoopSearch::Searching => {
@@ -208,7 +204,7 @@ impl InstantReplay {
     pub(super) fn save_selection(&mut self, asker: Asker, clip: &Clip, selection: &Selection) {
         let (name, options) = self.name_and_options(selection.is_video);
         match selection.apply(clip, options) {
-            Ok((clip, options)) => self.saves.push(Order { asker, clip, name, options }),
+            Ok((clip, options)) => self.saves.push(asker, self.platform.save(clip, name, options)),
             Err(error) => self.end_save(asker, Err(error)),
         }
     }
@@ -221,13 +217,10 @@ impl InstantReplay {
             (EditorRequest::Estimate, _) => {
                 let is_video = session.editor.selection().is_video;
                 let options = recipe::lock(&self.recipe).options("", is_video);
-                let started = session.estimate(&*self.platform, options);
+                let started = session.estimate(&mut self.queries, options);
                 started.unwrap_or_else(|error| self.warn_once(Label::PreviewFailed, error));
             }
-            (EditorRequest::FindLoop, _) => {
-                let started = session.find_loop(&*self.platform);
-                started.unwrap_or_else(|error| self.warn_once(Label::PreviewFailed, error));
-            }
+            (EditorRequest::FindLoop, _) => session.find_loop(&mut self.queries),
             (EditorRequest::Save, _) => {
                 let (selection, clip) = (session.editor.selection(), session.clip().clone());
                 self.save_selection(Asker::Overlay, &clip, &selection);
@@ -238,10 +231,9 @@ impl InstantReplay {
                 self.take_shown_settings(shown);
             }
             (EditorRequest::Close, _) => self.close(),
-            (EditorRequest::Reveal, Some(saved)) => match self.platform.reveal(&saved) {
-                Ok(task) => self.revealing = Some(task),
-                Err(error) => self.warn(Label::OpenFolderFailed, error),
-            },
+            (EditorRequest::Reveal, Some(saved)) => {
+                self.revealing = Some(self.errands.start(self.platform.reveal(&saved)));
+            }
             (EditorRequest::Copy, Some(saved)) => match self.platform.copy(&saved) {
                 Ok(()) => self.toast(Notice::plain(self.strings.get(Label::Copied))),
                 Err(cause) => self.warn(Label::CopyFailed, cause),

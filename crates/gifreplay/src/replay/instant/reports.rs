@@ -41,6 +41,11 @@ impl SavedReplay {
         &self.path
     }
 
+    /// What the player is shown. A whole path would put their user name on their stream.
+    pub(super) fn file_name(&self) -> impl fmt::Display {
+        self.path.file_name().unwrap_or_default().display()
+    }
+
     /// Its size, its length and what a size cap chose.
     pub fn summary(&self) -> &Summary {
         &self.summary

@@ -1,10 +1,10 @@
 //! One opening of the overlay: its snapshot, its editor, its pictures and the answers it waits for.
 
-use std::time::Duration;
+use std::{ops::Range, time::Duration};
 
 use super::{
-    platform::{Answer, Platform, Query, Task},
     reports::SavedReplay,
+    work::{Steps, Work, Workshop},
 };
 use crate::{
     Clip, ClipReader, Editor, Filter, FoundLoop, GifOptions, Image, SaveForecast, error::Result,
@@ -15,6 +15,12 @@ pub(super) const THUMBNAILS: usize = 10;
 const THUMBNAIL_WIDTH: u32 = 192;
 const SHORTEST_LOOP: Duration = Duration::from_secs(1);
 
+enum Answer {
+    Forecast(SaveForecast),
+    /// The loop's time in the clip, and its match.
+    Loop(Option<(Range<Duration>, f32)>),
+}
+
 pub(super) struct Session {
     pub editor: Editor,
     pub thumbnails: Vec<Image>,
@@ -24,7 +30,7 @@ pub(super) struct Session {
     backwards: Option<ClipReader>,
     filmstrip: ClipReader,
     /// An estimate or a loop search, with the editor's revision that it is for.
-    asking: Option<(u32, Task<Answer>)>,
+    asking: Option<(u32, Work<Answer>)>,
 }
 
 impl Session {
@@ -45,11 +51,11 @@ impl Session {
         self.forwards.clip()
     }
 
-    pub fn estimate(&mut self, platform: &dyn Platform, options: GifOptions) -> Result<()> {
+    pub fn estimate(&mut self, workshop: &mut Workshop, options: GifOptions) -> Result<()> {
         let (clip, options) = self.editor.selection().apply(self.clip(), options)?;
         // Starting one reads frames, which is work for the query and not for the game's thread.
         let mut started = None;
-        let step = move || {
+        let step = move |_: &_| {
             let estimate = match &mut started {
                 Some(estimate) => estimate,
                 None => started.insert(clip.estimate(&options)?),
@@ -64,20 +70,21 @@ impl Session {
                 })
             }))
         };
-        self.ask(platform, Box::new(step))
+        self.ask(workshop, Box::new(step));
+        Ok(())
     }
 
-    pub fn find_loop(&mut self, platform: &dyn Platform) -> Result<()> {
+    pub fn find_loop(&mut self, workshop: &mut Workshop) {
         let (selection, start) = (self.editor.selection(), self.editor.range().start);
         // Only what the crop keeps has to match.
         let mut finder =
             selection.part_of(self.clip()).and_then(|clip| clip.loop_finder(SHORTEST_LOOP)).ok();
-        let step = move || {
+        let step = move |_: &_| {
             let Some(finder) = &mut finder else { return Ok(Some(Answer::Loop(None))) };
             let in_clip = |it: FoundLoop| (start + it.start()..start + it.end(), it.similarity());
             Ok(finder.step()?.map(|found| Answer::Loop(Some(in_clip(found)))))
         };
-        self.ask(platform, Box::new(step))
+        self.ask(workshop, Box::new(step))
     }
 
     /// The picture at the playhead, and its index.
@@ -122,10 +129,9 @@ impl Session {
         Ok(())
     }
 
-    fn ask(&mut self, platform: &dyn Platform, query: Query) -> Result<()> {
-        let revision = self.editor.revision();
-        let task = platform.ask(query).inspect_err(|_| self.editor.set_loop(revision, None))?;
-        self.asking = Some((revision, task));
-        Ok(())
+    fn ask(&mut self, workshop: &mut Workshop, query: Steps<Answer>) {
+        // The last one is cancelled first, since this one waits for it.
+        self.asking = None;
+        self.asking = Some((self.editor.revision(), workshop.start(query)));
     }
 }

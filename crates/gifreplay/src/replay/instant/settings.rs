@@ -35,7 +35,10 @@ impl InstantReplay {
 
     /// The settings, with the length that is in force even if the player has picked none.
     pub(super) fn shown_settings(&self) -> PlayerSettings {
-        PlayerSettings { seconds: Some(self.recorder.seconds()), ..self.settings }
+        PlayerSettings {
+            seconds: self.settings.seconds.or(Some(self.own_seconds)),
+            ..self.settings
+        }
     }
 
     /// Applies and stores what the editor shows. A length that was left alone stays the game's.
@@ -61,28 +64,30 @@ impl InstantReplay {
         }
     }
 
-    fn apply_settings(&mut self, settings: PlayerSettings) -> Result<()> {
-        let seconds = settings.seconds.unwrap_or(self.own_seconds);
-        // These two are checked first, so that a refusal changes nothing.
+    /// While the overlay is open, nothing that would shorten the replay takes effect, so that the player
+    /// can think again.
+    pub(super) fn apply_settings(&mut self, settings: PlayerSettings) -> Result<()> {
+        let (mut seconds, mut budget) =
+            (settings.seconds.unwrap_or(self.own_seconds), settings.budget_bytes);
+        // These are checked first, so that a refusal changes nothing.
         Recorder::builder().fps(settings.fps).seconds(seconds).build()?;
-        self.recorder.set_budget_bytes(settings.budget_bytes)?;
+        self.recorder.check_budget(budget)?;
+        if self.is_open() {
+            seconds = seconds.max(self.recorder.seconds());
+            budget = budget.max(self.recorder.budget_bytes());
+        } else if !settings.enabled {
+            self.recorder.clear();
+        }
+        self.recorder.set_budget_bytes(budget)?;
         self.recorder.set_fps(settings.fps)?;
         self.recorder.set_seconds(seconds)?;
         self.settings = settings;
-        self.forget_if_disabled();
         self.pause_or_resume();
         Ok(())
     }
 
     fn warn_of_settings(&mut self, label: Label, cause: &str) {
         self.warn(label, format!("{}: {cause}", self.platform.settings_name()));
-    }
-
-    /// An open overlay keeps the replay, so that the player can turn recording on again.
-    pub(super) fn forget_if_disabled(&mut self) {
-        if !self.settings.enabled && !self.is_open() {
-            self.recorder.clear();
-        }
     }
 
     pub(super) fn pause_or_resume(&mut self) {

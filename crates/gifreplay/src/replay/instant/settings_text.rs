@@ -1,6 +1,6 @@
 //! The player's settings as TOML.
 
-use toml_edit::{DocumentMut, Item, Value};
+use toml_edit::{Document, Item, Value};
 
 use crate::PlayerSettings;
 
@@ -12,24 +12,22 @@ const NEW_FILE: &str = "\
 version = 1
 ";
 
-/// A settings file, with its comments, unknown keys and line endings, which a rewrite keeps.
+/// A settings file, of which a rewrite changes only the values.
 /// Errors are causes for the player to read.
 pub(super) struct SettingsText {
-    document: DocumentMut,
-    line_ending: &'static str,
+    document: Document<String>,
 }
 
 impl SettingsText {
     /// `None` is a file that does not exist yet.
     pub fn parse(text: Option<&str>) -> Result<Self, String> {
         let text = text.unwrap_or(NEW_FILE);
-        let document: DocumentMut = text.parse().map_err(|error: toml_edit::TomlError| {
+        let document = Document::parse(text.to_owned()).map_err(|error| {
             let before = error.span().and_then(|span| text.get(..span.start)).unwrap_or("");
             format!("line {}: {}", before.matches('\n').count() + 1, error.message())
         })?;
-        let line_ending = if text.contains("\r\n") { "\r\n" } else { "\n" };
         match document.get("version").map_or(Some(VERSION), Item::as_integer) {
-            Some(VERSION) => Ok(Self { document, line_ending }),
+            Some(VERSION) => Ok(Self { document }),
             Some(newer) if newer > VERSION => {
                 Err(format!("it is version {newer}, and this game reads version {VERSION}"))
             }
@@ -41,14 +39,13 @@ impl SettingsText {
         let enabled = self.value("enabled", "true or false", Item::as_bool)?;
         let number = |key| self.value(key, "a number above zero", positive_number);
         let budget = number("budget_mb")?.map(|megabytes| (megabytes * MEGABYTE + 0.5) as u64);
-        let mut settings = PlayerSettings::new(
-            enabled.unwrap_or(defaults.enabled),
-            number("fps")?.unwrap_or(defaults.fps),
-            budget.unwrap_or(defaults.budget_bytes),
-        );
         let length = |item: &Item| item.as_float().filter(|&it| it > 0.0).or(positive_number(item));
-        settings.seconds = self.value("seconds", "a number above zero", length)?;
-        Ok(settings)
+        Ok(PlayerSettings {
+            enabled: enabled.unwrap_or(defaults.enabled),
+            fps: number("fps")?.unwrap_or(defaults.fps),
+            budget_bytes: budget.unwrap_or(defaults.budget_bytes),
+            seconds: self.value("seconds", "a number above zero", length)?,
+        })
     }
 
     /// Names the first key that means nothing, which may be a slip of the hand.
@@ -57,17 +54,52 @@ impl SettingsText {
         Some(format!("the key {key:?} is ignored; the known ones are: {}", KEYS.join(", ")))
     }
 
-    pub fn rewritten(mut self, settings: PlayerSettings) -> String {
-        self.set("version", VERSION.into());
-        self.set("enabled", settings.enabled.into());
-        self.set("fps", number(settings.fps));
-        self.set("budget_mb", number(settings.budget_bytes as f64 / MEGABYTE));
-        match settings.seconds {
-            Some(seconds) => self.set("seconds", number(seconds)),
-            None => drop(self.document.remove("seconds")),
+    /// The text with these values. A key that it lacks goes after the last one outside any table.
+    pub fn rewritten(self, settings: PlayerSettings) -> String {
+        let (text, old) = (self.document.raw(), self.read(settings).unwrap_or(settings));
+        let line_ending = if text.contains("\r\n") { "\r\n" } else { "\n" };
+        let (mut changes, mut added) = (Vec::new(), String::new());
+        let budget = number(settings.budget_bytes as f64 / MEGABYTE);
+        for (name, has_changed, value) in [
+            ("version", false, Some(VERSION.into())),
+            ("enabled", old.enabled != settings.enabled, Some(settings.enabled.into())),
+            ("fps", old.fps != settings.fps, Some(number(settings.fps))),
+            ("budget_mb", old.budget_bytes != settings.budget_bytes, Some(budget)),
+            ("seconds", old.seconds != settings.seconds, settings.seconds.map(number)),
+        ] {
+            let spans =
+                self.document.get_key_value(name).and_then(|(key, it)| key.span().zip(it.span()));
+            match (spans, value) {
+                (Some((_, span)), Some(value)) if has_changed => {
+                    changes.push((span, value.to_string()))
+                }
+                (Some((key, span)), None) => changes.push((key.start..span.end, String::new())),
+                (None, Some(value)) => added += &format!("{name} = {value}{line_ending}"),
+                _ => {}
+            }
         }
-        // The library writes bare line feeds, except inside multi-line strings.
-        self.document.to_string().replace("\r\n", "\n").replace('\n', self.line_ending)
+        let end = self.end_of_keys();
+        if !added.is_empty() && end > 0 && !text[..end].ends_with('\n') {
+            added.insert_str(0, line_ending);
+        }
+        changes.push((end..end, added));
+        changes.sort_by_key(|(span, _)| span.start);
+        changes.into_iter().rfold(text.to_owned(), |mut text, (span, new)| {
+            text.replace_range(span, &new);
+            text
+        })
+    }
+
+    /// Where a new key is in no table.
+    fn end_of_keys(&self) -> usize {
+        let (text, items) = (self.document.raw(), || self.document.iter().map(|(_, item)| item));
+        if items().all(Item::is_value) {
+            return text.len();
+        }
+        let last = items().filter(|item| item.is_value()).filter_map(Item::span).last();
+        last.map_or(0, |span| {
+            text[span.end..].find('\n').map_or(text.len(), |at| span.end + at + 1)
+        })
     }
 
     fn value<T>(
@@ -80,13 +112,6 @@ impl SettingsText {
             .get(key)
             .map(|item| read(item).ok_or(format!("{key} must be {wanted}")))
             .transpose()
-    }
-
-    fn set(&mut self, key: &str, mut value: Value) {
-        if let Some(old) = self.document.get(key).and_then(Item::as_value) {
-            *value.decor_mut() = old.decor().clone();
-        }
-        self.document[key] = Item::Value(value);
     }
 }
 

@@ -25,16 +25,12 @@ macro_rules! labels {
 
 labels! {
     Title = "Instant replay",
-    Export = "Export",
-    Settings = "Settings",
     Empty = "Nothing has been recorded yet",
-    Play = "Play",
-    Pause = "Pause",
+    TooManySaves = "Too many saves are waiting",
     Save = "Save GIF",
     Cancel = "Cancel",
     OpenFolder = "Open folder",
     Download = "Download again",
-    Close = "Close",
     KeyboardHint = "Arrows: move and adjust     Enter: select     Esc: back",
     GamepadHint = "D-pad: move and adjust     A: select     B: back     LB, RB: markers",
     Size = "Size",

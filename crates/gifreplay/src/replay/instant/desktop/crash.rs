@@ -7,7 +7,6 @@ use std::{
     panic::PanicHookInfo,
     path::{Path, PathBuf},
     sync::{Arc, Mutex, PoisonError},
-    thread::{self, JoinHandle},
     time::{Duration, Instant},
 };
 
@@ -20,6 +19,7 @@ use crate::{
         options::Attachment,
         recipe::{self, Recipe, safe_name},
     },
+    task::{Task, finishing_at_exit},
 };
 
 /// One fault often brings down several threads, and deserves one report.
@@ -41,7 +41,7 @@ pub(super) struct CrashReporter {
 
 impl CrashReporter {
     /// Takes a snapshot and saves it on a new thread, unless it is empty or the fault has a report.
-    pub fn start(self: Arc<Self>, info: &PanicHookInfo) -> Option<JoinHandle<()>> {
+    pub fn start(self: Arc<Self>, info: &PanicHookInfo) -> Option<Task<()>> {
         let place = info.location().map_or_else(String::new, ToString::to_string);
         let mut recent = self.recent.lock().unwrap_or_else(PoisonError::into_inner);
         recent.retain(|(time, _)| time.elapsed() < SAME_PLACE);
@@ -55,9 +55,11 @@ impl CrashReporter {
         let message = message(info).chars().take(LONGEST_MESSAGE).collect::<String>();
         let panic = format!("Panicked at {place}:\n{message}");
         let recipe = recipe::lock(&self.recipe).clone();
-        let report = move || self.save(&clip, &recipe, &panic);
-        let thread = thread::Builder::new().name("gifreplay-crash".into()).spawn(report);
-        thread.inspect_err(|error| print(format_args!("could not save the crash: {error}"))).ok()
+        let report = move |_: &_| {
+            self.save(&clip, &recipe, &panic);
+            Ok(())
+        };
+        Some(Task::spawn("crash", finishing_at_exit(report)))
     }
 
     fn save(&self, clip: &Clip, recipe: &Recipe, panic: &str) {
@@ -68,7 +70,7 @@ impl CrashReporter {
         let path = self.folder.join(recipe.file_name(&timestamp, &options));
         let saving = clip.at_default_size(false).save(&path, options);
         // Read now, before the game has gone much further.
-        let contents: Vec<_> = self.attachments.iter().map(|file| file.read.0()).collect();
+        let contents: Vec<_> = self.attachments.iter().map(|file| (file.read)()).collect();
         let gif = saving.wait().map(|saved| saved.path().to_owned());
         match &gif {
             Ok(path) => print(format_args!("saved the last seconds to {}", path.display())),

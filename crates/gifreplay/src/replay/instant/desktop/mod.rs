@@ -1,6 +1,7 @@
-//! Instant replay on a desktop: its folders, its settings file, its clipboard and its threads.
+//! Instant replay on a desktop: its folders, its settings file, and its clipboard.
 
 mod crash;
+mod encoding;
 mod panic;
 
 use std::{
@@ -13,19 +14,15 @@ use std::{
 
 use etcetera::{BaseStrategy, base_strategy::choose_native_strategy};
 
-use self::crash::CrashReporter;
+use self::{crash::CrashReporter, encoding::Encoding};
 use super::{
-    controller::InstantReplay,
-    options::ReplayOptions,
-    platform::{Answer, Platform, Query, Task, Work},
-    recipe::safe_name,
-    reports::SavedReplay,
-    strings::Label,
-    threads::Threads,
+    controller::InstantReplay, options::ReplayOptions, platform::Platform, recipe::safe_name,
+    reports::SavedReplay, strings::Label, work::Steps,
 };
 use crate::{
-    Clip, Destination, GifOptions, PendingFile, Saving,
+    Clip, Destination, GifOptions, PendingFile,
     error::{Error, Result},
+    save::{steps_of_save, strays},
 };
 
 /// Far more than any settings file, and little enough to read at once.
@@ -63,7 +60,16 @@ impl InstantReplay {
             }));
             panic::watch(reporter);
         }
-        Ok(Self::on_platform(options, recorder, recipe, Box::new(desktop)))
+        let (folder, settings_file) = (desktop.folder.clone(), desktop.settings_file.clone());
+        let depth = options.file_name.matches(['/', '\\']).count() + 1;
+        let mut replay = Self::on_platform(options, recorder, recipe, Box::new(desktop));
+        replay.sweeping = Some(replay.errands.start_file(Box::new(move |_| {
+            // One level more for the folder of crashes.
+            strays::sweep(&folder, depth);
+            settings_file.parent().inspect(|folder| strays::sweep(folder, 0));
+            Ok(Some(()))
+        })));
+        Ok(replay)
     }
 }
 
@@ -85,12 +91,25 @@ fn timestamp() -> String {
 struct Desktop {
     folder: PathBuf,
     settings_file: PathBuf,
-    threads: Threads,
     /// The panic hook reports crashes for as long as this lives.
     crash_reporter: Option<Arc<CrashReporter>>,
     /// Kept after a copy, since on Linux it is the program that copied which answers each paste.
     #[cfg(not(any(target_os = "android", target_os = "ios")))]
     clipboard: Option<arboard::Clipboard>,
+}
+
+impl Desktop {
+    fn settings_bytes(&self) -> io::Result<Option<Vec<u8>>> {
+        let file = match File::open(&self.settings_file) {
+            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
+            file => file?,
+        };
+        let mut bytes = Vec::new();
+        if file.take(MAX_SETTINGS_BYTES + 1).read_to_end(&mut bytes)? as u64 > MAX_SETTINGS_BYTES {
+            return Err(io::Error::other(format!("it is over {MAX_SETTINGS_BYTES} bytes")));
+        }
+        Ok(Some(bytes))
+    }
 }
 
 impl Platform for Desktop {
@@ -103,15 +122,7 @@ impl Platform for Desktop {
     }
 
     fn load_settings(&self) -> io::Result<Option<String>> {
-        let file = match File::open(&self.settings_file) {
-            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
-            file => file?,
-        };
-        let mut bytes = Vec::new();
-        if file.take(MAX_SETTINGS_BYTES + 1).read_to_end(&mut bytes)? as u64 > MAX_SETTINGS_BYTES {
-            return Err(io::Error::other(format!("it is over {MAX_SETTINGS_BYTES} bytes")));
-        }
-        Ok(Some(encoding_rs::UTF_8.decode(&bytes).0.into()))
+        Ok(self.settings_bytes()?.map(|bytes| Encoding::decode(&bytes).1))
     }
 
     fn store_settings(&self, text: &str) -> Result<(), String> {
@@ -119,7 +130,10 @@ impl Platform for Desktop {
             let destination = Destination::from(&self.settings_file).overwrite(true);
             let mut file = PendingFile::create(destination)?;
             let path = self.settings_file.clone();
-            file.write_all(text.as_bytes()).map_err(|source| Error::File { path, source })?;
+            let written = self.settings_bytes().and_then(|old| {
+                file.write_all(&Encoding::decode(&old.unwrap_or_default()).0.encode(text))
+            });
+            written.map_err(|source| Error::File { path, source })?;
             if let Ok(old) = fs::metadata(&self.settings_file) {
                 // A disk that has no permissions may refuse them.
                 let _ = fs::set_permissions(file.temporary_path(), old.permissions());
@@ -129,23 +143,39 @@ impl Platform for Desktop {
         store().map(drop).map_err(|error| error.to_string())
     }
 
-    fn save(&self, clip: Clip, name: PathBuf, options: GifOptions) -> Result<Task<SavedReplay>> {
-        Ok(Box::new(Some(clip.save(self.folder.join(name), options))))
+    fn save(&self, clip: Clip, name: PathBuf, options: GifOptions) -> Steps<SavedReplay> {
+        let mut step = steps_of_save(clip, self.folder.join(name).into(), options);
+        Box::new(move |progress| {
+            Ok(step(progress)?.map(|saved| SavedReplay {
+                path: saved.path().into(),
+                summary: saved.summary().clone(),
+                gif: [].into(),
+            }))
+        })
     }
 
-    fn ask(&self, query: Query) -> Result<Task<Answer>> {
-        self.threads.ask(query)
-    }
-
-    fn reveal(&self, saved: &SavedReplay) -> Result<Task<()>> {
+    fn reveal(&self, saved: &SavedReplay) -> Steps<()> {
         let folder = saved.path.parent().unwrap_or(&self.folder).to_owned();
-        self.threads.spawn("file manager", move |_| {
-            open::that_detached(&folder).map_err(|error| {
+        Box::new(move |_| {
+            open::that_detached(&folder).map(Some).map_err(|error| {
                 // The cause is a command line or an exit status, which tell a player nothing.
                 let place = format!("the file is in {}", folder.display());
                 Error::NoFileManager { source: io::Error::new(error.kind(), place) }
             })
         })
+    }
+
+    fn in_public(&self, mut text: String) -> String {
+        // A folder outside the home may have the user's name too, as a drive under /media has.
+        let home = env::home_dir().filter(|home| home.parent().is_some());
+        let outside = [self.folder.parent(), self.settings_file.parent()].into_iter().flatten();
+        let outside = outside.filter(|it| it.parent().is_some()).map(|it| (it.to_owned(), "…"));
+        for (folder, stand_in) in home.map(|home| (home, "~")).into_iter().chain(outside) {
+            // Godot writes a Windows path with forward slashes.
+            let folder = folder.display().to_string();
+            text = text.replace(&folder, stand_in).replace(&folder.replace('\\', "/"), stand_in);
+        }
+        text
     }
 
     #[cfg(not(any(target_os = "android", target_os = "ios")))]
@@ -159,8 +189,14 @@ impl Platform for Desktop {
             return Err("the file has been moved or deleted".into());
         }
         let clipboard = self.clipboard.take().map_or_else(arboard::Clipboard::new, Ok);
-        let copied =
-            clipboard.and_then(|it| self.clipboard.insert(it).set().file_list(&[&saved.path]));
+        let copied = clipboard.and_then(|clipboard| {
+            let clipboard = self.clipboard.insert(clipboard);
+            // On Windows a list of files is added to whatever is there, which a paste may then prefer.
+            if cfg!(windows) {
+                clipboard.clear()?;
+            }
+            clipboard.set().file_list(&[&saved.path])
+        });
         copied.map_err(|_| "the clipboard cannot be reached".into())
     }
 
@@ -178,28 +214,8 @@ impl Platform for Desktop {
         }
     }
 
-    fn needs_polling(&self) -> bool {
-        false
-    }
-}
-
-impl Work<SavedReplay> for Option<Saving> {
-    fn poll(&mut self) -> Option<Result<SavedReplay>> {
-        self.as_ref()?.is_finished().then(|| self.wait())
-    }
-
-    fn wait(&mut self) -> Result<SavedReplay> {
-        let saved = self.take().ok_or(Error::Cancelled)?.wait()?;
-        let (path, summary) = (saved.path().into(), saved.summary().clone());
-        Ok(SavedReplay { path, summary, gif: [].into() })
-    }
-
-    fn progress(&self) -> f32 {
-        self.as_ref().map_or(1.0, Saving::progress)
-    }
-
-    fn cancel(&mut self) {
-        self.iter().for_each(Saving::cancel);
+    fn has_threads(&self) -> bool {
+        true
     }
 }
 

@@ -6,45 +6,31 @@
 //! when the instant replay is dropped or the program exits.
 
 use std::{
-    ffi::c_int,
     panic::{self, PanicHookInfo},
-    sync::{Arc, Mutex, MutexGuard, Once, PoisonError, Weak},
-    thread::{self, JoinHandle},
-    time::{Duration, Instant},
+    sync::{Arc, Mutex, MutexGuard, Weak},
+    thread,
 };
 
 use super::crash::CrashReporter;
-
-/// A crashed game must end, even if the disk never answers.
-const LONGEST_WAIT: Duration = Duration::from_secs(120);
+use crate::task::{Task, lock, wait_for_files};
 
 /// The process has one hook, however many instant replays come and go.
 struct Hook {
     /// The installed hook owns this, so it is gone if the game has since set a hook of its own.
     installed: Weak<()>,
     reporters: Vec<Weak<CrashReporter>>,
-    reports: Vec<JoinHandle<()>>,
+    reports: Vec<Task<()>>,
 }
 
 static HOOK: Mutex<Hook> =
     Mutex::new(Hook { installed: Weak::new(), reporters: Vec::new(), reports: Vec::new() });
 
-#[expect(unsafe_code, reason = "the standard library has no way to run code at exit")]
-// SAFETY: this is the C standard's signature, and `atexit` may be called with any function.
-unsafe extern "C" {
-    safe fn atexit(function: extern "C" fn()) -> c_int;
-}
-
 fn hook() -> MutexGuard<'static, Hook> {
-    HOOK.lock().unwrap_or_else(PoisonError::into_inner)
+    lock(&HOOK)
 }
 
 /// Tells `reporter` of every panic, for as long as it lives.
 pub(super) fn watch(reporter: &Arc<CrashReporter>) {
-    static AT_EXIT: Once = Once::new();
-    AT_EXIT.call_once(|| {
-        atexit(wait_for_reports);
-    });
     let mut state = hook();
     state.reporters.retain(|reporter| reporter.strong_count() > 0);
     state.reporters.push(Arc::downgrade(reporter));
@@ -76,14 +62,12 @@ fn on_panic(info: &PanicHookInfo) {
     drop(state);
     // A panic that leaves a C callback or a destructor aborts too. Only `Debug` tells of those.
     if cfg!(panic = "abort") || format!("{info:?}").contains("can_unwind: false") {
-        wait_for_reports();
+        wait_for_files();
     }
 }
 
-pub(super) extern "C" fn wait_for_reports() {
-    let started = Instant::now();
-    let is_running = || hook().reports.iter().any(|report| !report.is_finished());
-    while is_running() && started.elapsed() < LONGEST_WAIT {
-        thread::sleep(Duration::from_millis(10));
+pub(super) fn wait_for_reports() {
+    if hook().reports.iter().any(|report| !report.is_finished()) {
+        wait_for_files();
     }
 }
