@@ -16,8 +16,9 @@ const BUTTONS: &[&str] =
 const AXES: &[&str] = &["PadLeftX", "PadRightTrigger"];
 /// The footage is drawn beforehand, since a real game's GPU would not take the encoder's cores.
 const FOOTAGE_FRAMES: usize = 30;
-/// The page must show this as text.
+/// The page must show these as text.
 const TITLE: &str = "<b>Square</b> & co";
+const HELP: &str = "<i>Point</i> & click";
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let arguments: Vec<String> = env::args().skip(1).collect();
@@ -26,7 +27,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     };
     let (width, height, fps): (u32, u32, f64) = (width.parse()?, height.parse()?, fps.parse()?);
     let footage: Vec<_> = demo_game::footage(width, height, fps).take(FOOTAGE_FRAMES).collect();
-    let mut settings = Host::builder().title(TITLE).fps(fps);
+    let mut settings = Host::builder().title(TITLE).help(HELP).fps(fps);
     if let [encoder] = encoder {
         settings = settings.ffmpeg(Ffmpeg::new().encoder(encoder));
     }

@@ -1,4 +1,4 @@
-//! The demo game, played in a browser. It prints the link, and runs until Enter is pressed.
+//! The demo game, played in a browser. It prints the link, and runs until Enter or Ctrl+C.
 //!
 //! ```sh
 //! cargo run --release -p gifreplay-remote --example remote-play -- [--address IP:PORT] [--tape FILE]
@@ -6,10 +6,16 @@
 //! ```
 
 use std::{
-    env, fs, io,
+    env,
+    fmt::Display,
+    fs::{self, File},
+    io::{self, Write},
     net::SocketAddr,
     process::ExitCode,
-    sync::mpsc::{self, Receiver},
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering::Relaxed},
+    },
     thread,
     time::Duration,
 };
@@ -19,6 +25,7 @@ use gifreplay::{Frame, Recorder};
 use gifreplay_capture::FixedStep;
 use gifreplay_remote::{Host, HostBuilder};
 use gifreplay_tape::{Deck, Input, Playback, Tape};
+use signal_hook::{consts, flag};
 
 type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 
@@ -26,9 +33,8 @@ const WIDTH: u32 = 640;
 const HEIGHT: u32 = 360;
 const GIF_LENGTH: Duration = Duration::from_secs(5);
 const USAGE: &str = "it takes --address IP:PORT and --tape FILE, or else --replay FILE";
-const HELP: &str = "\
-Open the link in a browser. Press Enter here to stop.
-Steer with the arrows, WASD, a stick or a finger. Space fires, and Shift boosts.";
+const HELP: &str =
+    "Steer with the arrows, WASD, a stick or a finger. Space fires, and Shift boosts.";
 
 fn main() -> ExitCode {
     run().map_or_else(
@@ -41,30 +47,38 @@ fn main() -> ExitCode {
 }
 
 fn run() -> Result {
-    let (mut settings, mut tape_path) = (Host::builder().title("Dusk Runner"), None);
+    let (mut settings, mut tape_path) = (Host::builder().title("Dusk Runner").help(HELP), None);
     let mut arguments = env::args().skip(1);
     while let Some(flag) = arguments.next() {
-        match (&*flag, arguments.next().ok_or(USAGE)?) {
-            ("--address", address) => settings = settings.address(address.parse::<SocketAddr>()?),
-            ("--tape", path) => tape_path = Some(path),
-            ("--replay", path) => return replay(Tape::from_bytes(&fs::read(path)?)?),
+        let value = arguments.next().ok_or(USAGE)?;
+        match &*flag {
+            "--address" => {
+                let address = value.parse::<SocketAddr>();
+                settings = settings.address(address.map_err(cannot("listen on", &value))?);
+            }
+            "--tape" => tape_path = Some(value),
+            "--replay" => return replay(&value),
             _ => return Err(USAGE.into()),
         }
     }
-    let tape = play(settings)?;
-    Ok(tape_path.map_or(Ok(()), |path| fs::write(path, tape.to_bytes()))?)
+    let stop = stop_request()?;
+    let tape_file = tape_path.map(TapeFile::create).transpose()?;
+    let (mut game, mut deck) = (Game::new(1), Deck::new());
+    // The run is saved even if it ends in an error.
+    let played = play(settings, &mut game, &mut deck, &stop);
+    tape_file.map_or(Ok(()), |file| file.save(deck.tape()))?;
+    played.map(|()| report(&game, &deck))
 }
 
-fn play(settings: HostBuilder) -> Result<Tape> {
+fn play(settings: HostBuilder, game: &mut Game, deck: &mut Deck, stop: &AtomicBool) -> Result {
     let mut host = settings.start()?;
     println!("{}", host.link());
-    eprintln!("{HELP}");
+    eprintln!("Open the link in a browser. Press Enter or Ctrl+C here to stop.");
 
-    let (mut game, mut deck, mut recorder) = (Game::new(1), Deck::new(), Recorder::new());
     let (mut step, mut pixels) = (FixedStep::new(60.0)?.paced(true), game.render(WIDTH, HEIGHT));
-    let enter = enter_key();
+    let mut recorder = Recorder::new();
     deck.record();
-    while enter.try_recv().is_err() {
+    while !stop.load(Relaxed) {
         let dt = step.advance();
         host.read_input(deck.live());
         host.offer_clip(|| recorder.clip().last(GIF_LENGTH));
@@ -72,17 +86,18 @@ fn play(settings: HostBuilder) -> Result<Tape> {
         if host.viewers() == 0 {
             continue;
         }
-        update(&mut game, &mut deck, dt);
+        update(game, deck, dt);
         game.render_into(&mut pixels, WIDTH, HEIGHT, Region::FULL);
         let frame = Frame::rgba(&pixels, WIDTH, HEIGHT)?;
         host.push(frame)?;
         recorder.push(frame, step.time())?;
     }
-    report(&game, &deck);
-    Ok(deck.tape().clone())
+    Ok(())
 }
 
-fn replay(tape: Tape) -> Result {
+fn replay(path: &str) -> Result {
+    let bytes = fs::read(path).map_err(cannot("read", path))?;
+    let tape = Tape::from_bytes(&bytes).map_err(cannot("read", path))?;
     let (mut game, mut deck) = (Game::new(1), Deck::playing(tape, Playback::ByFrame));
     while !deck.is_finished() {
         update(&mut game, &mut deck, Duration::ZERO);
@@ -124,9 +139,51 @@ fn report(game: &Game, deck: &Deck) {
     );
 }
 
-/// Gives nothing if there is no terminal, so that the game can run in the background.
-fn enter_key() -> Receiver<()> {
-    let (press, presses) = mpsc::channel();
-    thread::spawn(move || io::stdin().lines().next().map(|_| press.send(())));
-    presses
+/// Set by Enter or a signal. The end of the input does not set it, so that the game can run in the
+/// background.
+fn stop_request() -> io::Result<Arc<AtomicBool>> {
+    let stop = Arc::<AtomicBool>::default();
+    for signal in [consts::SIGINT, consts::SIGTERM] {
+        flag::register(signal, stop.clone())?;
+    }
+    // Under `nohup` the input is no terminal, and the game must outlive a hang-up.
+    #[cfg(unix)]
+    if io::IsTerminal::is_terminal(&io::stdin()) {
+        flag::register(consts::SIGHUP, stop.clone())?;
+    }
+    let enter = stop.clone();
+    thread::spawn(move || {
+        if let Some(Ok(_)) = io::stdin().lines().next() {
+            enter.store(true, Relaxed);
+        }
+    });
+    Ok(stop)
+}
+
+/// It is made before the run, so that a bad path is refused while there is nothing to lose.
+struct TapeFile {
+    path: String,
+    file: File,
+}
+
+impl TapeFile {
+    fn create(path: String) -> Result<Self> {
+        let file = File::create_new(&path).map_err(cannot("make a new tape at", &path))?;
+        Ok(Self { path, file })
+    }
+
+    fn save(self, tape: &Tape) -> Result {
+        let Self { path, mut file } = self;
+        if !tape.is_empty() {
+            return Ok(file.write_all(&tape.to_bytes()).map_err(cannot("write", &path))?);
+        }
+        drop(file);
+        fs::remove_file(&path).map_err(cannot("remove", &path))?;
+        eprintln!("No one joined, so there is no tape.");
+        Ok(())
+    }
+}
+
+fn cannot<E: Display>(action: &str, subject: &str) -> impl Fn(E) -> String {
+    move |error| format!("cannot {action} {subject}: {error}")
 }

@@ -11,6 +11,7 @@ use crate::{Error, Host, Result};
 pub(crate) const MIN_BITRATE: u64 = 150_000;
 const MAX_BITRATE: u64 = 100_000_000;
 const MAX_TITLE_BYTES: usize = 200;
+const MAX_HELP_BYTES: usize = 400;
 
 /// The settings for a [`Host`].
 #[derive(Clone, Debug)]
@@ -18,6 +19,7 @@ const MAX_TITLE_BYTES: usize = 200;
 pub struct HostBuilder {
     pub(crate) address: SocketAddr,
     pub(crate) title: String,
+    pub(crate) help: String,
     pub(crate) fps: f64,
     pub(crate) max_width: u32,
     pub(crate) max_bitrate: u64,
@@ -30,6 +32,7 @@ impl Default for HostBuilder {
         Self {
             address: (Ipv4Addr::LOCALHOST, 0).into(),
             title: "Remote play".into(),
+            help: String::new(),
             fps: 60.0,
             max_width: 1280,
             max_bitrate: 6_000_000,
@@ -49,6 +52,12 @@ impl HostBuilder {
     /// Names the game on the page and in a GIF's file name, in at most 200 bytes.
     pub fn title(self, title: impl Into<String>) -> Self {
         Self { title: title.into(), ..self }
+    }
+
+    /// Gives a line of plain text, such as the controls, in at most 400 bytes. The page shows it to
+    /// the player and to those who wait to play.
+    pub fn help(self, help: impl Into<String>) -> Self {
+        Self { help: help.into(), ..self }
     }
 
     /// Sets the most frames that are sent in a second, from 1 to 240. The default is 60.
@@ -106,6 +115,9 @@ impl HostBuilder {
         }
         if self.title.len() > MAX_TITLE_BYTES {
             return Err(Error::invalid("title", format!("it is over {MAX_TITLE_BYTES} bytes")));
+        }
+        if self.help.len() > MAX_HELP_BYTES {
+            return Err(Error::invalid("help", format!("it is over {MAX_HELP_BYTES} bytes")));
         }
         self.gif.validate().map_err(|error| Error::invalid("GIF options", error))
     }

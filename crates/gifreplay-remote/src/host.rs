@@ -19,7 +19,7 @@ use crate::{
 
 /// Lets a browser play or watch the game. None of its calls waits for a viewer or for the encoder.
 ///
-/// Dropping it disconnects the viewers, and its links stop working.
+/// Dropping it tells the viewers that the game has ended, and its links stop working.
 pub struct Host {
     settings: HostBuilder,
     shared: Arc<Shared>,

@@ -20,7 +20,7 @@ pub const MESSAGE_WINDOW: Duration = Duration::from_secs(5);
 
 /// The page speaks twice a second. After this much silence, its controls are released.
 pub const RELEASE_AFTER: Duration = Duration::from_secs(2);
-/// After this much, it loses its seat.
+/// After this much, it loses its seat. Until then a page that reloads or reconnects gets it back.
 pub const DROP_AFTER: Duration = Duration::from_secs(10);
 
 /// The least time between the key frames that one viewer may ask for. Each one costs all of them

@@ -162,6 +162,7 @@ fn a_bad_setting_is_named() {
         (builder().max_width(0), "invalid width"),
         (builder().max_bitrate(6000), "invalid bitrate"),
         (builder().title("é".repeat(101)), "invalid title"),
+        (builder().help("é".repeat(201)), "invalid help: it is over 400 bytes"),
         (builder().ffmpeg(Ffmpeg::new().program("./no-such-ffmpeg")), "is ffmpeg installed?"),
     ] {
         let error = settings.start().unwrap_err().to_string();

@@ -3,8 +3,22 @@
 /**
  * @typedef {{ button: [string, boolean] } | { axis: [string, number] }
  *   | { pointer: [number, number] | null } | { ping: number } | "release"} GameEvent
- * @typedef {{ title: string, isPlayer: boolean, viewers: number, offersClips: boolean }} Status
  * @typedef {{ ping: number, frame: number }} PingAnswer
+ */
+
+/**
+ * @typedef {object} Status
+ * @property {string} title
+ * @property {string} help
+ * @property {number | null} place How many will play before this viewer, if it ever may.
+ * @property {number} viewers
+ * @property {boolean} offersClips
+ */
+
+/**
+ * Why a connection is over. "unreachable": the request to join failed. "blocked": that was
+ * answered, but WebRTC never connected. "goodbye": the game has quit. "silent": any other loss.
+ * @typedef {Refusal | "unreachable" | "blocked" | "goodbye" | "silent"} Ending
  */
 
 /** The game answers every ping, so this much silence means that it is out of reach. */
@@ -15,8 +29,7 @@ export class Refusal extends Error {
   /** @param {string} reason @param {number} status */
   constructor(reason, status) {
     super(reason);
-    /** Whether asking again would only get the same answer. */
-    this.isFinal = status === 400 || status === 403;
+    this.status = status;
   }
 }
 
@@ -36,6 +49,8 @@ export class Connection {
   #channel = this.#peer.createDataChannel("input");
   #ended = new AbortController();
   #silenceTimer = 0;
+  /** What it would mean if the connection ended now. @type {Ending} */
+  #ending = "blocked";
 
   /**
    * @param {HTMLVideoElement} video
@@ -44,18 +59,22 @@ export class Connection {
   constructor(video, { onOpen, onMessage }) {
     const { receiver } = this.#peer.addTransceiver("video", { direction: "recvonly" });
     this.#channel.onopen = () => {
+      this.#ending = "silent";
       video.srcObject = new MediaStream([receiver.track]);
       onOpen();
     };
     this.#channel.onmessage = (/** @type {MessageEvent<string>} */ { data }) => {
       this.#restartSilenceTimer();
-      const /** @type {unknown} */ message = JSON.parse(data);
-      onMessage(/** @type {Status | PingAnswer} */ (message));
+      const /** @type {unknown} */ parsed = JSON.parse(data);
+      const message = /** @type {Status | PingAnswer | { hasEnded: true }} */ (parsed);
+      if (!("hasEnded" in message)) return onMessage(message);
+      this.#ending = "goodbye";
+      this.close();
     };
     this.#channel.onclosing = this.#channel.onclose = () => this.close();
   }
 
-  /** Connects, and settles once the connection is over. @param {number} seat */
+  /** Connects, and settles once that is over. @param {number} seat @returns {Promise<Ending>} */
   async run(seat) {
     const { signal } = this.#ended;
     const ended = new Promise((resolve) => signal.addEventListener("abort", resolve));
@@ -68,6 +87,11 @@ export class Connection {
       await this.#peer.setRemoteDescription({ type: "answer", sdp: await answer.text() });
       this.#restartSilenceTimer();
       await ended;
+      return this.#ending;
+    } catch (error) {
+      if (error instanceof Refusal) return error;
+      // It is how `fetch` reports a network's failure.
+      return error instanceof TypeError ? "unreachable" : "silent";
     } finally {
       this.close();
     }

@@ -1,8 +1,10 @@
 // The page: it stays connected, shows its state, and saves GIFs.
 
+import { explain } from "./breaks.js";
 import { Connection, Refusal, post } from "./connection.js";
 import { Controls } from "./controls.js";
 import { LatencyMeter } from "./latency.js";
+import { claimSeat } from "./seat.js";
 
 /** @import { Status } from "./connection.js" */
 
@@ -32,14 +34,23 @@ function show(selector, text) {
   if (element.textContent !== text) element.textContent = text;
 }
 
+/** @param {Status["place"]} place */
+function describeTurn(place) {
+  if (!place) return "";
+  return place === 1 ? "You are next to play" : `You are number ${place} in line to play`;
+}
+
 /** @param {Status} status */
-function showStatus({ title, isPlayer, viewers, offersClips }) {
+function showStatus({ title, help, place, viewers, offersClips }) {
+  const isPlayer = place === 0;
   if (!document.body.classList.contains("connected")) show("#notice", "");
   document.body.classList.add("connected");
   controls.enable(isPlayer);
   document.title = title;
   show("h1", title);
   show("#state", isPlayer ? "Playing" : "Watching");
+  show("#turn", describeTurn(place));
+  show("#help", place === null ? "" : help);
   show("#viewers", viewers > 1 ? `${viewers} viewers` : "");
   const milliseconds = latency.median();
   show("#latency", milliseconds === undefined ? "" : `Latency ${Math.round(milliseconds)} ms`);
@@ -54,8 +65,7 @@ function showBreak(state, notice) {
   clearTimeout(noticeTimer);
   show("#state", state);
   show("#notice", notice);
-  show("#viewers", "");
-  show("#latency", "");
+  for (const selector of ["#turn", "#viewers", "#latency"]) show(selector, "");
   gifButton.hidden = true;
 }
 
@@ -64,24 +74,25 @@ function ping() {
 }
 
 async function stayConnected() {
-  const seat = Math.floor(Math.random() * Number.MAX_SAFE_INTEGER);
+  const seat = claimSeat();
+  /** @type {number | undefined} */
+  let lastHeard;
   for (let wait = FIRST_RETRY_MS; ; wait = Math.min(2 * wait, LONGEST_RETRY_MS)) {
     connection = new Connection(video, {
       onOpen() {
         wait = FIRST_RETRY_MS;
         ping();
       },
-      onMessage: (message) => ("ping" in message ? latency.onAnswer(message) : showStatus(message)),
+      onMessage(message) {
+        lastHeard = performance.now();
+        if ("ping" in message) latency.onAnswer(message);
+        else showStatus(message);
+      },
     });
-    const error = await connection.run(seat).catch((/** @type {unknown} */ error) => error);
-    if (!(error instanceof Refusal)) {
-      showBreak("Reconnecting", "The game is out of reach. Trying again.");
-    } else if (error.isFinal) {
-      showBreak("Refused", error.message);
-      return;
-    } else {
-      showBreak("Waiting", `${error.message} You will join when one is free.`);
-    }
+    const ending = await connection.run(seat);
+    const { state, notice, isFinal } = explain(ending, lastHeard);
+    showBreak(state, notice);
+    if (isFinal) return;
     await new Promise((resolve) => setTimeout(resolve, wait));
   }
 }
@@ -108,7 +119,7 @@ async function saveGif() {
 }
 
 gifButton.addEventListener("click", () => void saveGif());
-// The seat is then free at once.
+// The game then releases the controls at once.
 addEventListener("pagehide", () => connection?.close());
 // A new link to the same address differs only in its fragment, which does not load the page again.
 addEventListener("hashchange", () => location.reload());

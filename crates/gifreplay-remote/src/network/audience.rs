@@ -37,6 +37,9 @@ const PACKET_BYTES: usize = 2000;
 const MAX_BACKLOG: Duration = Duration::from_millis(50);
 /// The longest sleep while there are viewers, so that their silence is noticed.
 const TICK: Duration = Duration::from_millis(100);
+/// A longer wait between two turns of the loop means that this process was frozen, as by a
+/// debugger. No viewer could be heard then, so the rest does not count as their silence.
+const LONGEST_TURN: Duration = Duration::from_millis(250);
 const RTP_TICKS_A_SECOND: f64 = 90_000.0;
 
 pub struct Arrival {
@@ -49,9 +52,10 @@ pub struct Audience {
     socket: UdpSocket,
     address: SocketAddr,
     title: String,
+    help: String,
     max_bitrate: u64,
     shared: Arc<Shared>,
-    /// In order of arrival.
+    /// In order of arrival, with those whose seats are held for their return.
     viewers: Vec<Viewer>,
     started: Instant,
     last_timestamp: u64,
@@ -64,9 +68,17 @@ impl Audience {
         settings: &HostBuilder,
         shared: Arc<Shared>,
     ) -> Self {
-        let (title, max_bitrate) = (settings.title.clone(), settings.max_bitrate);
-        let (viewers, started) = (Vec::new(), Instant::now());
-        Self { socket, address, title, max_bitrate, shared, viewers, started, last_timestamp: 0 }
+        Self {
+            socket,
+            address,
+            title: settings.title.clone(),
+            help: settings.help.clone(),
+            max_bitrate: settings.max_bitrate,
+            shared,
+            viewers: Vec::new(),
+            started: Instant::now(),
+            last_timestamp: 0,
+        }
     }
 
     pub async fn run(
@@ -75,7 +87,7 @@ impl Audience {
         mut pictures: mpsc::Receiver<Picture>,
         mut stopped: oneshot::Receiver<()>,
     ) {
-        let mut packet = [0; PACKET_BYTES];
+        let (mut packet, mut last_turn) = ([0; PACKET_BYTES], Instant::now());
         loop {
             let deadlines = self.viewers.iter().map(|viewer| viewer.peer.deadline);
             let deadline = deadlines.fold(Instant::now() + TICK, Instant::min);
@@ -89,16 +101,26 @@ impl Audience {
                 },
                 () = sleep_until(deadline.into()), if !self.viewers.is_empty() => {}
             }
+            let now = Instant::now();
+            let turn = (now - last_turn).min(LONGEST_TURN);
+            last_turn = now;
+            self.viewers.iter_mut().for_each(|viewer| viewer.silence += turn);
             (0..self.viewers.len()).for_each(|index| self.poll(index));
             self.remove_leavers();
             self.steer_encoder();
         }
-        self.viewers.iter_mut().for_each(|viewer| viewer.peer.close(&self.socket));
+        self.viewers.iter_mut().for_each(|viewer| viewer.say_goodbye(&self.socket));
     }
 
     /// The earliest viewer who may play.
     fn player(&self) -> Option<usize> {
         self.viewers.iter().position(|viewer| viewer.may_play)
+    }
+
+    /// How many will play before this viewer, or `None` if it only watches.
+    fn place_in_line(&self, index: usize) -> Option<usize> {
+        let ahead = self.viewers[..index].iter().filter(|viewer| viewer.may_play);
+        self.viewers[index].may_play.then(|| ahead.count())
     }
 
     fn release_if_player(&self, index: usize) {
@@ -110,12 +132,14 @@ impl Audience {
     fn seat(&mut self, Arrival { viewer, seated }: Arrival) {
         let is_same = |old: &Viewer| (old.seat, old.may_play) == (viewer.seat, viewer.may_play);
         let old_place = viewer.seat.and_then(|_| self.viewers.iter().position(is_same));
+        if old_place.is_none() && viewer.may_play {
+            self.free_lone_players_seat();
+        }
         // Watchers alone cannot take the last seat, or no one could come to play.
         let is_kept = !viewer.may_play && self.player().is_none();
         if let Some(index) = old_place {
             self.release_if_player(index);
-            self.viewers[index].peer.close(&self.socket);
-            self.viewers[index] = viewer;
+            self.viewers[index].replace(viewer, &self.socket);
         } else if self.viewers.len() + usize::from(is_kept) < limits::VIEWERS {
             self.viewers.push(viewer);
         } else {
@@ -151,13 +175,13 @@ impl Audience {
     }
 
     fn poll(&mut self, index: usize) {
-        let is_player = self.player() == Some(index);
+        let place = self.place_in_line(index);
         let viewer = &mut self.viewers[index];
         let mut ping = None;
         for event in viewer.poll(&self.socket) {
             match event {
                 Event::Ping(number) => ping = Some(number),
-                _ if is_player => lock(&self.shared.controls).apply(&event),
+                _ if place == Some(0) => lock(&self.shared.controls).apply(&event),
                 _ => {}
             }
         }
@@ -165,22 +189,29 @@ impl Audience {
             viewer.note_ping(number);
             viewer.peer.send_message(&json!({
                 "title": self.title,
-                "isPlayer": is_player,
+                "help": self.help,
+                "place": place,
                 "viewers": self.shared.viewers.load(Relaxed).max(1),
                 "offersClips": self.shared.offers_clips.load(Relaxed),
             }));
             // So that it is polled again at once, to send this.
             viewer.peer.deadline = Instant::now();
         }
-        if viewer.silence() > limits::RELEASE_AFTER {
+        if viewer.peer.is_closed() || viewer.silence > limits::RELEASE_AFTER {
             self.release_if_player(index);
         }
     }
 
+    /// A page that has gone may be reloading or reconnecting, so its place in line is held a while.
     fn remove_leavers(&mut self) {
-        while let Some(index) = self.viewers.iter().position(|viewer| viewer.peer.is_closed()) {
-            self.release_if_player(index);
-            self.viewers.remove(index);
+        let is_held = |viewer: &Viewer| viewer.may_play && viewer.silence <= limits::DROP_AFTER;
+        self.viewers.retain(|viewer| !viewer.peer.is_closed() || is_held(viewer));
+    }
+
+    /// A player with no one behind it may have moved to a new tab, which should not have to wait.
+    fn free_lone_players_seat(&mut self) {
+        if self.viewers.iter().filter(|viewer| viewer.may_play).count() == 1 {
+            self.viewers.retain(|viewer| !viewer.peer.is_closed());
         }
     }
 

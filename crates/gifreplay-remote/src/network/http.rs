@@ -32,9 +32,11 @@ const FILES: &[(&str, &str, &str)] = &[
     ("/", "text/html; charset=utf-8", include_str!("../../viewer/index.html")),
     ("/style.css", "text/css; charset=utf-8", include_str!("../../viewer/style.css")),
     ("/main.js", SCRIPT, include_str!("../../viewer/main.js")),
+    ("/breaks.js", SCRIPT, include_str!("../../viewer/breaks.js")),
     ("/connection.js", SCRIPT, include_str!("../../viewer/connection.js")),
     ("/controls.js", SCRIPT, include_str!("../../viewer/controls.js")),
     ("/latency.js", SCRIPT, include_str!("../../viewer/latency.js")),
+    ("/seat.js", SCRIPT, include_str!("../../viewer/seat.js")),
 ];
 const POLICY: &str = "default-src 'self'; img-src data:; frame-ancestors 'none'";
 /// `accept` fails when the process is out of files, and would then fail again at once.

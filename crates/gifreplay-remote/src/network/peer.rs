@@ -32,6 +32,8 @@ const VIDEO_SHARE: f64 = 0.85;
 const FIRST_BITRATE: u64 = 2_000_000;
 /// The most steps in one `poll`, so that no connection can keep the thread from the others.
 const MAX_STEPS: usize = 4096;
+const NO_H264: &str = "This browser cannot play H.264 video. In Firefox, turn on the OpenH264 \
+    plug-in in about:addons, and reload this page. Or open the link in Chrome.";
 
 /// What a connection tells its viewer.
 pub enum News {
@@ -83,13 +85,18 @@ impl Peer {
         let answer =
             rtc.sdp_api().accept_offer(offer).map_err(|error| refuse(&error))?.to_sdp_string();
         if !answer.contains(" H264/") {
-            return Err("This browser cannot play H.264 video.".into());
+            return Err(NO_H264.into());
         }
         Ok((Self { rtc, video: None, channel: None, deadline: Instant::now(), bitrate }, answer))
     }
 
     pub fn is_open(&self) -> bool {
-        self.rtc.is_alive() && self.channel.is_some()
+        self.rtc.is_alive() && self.has_opened()
+    }
+
+    /// It stays true once the connection has closed.
+    pub fn has_opened(&self) -> bool {
+        self.channel.is_some()
     }
 
     pub fn is_closed(&self) -> bool {

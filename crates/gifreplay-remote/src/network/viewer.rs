@@ -20,7 +20,8 @@ pub struct Viewer {
     /// A page's own random number, by which it gets its place back when it reconnects.
     pub seat: Option<u64>,
     pub may_play: bool,
-    last_heard: Instant,
+    /// The time since its last message, less any for which this process was frozen.
+    pub silence: Duration,
     messages: RateLimit,
     /// Until a key frame comes, other frames are of no use to it.
     needs_keyframe: bool,
@@ -36,7 +37,7 @@ impl Viewer {
             peer,
             seat,
             may_play,
-            last_heard: now,
+            silence: Duration::ZERO,
             messages: RateLimit { window_start: now, count: 0 },
             needs_keyframe: true,
             last_keyframe_request: None,
@@ -44,8 +45,20 @@ impl Viewer {
         }
     }
 
-    pub fn silence(&self) -> Duration {
-        self.last_heard.elapsed()
+    /// Closes this connection, and puts the same page's new one in its place.
+    pub fn replace(&mut self, mut successor: Self, socket: &UdpSocket) {
+        // A page whose packets never get through must not keep the controls by asking again.
+        if !self.peer.has_opened() {
+            successor.silence = self.silence;
+        }
+        self.peer.close(socket);
+        *self = successor;
+    }
+
+    pub fn say_goodbye(&mut self, socket: &UdpSocket) {
+        self.peer.send_message(&json!({ "hasEnded": true }));
+        self.peer.poll(socket);
+        self.peer.close(socket);
     }
 
     /// Drives the connection, and gives the events that have come. A viewer who breaks a limit is
@@ -62,12 +75,12 @@ impl Viewer {
                         self.peer.close(socket);
                         break;
                     };
-                    self.last_heard = now;
+                    self.silence = Duration::ZERO;
                     events.extend(parsed);
                 }
             }
         }
-        if self.silence() > limits::DROP_AFTER {
+        if self.silence > limits::DROP_AFTER {
             self.peer.close(socket);
         }
         events

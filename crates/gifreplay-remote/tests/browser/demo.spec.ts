@@ -1,3 +1,6 @@
+import { existsSync } from "node:fs";
+import { readFile, writeFile } from "node:fs/promises";
+import path from "node:path";
 import { expect } from "@playwright/test";
 import { downloaded } from "../../../gifreplay-wasm/tests/support/downloads.js";
 import { test } from "./support/game.js";
@@ -47,5 +50,36 @@ test("the demo game is played, taped, replayed and saved as a GIF", async ({ pag
     300,
   );
   expect(await run("remote-play", ["--replay", tape]).report()).toBe(report);
-  await expectState(page, "Reconnecting");
+  await expectState(page, "Ended");
+  await expect(page.getByRole("alert")).toHaveText("The game has ended.");
+});
+
+test("Ctrl+C saves the tape", async ({ page, run }) => {
+  const tape = test.info().outputPath("run.tape");
+  const game = run("remote-play", ["--tape", tape]);
+  await expectFrames(await open(page, (await game.takeUntil(/^http/)).join()), 1);
+  await expect(page.getByText("Space fires")).toBeVisible();
+  game.signal("SIGINT");
+  const report = await game.report();
+  expect(await run("remote-play", ["--replay", tape]).report()).toBe(report);
+});
+
+test("a tape's path that is missing or taken is refused at the start", async ({ run }) => {
+  const old = test.info().outputPath("old.tape");
+  await writeFile(old, "an old run");
+  for (const tape of [old, path.join(test.info().outputPath("missing"), "run.tape")]) {
+    const game = run("remote-play", ["--tape", tape]);
+    expect(await game.failure()).toContain(`cannot make a new tape at ${tape}: `);
+    expect(game.lines).toEqual([]);
+  }
+  expect(await readFile(old, "utf8")).toBe("an old run");
+});
+
+test("a run that no one joins leaves no tape", async ({ run }) => {
+  const tape = test.info().outputPath("run.tape");
+  const game = run("remote-play", ["--tape", tape]);
+  await game.takeUntil(/^http/);
+  game.pressEnter();
+  await game.report();
+  expect(existsSync(tape)).toBe(false);
 });

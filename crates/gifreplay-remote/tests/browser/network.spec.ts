@@ -42,6 +42,35 @@ test("a cut line releases the keys, and the player gets its seat back", async ({
   await expectState(watcher, "Watching");
 });
 
+test("a page whose UDP is blocked says so, and does not keep the controls", async ({
+  page,
+  context,
+  square,
+}) => {
+  const game = await square("160 90 5");
+  using relay = await Relay.between(page, game.link);
+  relay.loss = 1;
+  await open(page, game.link, "Blocked");
+  await expect(page.getByRole("alert")).toContainText(`Allow UDP port ${new URL(game.link).port}`);
+  await open(await context.newPage(), game.link, "Playing");
+  relay.loss = 0;
+  await expectState(page, "Watching");
+});
+
+test("a game that is killed has ended, and the next at its address has a new link", async ({
+  page,
+  run,
+}) => {
+  const game = run("remote-play", []);
+  const link = (await game.takeUntil(/^http/)).join();
+  await open(page, link);
+  await game.kill();
+  await expectState(page, "Ended");
+  await expect(page.getByRole("alert")).toContainText("The game has ended");
+  run("remote-play", ["--address", new URL(link).host]);
+  await expect(page.getByRole("alert")).toContainText("started again with a new link");
+});
+
 /** Counted by the frame, so that a slow machine gives the same figure. */
 async function bitsPerFrame(page: Page) {
   const before = await received(page);

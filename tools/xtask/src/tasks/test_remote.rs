@@ -1,4 +1,4 @@
-//! `cargo xtask test-remote` and `bench-remote`: remote play, in Chromium on loopback. The crate is
+//! `cargo xtask test-remote` and `bench-remote`: remote play, in browsers on loopback. The crate is
 //! not a default member, since its WebRTC library builds a large C library.
 
 use anyhow::Result;
@@ -9,7 +9,7 @@ use crate::{
     shell::{Run, cargo, cargo_target},
     tools::{
         node::Node,
-        system::{CHROMIUM, FFMPEG},
+        system::{CHROMIUM, FFMPEG, FIREFOX},
     },
 };
 
@@ -34,6 +34,7 @@ fn play(project: &str, profile: &str, arguments: &[String]) -> Result<()> {
         .args(arguments)
         .env(CHROMIUM.variable, CHROMIUM.ensure()?)
         .env(FFMPEG.variable, FFMPEG.ensure()?)
+        .env(FIREFOX.variable, FIREFOX.ensure()?)
         .env("EXAMPLES", cargo_target().join(profile).join("examples"))
         .run()
 }

@@ -12,12 +12,15 @@ export class Game {
   readonly lines: string[] = [];
   readonly #process;
   readonly #closed;
+  #errors = "";
   link = "";
   watchLink = "";
 
   constructor(example: string, args: string[], env: NodeJS.ProcessEnv) {
     const program = path.join(fromXtask("EXAMPLES"), example);
-    this.#process = spawn(program, args, { env, stdio: ["pipe", "pipe", "inherit"] });
+    this.#process = spawn(program, args, { env });
+    this.#process.stderr.on("data", (text: Buffer) => (this.#errors += text.toString()));
+    this.#process.stderr.pipe(process.stderr);
     this.#closed = once(this.#process, "close");
     createInterface(this.#process.stdout).on("line", (line) => this.lines.push(line));
   }
@@ -41,6 +44,16 @@ export class Game {
     this.#process.stdin.end("\n");
   }
 
+  signal(signal: NodeJS.Signals) {
+    this.#process.kill(signal);
+  }
+
+  /** Waits for it to fail, and gives what it said. */
+  async failure(): Promise<string> {
+    expect(await this.#closed).toEqual([1, null]);
+    return this.#errors;
+  }
+
   /** Waits for it to succeed, and gives its last line. */
   async report(): Promise<string> {
     expect(await this.#closed).toEqual([0, null]);
@@ -48,7 +61,7 @@ export class Game {
   }
 
   async kill() {
-    this.#process.kill();
+    this.signal("SIGKILL");
     await this.#closed;
   }
 }

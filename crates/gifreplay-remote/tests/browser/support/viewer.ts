@@ -8,7 +8,7 @@ declare global {
 }
 
 /** Opens a link, and waits for a state such as "Playing". */
-export async function open(page: Page, link: string, state = "Playing") {
+export async function open(page: Page, link: string, state: string | RegExp = "Playing") {
   await page.addInitScript(() => {
     window.RTCPeerConnection = class extends RTCPeerConnection {
       override createDataChannel(label: string) {
@@ -22,7 +22,7 @@ export async function open(page: Page, link: string, state = "Playing") {
   return page;
 }
 
-export function expectState(page: Page, state: string) {
+export function expectState(page: Page, state: string | RegExp) {
   return expect(page.getByRole("status")).toHaveText(state);
 }
 
