@@ -10,10 +10,13 @@ const BLOCK: usize = 512;
 
 #[godot_api(secondary)]
 impl GifReplayLibrary {
+    /// Takes sound at this rate from now on, and keeps what came before.
     #[func]
     fn start_sound(&mut self, sample_rate: u32) -> String {
         self.with(|it| {
             error_text(|| {
+                // If the rate is refused, its sound must not be taken for the last device's.
+                it.sound = None;
                 it.sound = Some(it.replay.recorder_mut().sound_input(sample_rate, 2)?);
                 Ok(())
             })

@@ -6,6 +6,7 @@ use std::{
 };
 
 const SAMPLE_RATE: f64 = 48_000.0;
+const LOUD: f32 = 0.15;
 
 /// A video file. Its times are in seconds.
 pub struct Video(PathBuf);
@@ -40,9 +41,24 @@ impl Video {
     /// When its first loud sound starts.
     #[track_caller]
     pub fn beep(&self) -> f64 {
-        let bytes = self.run("ffmpeg", &format!("-ac 1 -ar {SAMPLE_RATE} -f f32le -"));
-        let first = bytes.as_chunks().0.iter().position(|&it| f32::from_le_bytes(it).abs() > 0.15);
+        let first = self.samples().iter().position(|sample| sample.abs() > LOUD);
         first.expect("it has a beep") as f64 / SAMPLE_RATE
+    }
+
+    /// The frequency of its beep in hertz, from the median length of a cycle.
+    #[track_caller]
+    pub fn pitch(&self) -> f64 {
+        let samples = self.samples();
+        let rises = |&at: &usize| samples[at - 1] <= LOUD && samples[at] > LOUD;
+        let starts: Vec<_> = (1..samples.len()).filter(rises).collect();
+        let mut cycles: Vec<_> = starts.windows(2).map(|pair| pair[1] - pair[0]).collect();
+        cycles.sort_unstable();
+        SAMPLE_RATE / *cycles.get(cycles.len() / 2).expect("it has a beep") as f64
+    }
+
+    fn samples(&self) -> Vec<f32> {
+        let bytes = self.run("ffmpeg", &format!("-ac 1 -ar {SAMPLE_RATE} -f f32le -"));
+        bytes.as_chunks().0.iter().copied().map(f32::from_le_bytes).collect()
     }
 
     fn probe(&self, words: &str) -> Vec<f64> {

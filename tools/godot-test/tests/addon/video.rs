@@ -29,3 +29,26 @@ fn a_beep_stays_with_its_flash_after_a_pause_and_a_trim() {
     assert!(flash > 1.2 && (beep - flash).abs() < 0.15, "{flash}, {beep}");
     game.quit_cleanly();
 }
+
+#[test]
+fn a_beep_keeps_its_pitch_after_the_mix_rate_changes() {
+    let project = Project::new(Renderer::Compatibility, &KEEP_EVERYTHING);
+    project.set(&["gifreplay/video/enabled=true", "gifreplay/recording/max_width=160"]);
+    let game = project.play(&["--resolution", "160x90"]);
+    // The dummy driver's rate is fixed. So the tap is told of another, and must find the real one.
+    game.run(
+        "await game.record(10)
+        GifReplay._sound_tap._follow(32000)
+        await game.record(30)
+        await game.flash_and_beep(30)
+        await game.record(10)",
+    );
+    game.order("GifReplay.save_last(INF, true)");
+    let video = Video::open(game.wait_for_line("saved"));
+    let (flash, beep, pitch) = (video.flash(), video.beep(), video.pitch());
+    assert!(
+        (beep - flash).abs() < 0.15 && (pitch - 880.0).abs() < 20.0,
+        "{flash}, {beep}, {pitch}"
+    );
+    game.quit_cleanly();
+}
