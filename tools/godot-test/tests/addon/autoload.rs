@@ -5,7 +5,7 @@ use std::fs;
 use godot_test::{Project, Renderer};
 use window_test::{Gif, TEST_CARD, is_near};
 
-use crate::{KEEP_EVERYTHING, assert_only_card, overlay};
+use crate::{KEEP_EVERYTHING, WHOLE_CARD, assert_only_card, overlay};
 
 #[test]
 fn project_settings_name_mark_and_size_the_file() {
@@ -60,7 +60,7 @@ fn a_pause_outlasts_the_overlay_and_a_viewport_can_be_chosen() {
     );
     assert_eq!(game.value("game.get_tree().paused"), "true", "the game's own pause stays");
     game.record(3);
-    assert_only_card(&game.save_all(), (640, 360));
+    assert_only_card(&game.save_all(), WHOLE_CARD);
 
     game.run(
         "var world = SubViewport.new()
@@ -78,7 +78,7 @@ fn a_pause_outlasts_the_overlay_and_a_viewport_can_be_chosen() {
     let frame = game.save_all().frames.pop().unwrap();
     assert_eq!((frame.width, frame.height, frame.pixel(100, 150)), (200, 300, [255, 165, 0]));
     game.run("GifReplay.viewport.free()\nawait game.forget()\nawait game.record(3)");
-    assert_only_card(&game.save_all(), (640, 360));
+    assert_only_card(&game.save_all(), WHOLE_CARD);
     game.quit_cleanly();
 }
 

@@ -15,6 +15,9 @@ mod video;
 const KEEP_EVERYTHING: [&str; 2] =
     ["gifreplay/recording/seconds=600", "gifreplay/saving/quick_save_seconds=600"];
 
+/// The window's size. The card has the few colours and hard edges of pixel art, so it is kept whole.
+const WHOLE_CARD: (u32, u32) = (960, 540);
+
 /// Panics unless the GIF is of this size, and is the test card with nothing over it.
 #[track_caller]
 fn assert_only_card(gif: &window_test::Gif, size: (u32, u32)) {

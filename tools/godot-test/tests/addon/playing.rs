@@ -5,7 +5,7 @@ use std::fs;
 use godot_test::{Game, Project, Renderer};
 use window_test::{Gif, TEST_CARD, is_near, is_test_card};
 
-use crate::{KEEP_EVERYTHING, assert_only_card, overlay};
+use crate::{KEEP_EVERYTHING, WHOLE_CARD, assert_only_card, overlay};
 
 #[test]
 fn the_key_opens_the_overlay_and_a_trimmed_gif_is_saved() {
@@ -61,8 +61,8 @@ pub fn trim_and_save(game: &Game) {
     game.click(overlay::ready(game).main_button);
     let trimmed = game.saved_gif();
 
-    assert_only_card(&whole, (640, 360));
-    assert_only_card(&trimmed, (640, 360));
+    assert_only_card(&whole, WHOLE_CARD);
+    assert_only_card(&trimmed, WHOLE_CARD);
     let (all, kept) = (counts(&whole), counts(&trimmed));
     assert!(all.is_sorted() && all.len() > 15 && all.ends_with(&[30]), "{all:?}");
     assert!(all.ends_with(&kept) && kept.len() < all.len(), "{kept:?} of {all:?}");
@@ -72,7 +72,7 @@ pub fn trim_and_save(game: &Game) {
 }
 
 fn counts(gif: &Gif) -> Vec<u8> {
-    gif.frames.iter().map(|frame| frame.pixel(100, 180)[0]).collect()
+    gif.frames.iter().map(|frame| frame.pixel(100, WHOLE_CARD.1 / 2)[0]).collect()
 }
 
 #[test]
@@ -103,7 +103,7 @@ fn a_gamepad_and_a_finger_work_the_overlay() {
     let (x, y) = overlay::ready(&game).main_button;
     assert_eq!(game.value("game.get_tree().paused"), "false");
     tap(&format!("InputEventScreenTouch.new()\nevent.position = Vector2({x}, {y})"));
-    assert_only_card(&game.saved_gif(), (640, 360));
+    assert_only_card(&game.saved_gif(), WHOLE_CARD);
     tap(&button("B"));
     game.wait_for_line("closed");
     game.quit_cleanly();
@@ -112,7 +112,8 @@ fn a_gamepad_and_a_finger_work_the_overlay() {
 #[test]
 fn quitting_finishes_a_save() {
     let project = Project::new(Renderer::Compatibility, &[]);
-    let game = project.play(&[]);
+    // Too large for pixel art, so it is shrunk.
+    let game = project.play(&["--resolution", "1280x720"]);
     game.record(3);
     game.order("GifReplay.save_last(5)\nGifReplay.save_last(5)\ngame.get_tree().quit()");
     assert_eq!(game.complaints_at_exit(), [""; 0]);

@@ -8,7 +8,8 @@ use crate::{
     playing::trim_and_save,
 };
 
-const WINDOW: (u32, u32) = (800, 600);
+/// Too large to be kept whole as pixel art, so the card is shrunk unless the viewport is small.
+const WINDOW: (u32, u32) = (1120, 840);
 
 /// A stretch mode for a game of 320x180, and where that puts the game in the window.
 struct Stretch {
@@ -30,11 +31,11 @@ const fn stretch(
 
 const STRETCHES: [Stretch; 6] = [
     stretch("DISABLED", "KEEP", (0, 0), (640, 480)),
-    stretch("CANVAS_ITEMS", "KEEP", (0, 75), (640, 360)),
+    stretch("CANVAS_ITEMS", "KEEP", (0, 105), (640, 360)),
     stretch("CANVAS_ITEMS", "IGNORE", (0, 0), (640, 480)),
-    stretch("VIEWPORT", "KEEP", (0, 75), (320, 180)),
+    stretch("VIEWPORT", "KEEP", (0, 105), (320, 180)),
     stretch("VIEWPORT", "EXPAND", (0, 0), (320, 240)),
-    Stretch { is_integer: true, ..stretch("VIEWPORT", "KEEP", (80, 120), (320, 180)) },
+    Stretch { is_integer: true, ..stretch("VIEWPORT", "KEEP", (80, 150), (320, 180)) },
 ];
 
 #[test]
