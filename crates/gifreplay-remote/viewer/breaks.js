@@ -42,10 +42,11 @@ function explainRefusal({ status, message }, wasConnected) {
 /** What to do when the game answers over TCP, and its UDP packets never come. */
 function unblocking() {
   const isLoopback = /^(127\.[\d.]+|\[::1\]|localhost)$/.test(location.hostname);
+  // Firefox sends only from a network's address, and will not pair that with a loopback one.
   if (isLoopback && navigator.userAgent.includes("Firefox/")) {
     return (
-      "Firefox does not connect to a game on its own machine. Open about:config, set " +
-      "media.peerconnection.ice.loopback to true, and reload this page. Or open the link in Chrome."
+      `Firefox cannot connect to a game at ${location.hostname}. Open this link in Chrome or Edge. ` +
+      "Or start the game on this machine's network address, such as 192.168.1.20, and open its new link."
     );
   }
   return (

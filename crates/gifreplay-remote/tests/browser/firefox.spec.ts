@@ -1,12 +1,10 @@
 import { mkdir, writeFile } from "node:fs/promises";
+import { networkInterfaces } from "node:os";
 import path from "node:path";
 import { expect, firefox, type Page } from "@playwright/test";
 import { fromXtask } from "../../../gifreplay-wasm/tests/support/environment.js";
 import { test } from "./support/game.js";
-import { expectSquareAt, open } from "./support/viewer.js";
-
-const LOOPBACK = "media.peerconnection.ice.loopback";
-const OPENH264 = "media.gmp-gmpopenh264.enabled";
+import { expectFrames, open } from "./support/viewer.js";
 
 /**
  * Firefox offers H.264 only if it has Cisco's plug-in, which it downloads. It then decodes with the
@@ -22,34 +20,40 @@ async function standInForOpenH264() {
   return folder;
 }
 
-async function inFirefox(preferences: string[], use: (page: Page) => Promise<void>) {
-  const plugIn = preferences.includes(OPENH264) && { MOZ_GMP_PATH: await standInForOpenH264() };
+async function inFirefox(hasOpenH264: boolean, use: (page: Page) => Promise<void>) {
+  const plugIn = hasOpenH264 && { MOZ_GMP_PATH: await standInForOpenH264() };
   await using browser = await firefox.launch({
     channel: "moz-firefox",
     executablePath: fromXtask("FIREFOX"),
     args: [],
     env: { ...process.env, ...plugIn },
     firefoxUserPrefs: {
+      "media.gmp-gmpopenh264.enabled": hasOpenH264,
       // So that it announces itself on no network.
       "media.peerconnection.ice.obfuscate_host_addresses": false,
-      ...Object.fromEntries(preferences.map((name) => [name, true])),
     },
   });
   await use(await browser.newPage());
 }
 
-test("Firefox is told each thing that it needs, and then plays", async ({ square }) => {
-  const game = await square();
-  await inFirefox([], async (page) => {
-    await open(page, game.link, "Refused");
+function ownNetworkAddress() {
+  const addresses = Object.values(networkInterfaces()).flat();
+  const own = addresses.find((it) => it?.family === "IPv4" && !it.internal);
+  if (!own) throw new Error("Firefox needs this machine to have an address besides loopback");
+  return own.address;
+}
+
+test("Firefox is told each thing that it needs, and then plays", async ({ run, square }) => {
+  const onLoopback = await square("160 90 5");
+  await inFirefox(false, async (page) => {
+    await open(page, onLoopback.link, "Refused");
     await expect(page.getByRole("alert")).toContainText("turn on the OpenH264 plug-in");
   });
-  await inFirefox([OPENH264], async (page) => {
-    await open(page, game.link, "Blocked");
-    await expect(page.getByRole("alert")).toContainText(`set ${LOOPBACK} to true`);
-  });
-  await inFirefox([OPENH264, LOOPBACK], async (page) => {
-    await open(page, game.link);
-    await expectSquareAt(page, 200, 100);
+  await inFirefox(true, async (page) => {
+    await open(page, onLoopback.link, "Blocked");
+    await expect(page.getByRole("alert")).toContainText("on this machine's network address");
+
+    const game = run("remote-play", ["--address", `${ownNetworkAddress()}:0`]);
+    await expectFrames(await open(page, (await game.takeUntil(/^http/)).join()), 10);
   });
 });

@@ -1,5 +1,5 @@
-//! `cargo xtask test-remote` and `bench-remote`: remote play, in browsers on loopback. The crate is
-//! not a default member, since its WebRTC library builds a large C library.
+//! `cargo xtask test-remote` and `bench-remote`: remote play, in browsers on this machine. The crate
+//! is not a default member, since its WebRTC library builds a large C library.
 
 use anyhow::Result;
 

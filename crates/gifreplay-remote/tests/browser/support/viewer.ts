@@ -26,7 +26,7 @@ export function expectState(page: Page, state: string | RegExp) {
   return expect(page.getByRole("status")).toHaveText(state);
 }
 
-/** What Chromium says of the video that it has received. */
+/** What the browser says of the video that it has received. */
 export function received(page: Page) {
   return page.evaluate(async () => {
     let video: Partial<RTCInboundRtpStreamStats> = {};
