@@ -1,8 +1,15 @@
 //! Plays the SDL and raylib examples in a real window. Both libraries come from Debian testing.
 
-use std::{env, fs, path::Path, process::Command, thread, time::Duration};
+use std::{
+    env, fs,
+    path::Path,
+    process::{Child, Command},
+    thread,
+    time::Duration,
+};
 
-use window_test::{App, Gif, Picture, Screen, is_near, wait_for};
+use tempfile::TempDir;
+use window_test::{App, Gif, Picture, Screen, Video, is_near, wait_for};
 
 use crate::rig::{WARNINGS, flags, package, run};
 
@@ -26,6 +33,45 @@ fn sdl() {
 #[ignore = "run by `cargo xtask test-c --games`"]
 fn raylib() {
     play("raylib.c", "raylib");
+}
+
+#[test]
+#[ignore = "run by `cargo xtask test-c --games`"]
+fn raylib_sound_keeps_its_pitch_on_each_device() {
+    let home = TempDir::new().unwrap();
+    let at_home = |program: &str| {
+        let mut command = in_debian_testing(program);
+        command.current_dir(&home).env("HOME", home.path()).env("PULSE_RUNTIME_PATH", home.path());
+        command.env("PULSE_SERVER", home.path().join("native"));
+        command
+    };
+    let flags = [
+        "--load=module-null-sink sink_name=headset rate=22050",
+        "--load=module-null-sink sink_name=speakers rate=44100",
+        "--exit-idle-time=-1",
+        "--load=module-native-protocol-unix",
+    ];
+    let _server = Server(at_home("pulseaudio").arg("-n").args(flags).spawn().unwrap());
+    let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/package/programs");
+    let game = home.path().join("game");
+    build(&source.join("raylib_devices.c"), "raylib gifreplay-static", &game);
+    wait_for("PulseAudio", || home.path().join("native").exists().then_some(()));
+
+    assert_eq!(run(&mut at_home(game.to_str().unwrap())), "22050\n22050\n44100\n");
+    for name in ["first.mp4", "moved.mp4", "reopened.mp4"] {
+        let pitch = Video::open(home.path().join(name)).pitch();
+        assert!((pitch - 400.0).abs() < 10.0, "{name}: {pitch}");
+    }
+}
+
+/// It ends with the test, even one that fails.
+struct Server(Child);
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        _ = self.0.kill();
+        _ = self.0.wait();
+    }
 }
 
 fn play(example: &str, library: &str) {

@@ -23,6 +23,7 @@ const GAME_PACKAGES: &[&str] = &[
     "libraylib-dev",
     "libsdl3-dev",
     "pkgconf",
+    "pulseaudio",
 ];
 
 pub fn run(arguments: &[String]) -> Result<()> {
