@@ -24,7 +24,9 @@ impl Y4mStream {
         bytes.clear();
         if !std::mem::replace(&mut self.started, true) {
             let (frames, seconds) = take.rate();
-            let format = "Ip A1:1 C420jpeg XCOLORRANGE=LIMITED";
+            // Without this, the command would read HD as BT.709.
+            let matrix = if self.matrix == YuvMatrix::BT601 { " XMATRIX=BT601" } else { "" };
+            let format = format!("Ip A1:1 C420jpeg XCOLORRANGE=LIMITED{matrix}");
             bytes.extend(
                 format!("YUV4MPEG2 W{width} H{height} F{frames}:{seconds} {format}\n").bytes(),
             );

@@ -47,7 +47,11 @@ fn encode(
     if args.looping.is_any() || cap_needs_clip && args.gif.max_size.is_some() {
         let mut builder = ClipBuilder::default();
         progress.wait("Reading");
-        copy(input, args, &gif, progress, |frame, duration| Ok(builder.push(frame, duration)?))?;
+        let memory = input.memory();
+        copy(input, args, &gif, progress, |frame, duration| {
+            builder.push(frame, duration)?;
+            memory.check_held(builder.bytes())
+        })?;
         let (clip, found) =
             finish_edits(builder.finish(fps)?, Duration::ZERO, sound, args, progress)?;
         progress.wait("Encoding");
@@ -70,12 +74,12 @@ fn copy(
     progress: &Progress,
     mut take: impl FnMut(Frame<'_>, Duration) -> Result<()>,
 ) -> Result<()> {
-    let mut is_first = true;
+    let (mut is_first, memory) = (true, input.memory());
     let mut push = |frame: Frame<'_>, duration: Duration| {
         // The export would check too, but only after this had scaled the frame up.
         if std::mem::take(&mut is_first) {
             let (width, height) = args.picture.output_size(frame);
-            gif.check_memory(width, height)?;
+            memory.check_export(gif, width, height)?;
         }
         let duration = Duration::try_from_secs_f64(duration.as_secs_f64() / args.timing.speed)?;
         take(args.picture.scaled(frame)?.as_ref().map_or(frame, Image::as_frame), duration)

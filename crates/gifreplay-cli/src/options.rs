@@ -60,7 +60,7 @@ pub fn options(args: &CommonArgs) -> Result<Options> {
     for (name, value) in &gif.variables {
         options = options.variable(name, value);
     }
-    let watermark = watermark(&args.watermark)?;
+    let watermark = watermark(&args.watermark, gif.max_memory)?;
     if let Some(watermark) = &watermark {
         options = options.watermark(watermark.clone());
     }
@@ -75,9 +75,9 @@ fn input_name(args: &CommonArgs) -> String {
     name.unwrap_or_default().to_string_lossy().into()
 }
 
-fn watermark(args: &WatermarkArgs) -> Result<Option<Watermark>> {
+fn watermark(args: &WatermarkArgs, max_memory: Option<u64>) -> Result<Option<Watermark>> {
     let Some(path) = &args.watermark else { return Ok(None) };
-    let picture = read_picture(path)?;
+    let picture = read_picture(path, max_memory)?;
     let picture = picture.as_frame()?;
     let mut watermark = match args.watermark_position {
         Position::Fill => {

@@ -2,22 +2,23 @@
 
 use std::{mem, time::Duration};
 
-use anyhow::{Result, bail, ensure};
-use gifreplay::{Blender, Frame, Resampler, even_rate};
+use anyhow::{Context, Result, bail, ensure};
+use gifreplay::{Alpha, Blender, Frame, Resampler, even_rate};
 
 use crate::{
     args::{CommonArgs, PictureArgs},
-    input::{Input, VideoSound},
+    input::{Input, Memory, SoundTracks},
     output::OutputKind,
     picture,
     progress::Progress,
-    report,
 };
 
 /// Times closer than this, in seconds, differ only by rounding.
 const ROUNDING: f64 = 1e-6;
 /// A GIF drops the frames above this rate, so `--blend` must average them first.
 const GIF_FPS: f64 = 50.0;
+/// `--speed` raises a video's rate no further than this, which every screen and site takes.
+const SPED_UP_FPS: f64 = 60.0;
 
 /// The input between `--start` and `--end`, cropped, at no more than a given rate. Its times count
 /// from `--start`.
@@ -31,8 +32,7 @@ pub struct PacedInput {
     resampler: Option<Resampler>,
     /// With `--blend`, the frames that are being averaged, and when their average starts.
     blend: Option<(Blender, Duration)>,
-    /// Whether to warn of the first frame that is not opaque.
-    watches_alpha: bool,
+    memory: Memory,
 }
 
 /// One frame of the input, or an average of several.
@@ -48,20 +48,60 @@ type Take<'a> = &'a mut dyn FnMut(Paced<'_>) -> Result<()>;
 impl PacedInput {
     /// If `--fps` gives no rate, the output's is the one near `usual_fps` that divides the input's.
     pub fn open(args: &CommonArgs, usual_fps: f64) -> Result<Self> {
-        let (timing, picture, input) = (args.timing, args.picture, Input::open(&args.input)?);
+        let (timing, memory) = (args.timing, Memory::new(args.gif.max_memory));
+        let (picture, input) = (args.picture, Input::open(&args.input, &memory)?);
+        if let (Some(choice), None) = (&args.input.audio_track, &args.input.audio) {
+            input
+                .sound()
+                .context("--audio-track is given, but the input has no sound")?
+                .choose(Some(choice))?;
+        }
+        let is_gif = args.output.kind() == OutputKind::Gif;
         let start = timing.start.unwrap_or_default().as_secs_f64();
         let end = timing.end.map_or(f64::INFINITY, |end| end.as_secs_f64());
         ensure!(end > start + ROUNDING, "--end ({end} s) must be after --start ({start} s)");
-        let even_fps = || even_rate(input.fps() * timing.speed, usual_fps);
-        let mut output_fps = timing.fps.unwrap_or_else(even_fps);
-        if timing.blend && args.output.kind() == OutputKind::Gif {
+        let mut even_fps = even_rate(input.fps() * timing.speed, usual_fps);
+        if timing.speed > 1.0 && !is_gif {
+            // Every nth frame, since any other rate would judder.
+            even_fps /= (even_fps / SPED_UP_FPS - ROUNDING).ceil();
+        }
+        let mut output_fps = timing.fps.unwrap_or(even_fps);
+        if timing.blend && is_gif {
             output_fps = output_fps.min(GIF_FPS);
         }
         let fps = input.fps().min(output_fps / timing.speed);
         let resampler = (fps < input.fps() - ROUNDING).then(|| Resampler::new(fps));
         let blend = (timing.blend && resampler.is_some()).then(Default::default);
-        let watches_alpha = picture.alpha.is_none();
-        Ok(Self { input, picture, start, end, fps, resampler, blend, watches_alpha })
+        let mut paced = Self { input, picture, start, end, fps, resampler, blend, memory };
+        if picture.alpha.is_none() && paced.input.has_alpha() {
+            paced.picture.alpha = match is_gif {
+                true => paced.may_have_clear_pixels().then_some(Alpha::Keep),
+                false => Some(Alpha::Over([0; 3])),
+            };
+        }
+        Ok(paced)
+    }
+
+    /// Looks ahead, since a GIF is transparent or not from its first frame on. Most screenshots have an
+    /// alpha channel that is opaque, and keeping that would cost a colour.
+    fn may_have_clear_pixels(&self) -> bool {
+        let Some(mut ahead) = self.input.restarted() else { return true };
+        ahead.seek(self.start);
+        let mut search = || {
+            while ahead.span().end + ROUNDING < self.end && ahead.advance()? {
+                let is_used = ahead.span().end > self.start + ROUNDING;
+                if is_used && picture::has_clear_pixels(self.picture.cropped(ahead.frame()?)?) {
+                    return Ok(true);
+                }
+            }
+            anyhow::Ok(false)
+        };
+        // A fault is reported when its frame is used, which it may never be.
+        search().unwrap_or(true)
+    }
+
+    pub fn memory(&self) -> Memory {
+        self.memory.clone()
     }
 
     /// The rate of the frames that are shown.
@@ -74,7 +114,7 @@ impl PacedInput {
         self.resampler.is_some() && self.blend.is_none()
     }
 
-    pub fn sound(&self) -> Option<VideoSound> {
+    pub fn sound(&self) -> Option<SoundTracks> {
         self.input.sound()
     }
 
@@ -119,15 +159,7 @@ impl PacedInput {
         if start.is_none() && self.blend.is_none() {
             return take(Paced { shown: None, end });
         }
-        let watches_alpha = self.watches_alpha && self.input.has_alpha();
         let frame = self.picture.cropped(self.input.frame()?)?;
-        if watches_alpha && !picture::is_opaque(frame) {
-            self.watches_alpha = false;
-            report::warning(
-                "the input's transparency is ignored: give --alpha keep to keep it, \
-                 --alpha RRGGBB to lay it on a colour, or --alpha ignore",
-            );
-        }
         let Some((blender, since)) = &mut self.blend else {
             return take(Paced { shown: start.map(|start| (frame, start)), end });
         };

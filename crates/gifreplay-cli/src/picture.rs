@@ -59,10 +59,11 @@ impl PictureArgs {
     }
 }
 
-/// Whether every pixel's fourth byte, if it has one, is 255.
-pub fn is_opaque(frame: Frame<'_>) -> bool {
-    let least = |row: &[u8]| row.as_chunks::<4>().0.iter().fold(255, |all, pixel| all & pixel[3]);
-    frame.format() == PixelFormat::Rgb || frame.rows().all(|row| least(row) == 255)
+/// Whether a GIF would show any of its pixels as clear, taking their fourth byte as alpha.
+pub fn has_clear_pixels(frame: Frame<'_>) -> bool {
+    let least =
+        |row: &[u8]| row.as_chunks::<4>().0.iter().fold(255, |least, pixel| pixel[3].min(least));
+    frame.format() != PixelFormat::Rgb && frame.rows().any(|row| least(row) < 128)
 }
 
 impl From<ScaleFilter> for Filter {

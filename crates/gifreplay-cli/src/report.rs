@@ -1,9 +1,11 @@
 //! What the command prints.
 
 use std::{
+    collections::BTreeSet,
     io::{self, ErrorKind, Write},
     ops::Range,
     path::PathBuf,
+    sync::Mutex,
     time::Duration,
 };
 
@@ -127,7 +129,12 @@ pub fn error(error: &anyhow::Error) {
     _ = writeln!(io::stderr(), "error{}", one_line(&text));
 }
 
+/// Gives each warning once, however often its input is read.
 pub fn warning(text: &str) {
+    static GIVEN: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
+    if GIVEN.lock().is_ok_and(|mut given| !given.insert(text.into())) {
+        return;
+    }
     progress::hidden_during(|| _ = writeln!(io::stderr(), "warning: {}", one_line(text)));
 }
 

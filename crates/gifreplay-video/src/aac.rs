@@ -3,8 +3,11 @@
 //! The encoder works only on the whole of its input, which would take memory in proportion to the
 //! clip's length. So it is run on *pieces* that overlap. A packet depends only on the samples around
 //! it, so within an overlap both pieces soon give the very same packet, and they are joined there.
+//!
+//! It also spends nothing on silence. So where a size cap has lowered the bitrate, the sound is coded
+//! again with a higher setting until it uses what it was given.
 
-use std::{iter, time::Duration};
+use std::{iter, mem, time::Duration};
 
 use gifreplay::{FormatOptions, Result, SoundReader};
 use rusty_aac::{AacEncoder, AacEncoderConfig, WindowShape};
@@ -27,6 +30,9 @@ const MIN_BITRATE_PER_CHANNEL: f64 = 12_000.0;
 const SHARE_OF_CAP: f64 = 0.2;
 /// The share of what the video leaves of a cap that sound then adds. The rest is a margin.
 const SHARE_OF_SPARE: f64 = 0.9;
+/// A track that uses this share of its bitrate is good enough, and so is any after this many passes.
+const MIN_FILL: f64 = 0.95;
+const MAX_PASSES: usize = 6;
 
 /// Chooses the bitrate of a clip's sound.
 #[derive(Clone, Copy)]
@@ -39,7 +45,9 @@ pub struct SoundBudget {
 
 impl SoundBudget {
     pub fn new(sound: &SoundReader, duration: Duration, max_bytes: Option<u64>) -> Self {
-        let (channels, seconds) = (f64::from(sound.channels()), duration.as_secs_f64());
+        let (channels, packet) = (f64::from(sound.channels()), packet_seconds(coded_rate(sound)));
+        // The last packet is padded, and the decoder's delay takes one more.
+        let seconds = ((duration.as_secs_f64() / packet).ceil() + 1.0) * packet;
         let (least, full) = (MIN_BITRATE_PER_CHANNEL * channels, BITRATE_PER_CHANNEL * channels);
         let share = max_bytes.map_or(full, |bytes| bytes as f64 * 8.0 * SHARE_OF_CAP / seconds);
         Self { seconds, full, reserved: share.clamp(least, full) as u32 }
@@ -56,30 +64,83 @@ impl SoundBudget {
     }
 }
 
+fn coded_rate(sound: &SoundReader) -> u32 {
+    Some(sound.sample_rate()).filter(|rate| RATES.contains(rate)).unwrap_or(RATES[0])
+}
+
+fn packet_seconds(sample_rate: u32) -> f64 {
+    PACKET_SAMPLES as f64 / f64::from(sample_rate)
+}
+
 pub struct SoundEncoder {
     reader: SoundReader,
+    /// The mean bitrate that is wanted, and the encoder's setting in this pass.
     bitrate: u32,
+    setting: u32,
+    passes: usize,
+    /// The largest track so far that is within the bitrate.
+    best: Option<Track>,
     /// Interleaved, from the start of the next piece.
     samples: Vec<f32>,
     /// The last piece's packets from there on.
     overlap: Vec<Vec<u8>>,
     pub track: Track,
+    options: FormatOptions,
 }
 
 impl SoundEncoder {
-    pub fn new(mut reader: SoundReader, bitrate: u32, options: &FormatOptions) -> Result<Self> {
-        if !RATES.contains(&reader.sample_rate()) {
-            reader = reader.with_sample_rate(RATES[0])?;
-        }
-        let (sample_rate, channels) = (reader.sample_rate(), reader.channels());
-        let track = Track::new(Media::Sound { sample_rate, channels, bitrate }, options);
-        Ok(Self { reader, bitrate, samples: Vec::new(), overlap: Vec::new(), track })
+    pub fn new(reader: SoundReader, bitrate: u32, options: &FormatOptions) -> Result<Self> {
+        let (sample_rate, channels) = (coded_rate(&reader), reader.channels());
+        Ok(Self {
+            reader: reader.with_sample_rate(sample_rate)?,
+            bitrate,
+            setting: bitrate,
+            passes: 0,
+            best: None,
+            samples: Vec::new(),
+            overlap: Vec::new(),
+            track: Track::new(Media::Sound { sample_rate, channels, bitrate }, options),
+            options: options.clone(),
+        })
     }
 
-    /// Codes one piece. Returns whether it was the last.
+    /// Codes one piece. Returns whether the track is complete.
     pub fn step(&mut self) -> Result<bool> {
+        if !self.code_piece()? {
+            return Ok(false);
+        }
+        let channels = f64::from(self.reader.channels());
+        let (least, full) = (MIN_BITRATE_PER_CHANNEL * channels, BITRATE_PER_CHANNEL * channels);
+        let seconds = self.track.sample_count() as f64 * packet_seconds(self.reader.sample_rate());
+        let fill = self.track.bytes() as f64 * 8.0 / seconds / f64::from(self.bitrate);
+        let aim = f64::midpoint(MIN_FILL, 1.0);
+        let setting = (f64::from(self.setting) * aim / fill).clamp(least, full) as u32;
+        if f64::from(self.bitrate) >= full || (MIN_FILL..=1.0).contains(&fill) {
+            return Ok(true);
+        }
+
+        let is_best =
+            fill <= 1.0 && self.best.as_ref().is_none_or(|it| it.bytes() < self.track.bytes());
+        if setting == self.setting || self.passes + 1 == MAX_PASSES {
+            if let Some(best) = self.best.take().filter(|_| !is_best) {
+                self.track = best;
+            }
+            return Ok(true);
+        }
+        let next = Self {
+            setting,
+            passes: self.passes + 1,
+            ..Self::new(self.reader.clone(), self.bitrate, &self.options)?
+        };
+        let last = mem::replace(self, next);
+        self.best = if is_best { Some(last.track) } else { last.best };
+        Ok(false)
+    }
+
+    /// Returns whether the piece was the last.
+    fn code_piece(&mut self) -> Result<bool> {
         let packet_length = PACKET_SAMPLES * usize::from(self.reader.channels());
-        let is_last = !self.fill((PIECE_PACKETS + OVERLAP_PACKETS) * packet_length);
+        let is_last = !self.fill((PIECE_PACKETS + OVERLAP_PACKETS) * packet_length)?;
         let mut packets = self.encode()?;
 
         // A piece's first packet lacks the samples before it, so the join is never there.
@@ -97,19 +158,19 @@ impl SoundEncoder {
     }
 
     /// Reads until it holds `length` samples. Returns whether there were so many.
-    fn fill(&mut self, length: usize) -> bool {
+    fn fill(&mut self, length: usize) -> Result<bool> {
         let mut filled = self.samples.len();
         self.samples.resize(length, 0.0);
-        while let read @ 1.. = self.reader.read(&mut self.samples[filled..]) {
+        while let read @ 1.. = self.reader.try_read(&mut self.samples[filled..])? {
             filled += read;
         }
         self.samples.truncate(filled);
-        filled == length
+        Ok(filled == length)
     }
 
     fn encode(&self) -> Result<Vec<Vec<u8>>> {
         // This window leaks less of a tone into other bands, which gains 4 to 8 dB on one.
-        let (bitrate_bps, window_shape) = (self.bitrate, WindowShape::Kbd);
+        let (bitrate_bps, window_shape) = (self.setting, WindowShape::Kbd);
         let config = AacEncoderConfig { bitrate_bps, window_shape, ..Default::default() };
         let (mut encoder, reader) = (AacEncoder::new(config), &self.reader);
         encoder.push_pcm(&self.samples, reader.channels(), reader.sample_rate()).map_err(failed)?;

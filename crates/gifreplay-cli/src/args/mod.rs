@@ -7,7 +7,7 @@ use std::{ffi::OsString, path::PathBuf, time::Duration};
 use clap::{Args, Parser, ValueEnum};
 use gifreplay::{Alpha, Keep, Loop, Preset};
 
-pub use self::values::{Crop, MaxSize, Size};
+pub use self::values::{Crop, MaxSize, Size, TrackChoice};
 
 /// In seconds.
 const SHORTEST_LOOP: &str = "1";
@@ -119,12 +119,17 @@ pub struct InputArgs {
     /// The input's frame rate, such as 60, 29.97 or 30000/1001 [default: its own timing, or 20]
     #[arg(long, value_name = "RATE", value_parser = values::rate)]
     pub input_fps: Option<f64>,
-    /// The colour matrix of Y4M or a video [default: what the video states, or bt601]
+    /// The colour matrix of Y4M or a video [default: what the video states, or else bt709 for HD
+    /// and bt601 for less]
     #[arg(long, value_name = "MATRIX", ignore_case = true)]
     pub yuv_matrix: Option<YuvMatrix>,
     /// Sound for an MP4, which starts with the input, or none [default: a video's own]
-    #[arg(long, value_name = "FILE.wav")]
+    #[arg(long, value_name = "FILE")]
     pub audio: Option<PathBuf>,
+    /// Which sound tracks to use: a number from 1, or several to mix, such as 1,3 or all [default: the
+    /// one that a player would play]
+    #[arg(long, value_name = "N|all")]
+    pub audio_track: Option<TrackChoice>,
 }
 
 #[derive(Args, Clone, Copy)]
@@ -187,7 +192,8 @@ pub struct PictureArgs {
     /// Then makes each pixel a block of N by N
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=64))]
     pub enlarge: Option<u32>,
-    /// Transparency: keep it, ignore it, or lay the frames on a colour [default: ignore]
+    /// Transparency: keep it, ignore it, or lay the frames on a colour [default: a file's is kept
+    /// in a GIF and laid on black in a video, and raw pixels are opaque]
     #[arg(long, value_name = "keep|ignore|RRGGBB", value_parser = values::alpha)]
     pub alpha: Option<Alpha>,
 }
@@ -227,7 +233,7 @@ pub struct GifArgs {
     /// The encoder's threads; 0 is one for each core. The file is the same for any number
     #[arg(long, value_name = "N", default_value = "0")]
     pub threads: usize,
-    /// Refuses, before it starts, an export that would take more memory than this
+    /// Refuses input or an export that would take more memory than this
     #[arg(long, value_name = "SIZE", value_parser = values::bytes)]
     pub max_memory: Option<u64>,
 }

@@ -1,6 +1,6 @@
 //! The values that flags take. clap puts the flag and the text in front of each error.
 
-use std::{fmt, str::FromStr, time::Duration};
+use std::{collections::BTreeSet, fmt, str::FromStr, time::Duration};
 
 use anyhow::{Context, Error, Result, ensure};
 use gifreplay::{Alpha, Loop, Shape, SizeCap};
@@ -68,6 +68,28 @@ impl FromStr for MaxSize {
                 SizeCap::ALL.iter().map(|site| site.name().to_lowercase()).collect();
             format!("expected a size such as 10MB, or one of: {}", sites.join(", "))
         })
+    }
+}
+
+#[derive(Clone)]
+pub enum TrackChoice {
+    All,
+    /// From 1, each once.
+    Numbers(BTreeSet<usize>),
+}
+
+impl FromStr for TrackChoice {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        if text.trim().eq_ignore_ascii_case("all") {
+            return Ok(Self::All);
+        }
+        let numbers = text.split(',').map(|number| number.trim().parse().ok().filter(|&it| it > 0));
+        let numbers = numbers.collect::<Option<_>>();
+        numbers
+            .map(Self::Numbers)
+            .context("expected a track's number from 1, several such as 1,3, or all")
     }
 }
 

@@ -1,8 +1,11 @@
 //! Frames from raw pixels, Y4M, picture files or a video, each with its span of time.
 
+mod ffmpeg;
+mod memory;
 mod pictures;
 mod powershell;
 mod raw;
+mod sound;
 mod source;
 mod video;
 mod y4m;
@@ -18,7 +21,12 @@ use std::{
 use anyhow::{Context, Result, bail, ensure};
 use gifreplay::Frame;
 
-pub use self::{pictures::read_picture, powershell::Reencoded, video::VideoSound};
+pub use self::{
+    memory::Memory,
+    pictures::read_picture,
+    powershell::Reencoded,
+    sound::{SoundSource, SoundTracks, open_sound},
+};
 use self::{
     pictures::{Format, PictureFiles},
     raw::RawFrames,
@@ -48,16 +56,16 @@ pub struct Input {
 
 impl Input {
     /// Waits for the first bytes of a pipe, which say what it carries.
-    pub fn open(args: &InputArgs) -> Result<Self> {
+    pub fn open(args: &InputArgs, memory: &Memory) -> Result<Self> {
         let (name, is_pipe, source): (_, _, Box<dyn Source>) = match args.paths.as_slice() {
             [path] if !path.is_dir() && Format::of_name(path).is_none() => {
                 let name = display_name(path);
-                let (source, is_pipe) =
-                    open_stream(path, args).with_context(|| format!("cannot read {name}"))?;
+                let (source, is_pipe) = open_stream(path, args, memory)
+                    .with_context(|| format!("cannot read {name}"))?;
                 (name, is_pipe, source)
             }
             paths => {
-                let files = PictureFiles::find(paths, args.keep_order)?;
+                let files = PictureFiles::find(paths, args.keep_order, memory)?;
                 ("the pictures".into(), false, Box::new(files))
             }
         };
@@ -78,6 +86,12 @@ impl Input {
             span: 0.0..0.0,
             frame_number: 0,
         })
+    }
+
+    /// Another reader of input that has not been started, for looking ahead. A stream has none.
+    pub fn restarted(&self) -> Option<Self> {
+        let (source, name, span) = (self.source.restarted()?, self.name.clone(), self.span());
+        Some(Self { source, name, span, ..*self })
     }
 
     /// The frame rate. Where frames differ in length, it is the rate of the short ones.
@@ -105,13 +119,13 @@ impl Input {
         self.is_pipe
     }
 
-    /// Whether the current frame's fourth channel is opacity. In raw pixels it is often junk.
+    /// Whether a frame's fourth channel is opacity. In raw pixels it is often junk.
     pub fn has_alpha(&self) -> bool {
         self.source.has_alpha()
     }
 
     /// Its own sound, if it has any.
-    pub fn sound(&self) -> Option<VideoSound> {
+    pub fn sound(&self) -> Option<SoundTracks> {
         self.source.sound()
     }
 
@@ -165,7 +179,7 @@ fn display_name(path: &Path) -> String {
 }
 
 /// The frames of one file or pipe, and whether it is a pipe.
-fn open_stream(path: &Path, args: &InputArgs) -> Result<(Box<dyn Source>, bool)> {
+fn open_stream(path: &Path, args: &InputArgs, memory: &Memory) -> Result<(Box<dyn Source>, bool)> {
     let (mut reader, file): (Box<dyn Read>, _) = if is_stdin(path) {
         ensure!(!io::stdin().is_terminal(), "it is a terminal; pipe frames into it");
         (Box::new(io::stdin()), None)
@@ -186,16 +200,16 @@ fn open_stream(path: &Path, args: &InputArgs) -> Result<(Box<dyn Source>, bool)>
     let stream = Box::new(BufReader::new(Cursor::new(head).chain(reader)));
 
     let source: Box<dyn Source> = match (picture, args.size) {
-        _ if is_y4m => Box::new(Y4mFrames::new(stream, length, args.yuv_matrix)?),
+        _ if is_y4m => Box::new(Y4mFrames::new(stream, length, args.yuv_matrix, memory)?),
         (Some(format), _) if is_pipe => bail!("{format}s cannot be piped; name their files"),
-        (Some(_), _) => Box::new(PictureFiles::new(vec![path.into()])),
+        (Some(_), _) => Box::new(PictureFiles::new(vec![path.into()], memory)),
         (None, Some(size)) if !video::has_video_name(path) => {
-            Box::new(RawFrames::new(stream, file, size, args.pixel_format)?)
+            Box::new(RawFrames::new(stream, file, size, args.pixel_format, memory)?)
         }
         _ if is_pipe => bail!(
             "it is not Y4M. Raw pixels need --size WxH, and a video cannot be piped: name its file"
         ),
-        _ => Box::new(Video::open(path, args.yuv_matrix)?),
+        _ => Box::new(Video::open(path, args.yuv_matrix, memory)?),
     };
     Ok((source, is_pipe))
 }

@@ -7,6 +7,7 @@ use gifreplay::{Frame, PixelFormat};
 use memmap2::{Mmap, MmapOptions};
 
 use super::{
+    memory::Memory,
     powershell::{Detector, Reencoded},
     source::{Source, Stream, read_frame},
 };
@@ -45,12 +46,14 @@ impl RawFrames {
         file: Option<File>,
         size: Size,
         format: RawFormat,
+        memory: &Memory,
     ) -> Result<Self> {
         let format = match format {
             RawFormat::Rgba => PixelFormat::Rgba,
             RawFormat::Bgra => PixelFormat::Bgra,
             RawFormat::Rgb => PixelFormat::Rgb,
         };
+        memory.reserve(size.width, size.height, format.bytes_per_pixel() as u64)?;
         let frame_bytes = size.width as usize * size.height as usize * format.bytes_per_pixel();
         let length = file.as_ref().map(File::metadata).transpose()?.map(|file| file.len());
         let mut detector = Detector::new(format.bytes_per_pixel());
@@ -129,7 +132,9 @@ mod tests {
         let file = tempfile::tempfile().unwrap();
         file.set_len(2 << 20).unwrap();
         let (size, own) = (Size { width: 512, height: 512 }, file.try_clone().ok());
-        let mut frames = RawFrames::new(Box::new(io::empty()), own, size, RawFormat::Rgba).unwrap();
+        let mut frames =
+            RawFrames::new(Box::new(io::empty()), own, size, RawFormat::Rgba, &Memory::new(None))
+                .unwrap();
         assert!(frames.advance().unwrap());
         file.set_len(1000).unwrap();
         assert!(format!("{:#}", frames.frame().unwrap_err()).contains("became shorter"));

@@ -5,7 +5,7 @@ use std::io::{BufRead, Read};
 use anyhow::{Context, Result, ensure};
 use gifreplay::Frame;
 
-use super::video::VideoSound;
+use super::sound::SoundTracks;
 
 /// The rate of input that states none.
 pub const DEFAULT_FPS: f64 = 20.0;
@@ -37,12 +37,17 @@ pub trait Source {
         Ok(0.0)
     }
 
-    /// Whether the current frame's fourth channel is straight alpha, and not just padding.
+    /// Whether a frame's fourth channel is straight alpha, and not just padding.
     fn has_alpha(&self) -> bool {
         false
     }
 
-    fn sound(&self) -> Option<VideoSound> {
+    /// Another reader of the same frames, for looking ahead. A stream has none.
+    fn restarted(&self) -> Option<Box<dyn Source>> {
+        None
+    }
+
+    fn sound(&self) -> Option<SoundTracks> {
         None
     }
 }

@@ -10,9 +10,10 @@ use gifreplay::Frame;
 use image::{RgbaImage, imageops};
 
 use super::{
+    memory::Memory,
     powershell::Reencoded,
     source::{Source, Stream, display_width, read_frame, zeroed},
-    yuv::{Layout, warn_of_unstated_matrix},
+    yuv::{Layout, usual_matrix},
 };
 use crate::args::{Size, YuvMatrix};
 
@@ -25,7 +26,6 @@ pub struct Y4mFrames {
     layout: Layout,
     /// The width in square pixels.
     shown_width: u32,
-    guesses_matrix: bool,
     fps: Option<f64>,
     length: Option<u64>,
     frames_read: u64,
@@ -35,7 +35,12 @@ pub struct Y4mFrames {
 }
 
 impl Y4mFrames {
-    pub fn new(mut stream: Stream, length: Option<u64>, matrix: Option<YuvMatrix>) -> Result<Self> {
+    pub fn new(
+        mut stream: Stream,
+        length: Option<u64>,
+        matrix: Option<YuvMatrix>,
+        memory: &Memory,
+    ) -> Result<Self> {
         let header = read_line(&mut stream)?.context("its Y4M header is truncated")?;
         ensure!(!header.ends_with('\r'), Reencoded);
         let field = |tag: &str| header.split(' ').skip(1).find_map(|field| field.strip_prefix(tag));
@@ -47,7 +52,9 @@ impl Y4mFrames {
         gifreplay::check_size(size.width, size.height)?;
 
         let name = field("C").unwrap_or("420");
-        let mut layout = Layout::named(name, size, matrix.unwrap_or(YuvMatrix::Bt601))
+        // Y4M has no field for the matrix. This one is from our own writer.
+        let matrix = matrix.or(field("XMATRIX=BT601").and(Some(YuvMatrix::Bt601)));
+        let mut layout = Layout::named(name, size, matrix.unwrap_or(usual_matrix(size)))
             .with_context(|| format!("its Y4M colour layout, C{name}, is unknown"))?;
         if let Some(range) = field("XCOLORRANGE=") {
             layout.full_range = range == "FULL";
@@ -55,14 +62,16 @@ impl Y4mFrames {
         let fps = field("F").map(frame_rate).transpose()?.flatten();
         let aspect = field("A").and_then(parse_ratio).map(|(width, height)| width / height);
         let shown_width = display_width(size.width, aspect.unwrap_or(1.0));
-        gifreplay::check_size(shown_width, size.height)?;
-        let guesses_matrix = matrix.is_none() && !name.starts_with("mono");
+        let planes =
+            (layout.frame_bytes() as u64).div_ceil(u64::from(size.width) * u64::from(size.height));
+        // Stretching goes by way of a picture in floats.
+        let rgba = if shown_width == size.width { 4 } else { 28 };
+        memory.reserve(shown_width.max(size.width), size.height, planes + rgba)?;
         let (planes, rgba, stretched) = Default::default();
         Ok(Self {
             stream,
             layout,
             shown_width,
-            guesses_matrix,
             fps,
             length,
             frames_read: 0,
@@ -91,9 +100,6 @@ impl Source for Y4mFrames {
         if self.rgba.is_empty() {
             let bytes = zeroed(width as usize * height as usize * 4)?;
             self.rgba = RgbaImage::from_raw(width, height, bytes).context("it is too large")?;
-            if self.guesses_matrix {
-                warn_of_unstated_matrix(self.layout.size);
-            }
         }
         self.layout.convert(&self.planes, &mut self.rgba);
         if self.shown_width == width {
@@ -154,7 +160,7 @@ mod tests {
         fn any_stream_gives_frames_or_an_error(header in HEADER, planes in any::<[u8; 600]>()) {
             let text = format!("YUV4MPEG2 {header}\nFRAME\n");
             let stream = Box::new(Cursor::new([text.as_bytes(), &planes].concat()));
-            if let Ok(mut frames) = Y4mFrames::new(stream, None, Some(YuvMatrix::Bt709)) {
+            if let Ok(mut frames) = Y4mFrames::new(stream, None, Some(YuvMatrix::Bt709), &Memory::new(None)) {
                 prop_assert!(frames.advance().unwrap());
                 prop_assert!(frames.frame().is_ok());
             }

@@ -1,22 +1,14 @@
 //! Planar YUV to RGB, in integers so that every CPU gives the same pixels.
 
-use crate::{
-    args::{Size, YuvMatrix},
-    report::warning,
-};
+use crate::args::{Size, YuvMatrix};
 
 /// Factors have this many binary places. With 16-bit samples, sums stay within 31 bits.
 const PLACES: u32 = 21;
 
-/// YUV that does not state its matrix is read as BT.601, which is what ffmpeg writes unless told
-/// otherwise. At HD sizes it could as well be BT.709, and players assume so.
-pub fn warn_of_unstated_matrix(size: Size) {
-    if size.width >= 1280 || size.height > 576 {
-        warning(
-            "the input does not state its colour matrix, so it is read as bt601. HD video is often \
-             bt709: if the colours are off, add --yuv-matrix bt709",
-        );
-    }
+/// The matrix that players assume of YUV that states none.
+pub fn usual_matrix(size: Size) -> YuvMatrix {
+    let is_hd = size.width >= 1280 || size.height > 576;
+    if is_hd { YuvMatrix::Bt709 } else { YuvMatrix::Bt601 }
 }
 
 /// How a frame's planes are laid out, and what their numbers mean.

@@ -136,25 +136,31 @@ fn a_kept_sprite_leaves_no_trail_through_any_edit() {
 }
 
 #[test]
-fn alpha_is_ignored_with_a_warning_or_laid_on_a_colour() {
+fn a_files_alpha_is_kept_unless_it_is_ignored_or_laid_on_a_colour() {
     let folder = Folder::new();
     let pixels = [[0, 0, 255, 0], [255, 0, 0, 128], [0, 255, 0, 255]];
     folder.write(
         "in.png",
         &png((3, 1), pixels.as_flattened(), |png| png.set_color(png::ColorType::Rgba)),
     );
+    folder.write("opaque.png", &png((3, 1), &[9; 9], |_| {}));
+    folder.write("in.raw", pixels.as_flattened());
     for command in COMMANDS {
-        let output = folder.pipe(&format!("{command} in.png in.png -o out.gif --force"), &[]);
-        let warning = String::from_utf8(output.stderr).unwrap();
-        assert!(
-            output.status.success() && warning.matches("--alpha keep").count() == 1,
-            "{warning}"
-        );
+        let last_alphas = |input| {
+            folder.gif(&format!("{command} {input}"));
+            let shown = folder.ffmpeg("-i out.gif -pix_fmt rgba -f rawvideo -");
+            [9, 5, 1].map(|from_end| shown[shown.len() - from_end])
+        };
+        assert_eq!(last_alphas("in.png"), [0, 255, 255]);
+        assert_eq!(last_alphas("opaque.png in.png --keep-order"), [0, 255, 255]);
+        assert_eq!(last_alphas("in.raw --size 3x1"), [255; 3]);
         let first =
             |alpha| folder.gif(&format!("{command} in.png --alpha {alpha}")).first().to_vec();
         assert_eq!(first("ignore"), [[0, 0, 255], [255, 0, 0], [0, 255, 0]]);
         assert_eq!(first("#ffffff"), [[255; 3], [255, 127, 127], [0, 255, 0]]);
     }
+    assert_eq!(folder.warnings("encode in.png -o frames.png"), "");
+    assert_eq!(folder.gif("encode frames").first(), [[0; 3], [128, 0, 0], [0, 255, 0]]);
     folder.refuses("encode in.png -o no.avi --alpha keep", &[], "--alpha keep is for a GIF");
     folder.refuses(
         "encode in.png -o no.gif --alpha yes",

@@ -83,6 +83,14 @@ impl Folder {
         (self.result(output), warnings)
     }
 
+    /// Runs a command that must work, and returns its warnings.
+    #[track_caller]
+    pub fn warnings(&self, words: &str) -> String {
+        let output = self.pipe(words, &[]);
+        assert!(output.status.success(), "{words}: {output:?}");
+        String::from_utf8(output.stderr).unwrap()
+    }
+
     /// Runs ffmpeg in the folder, and returns its output.
     pub fn ffmpeg(&self, words: &str) -> Vec<u8> {
         let mut ffmpeg = Command::new("ffmpeg");

@@ -1,23 +1,31 @@
 //! Input that is huge or endless, with memory and disk capped.
 
-use std::{fs, io::Write, process::Command};
+use std::{
+    fs,
+    io::Write,
+    process::{Command, Output},
+};
 
 use crate::{
     harness::{Folder, noise},
     png_input::with_header,
 };
 
-/// Runs a command that must fail under a `ulimit`, name `cause` once, and leave no file.
-#[track_caller]
-fn refuses_under(limit: &str, folder: &Folder, words: &str, cause: &str) {
-    let before = folder.names();
-    let output = Command::new("sh")
-        .args(["-c", &format!(r#"trap "" XFSZ; ulimit {limit}; exec "$0" "$@" -o out.gif"#)])
+fn under(limit: &str, folder: &Folder, words: &str) -> Output {
+    Command::new("sh")
+        .args(["-c", &format!(r#"trap "" XFSZ; ulimit {limit}; exec "$0" "$@""#)])
         .arg(env!("CARGO_BIN_EXE_gifreplay"))
         .args(words.split(' '))
         .current_dir(folder.path(""))
         .output()
-        .unwrap();
+        .unwrap()
+}
+
+/// Runs a command that must fail under a `ulimit`, name `cause` once, and leave no file.
+#[track_caller]
+fn refuses_under(limit: &str, folder: &Folder, words: &str, cause: &str) {
+    let before = folder.names();
+    let output = under(limit, folder, &format!("{words} -o out.gif"));
     let message = String::from_utf8(output.stderr).unwrap();
     assert_eq!((message.matches(cause).count(), message.lines().count()), (1, 1), "{message}");
     assert!(matches!(output.status.code(), Some(1 | 2)), "{words}: {}", output.status);
@@ -48,6 +56,42 @@ fn huge_sizes_are_refused_in_little_memory() {
             refuses_under("-v 400000", &folder, &format!("{command} {input} --threads 1"), cause);
         }
     }
+}
+
+#[test]
+fn max_memory_refuses_input_before_it_is_decoded() {
+    let folder = Folder::with_frames(1);
+    let mut gif = gif::Encoder::new(Vec::new(), 9000, 9000, &[]).unwrap();
+    gif.write_frame(&gif::Frame::from_palette_pixels(1, 1, [0], [0; 3], None)).unwrap();
+    folder.write("large.gif", &gif.into_inner().unwrap());
+    folder.write("large.png", &with_header(9000, false, &[0]));
+    folder.write("large.y4m", b"YUV4MPEG2 W9000 H9000\nFRAME\n");
+    folder.ffmpeg("-f lavfi -i color=s=3000x3000:d=0.04 -c:v mjpeg large.mkv");
+    for input in [
+        "large.gif",
+        "large.png",
+        "large.y4m",
+        "large.mkv",
+        "/dev/zero --size 9000x9000",
+        "in.raw --size 4x2 --watermark large.gif",
+    ] {
+        for command in ["encode", "record"] {
+            let words = format!("{command} {input} --width 16 --max-memory 60MB -o out.gif");
+            let cause = if input == "large.mkv" { "--max-memory" } else { "its limit is 60 MB" };
+            folder.refuses(&words, &[], cause);
+        }
+    }
+}
+
+#[test]
+fn long_sound_is_never_held_whole() {
+    let folder = Folder::with_frames(1);
+    // Five minutes, which are 58 MB as floats.
+    folder.ffmpeg("-f lavfi -i anullsrc=r=48000:cl=mono:d=300 -c:a pcm_u8 in.wav");
+    let words = "encode in.raw --size 4x2 --input-fps 0.0033 --audio in.wav --threads 1";
+    let output = under("-d 60000", &folder, &format!("{words} -o out.mp4"));
+    assert!(output.status.success(), "{output:?}");
+    assert!(window_test::Video::open(folder.path("out.mp4")).has_sound());
 }
 
 #[test]

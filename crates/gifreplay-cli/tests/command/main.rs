@@ -7,6 +7,7 @@ mod faults;
 mod harness;
 #[cfg(unix)]
 mod interrupts;
+mod lengths;
 #[cfg(target_os = "linux")]
 mod limits;
 mod manual;
@@ -15,6 +16,7 @@ mod picture_input;
 mod pipes;
 mod png_input;
 mod record;
+mod sound;
 mod video;
 mod video_input;
 mod y4m_input;

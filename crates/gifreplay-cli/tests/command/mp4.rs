@@ -55,11 +55,34 @@ fn every_usual_kind_of_wav_is_read() {
         "-c:a pcm_u8 -ar 8000",
         "-c:a pcm_s24le -ac 6",
         "-c:a pcm_s32le",
+        "-c:a pcm_f64le",
+        "-c:a pcm_mulaw",
+        "-rf64 always",
         "-c:a pcm_f32le -ar 96000 -ac 2",
     ] {
         let folder = game(options);
         let video = save(&folder, "encode in.raw --size 16x16 --audio in.wav --start 1", false);
         assert_both_at(&video, 1.0, options);
+    }
+}
+
+#[test]
+fn a_wav_is_read_whatever_its_header_says() {
+    let folder = game("-fflags +bitexact");
+    let plain = folder.read("in.wav");
+    let data_at = plain.windows(4).position(|name| name == b"data").unwrap();
+    let (head, data) = plain.split_at(data_at);
+    for (case, wav, needs_ffmpeg) in [
+        ("piped", folder.ffmpeg("-i in.wav -f wav -"), false),
+        ("an odd chunk", [head, b"JUNK\x03\0\0\0abc\0", data].concat(), false),
+        ("a chunk at the end", [&plain[..], b"LIST\x04\0\0\0INFO"].concat(), false),
+        ("no length", [head, b"data\0\0\0\0", &data[8..]].concat(), true),
+        ("ADPCM", folder.ffmpeg("-i in.wav -c:a adpcm_ima_wav -f wav -"), true),
+        ("FLAC", folder.ffmpeg("-i in.wav -f flac -"), true),
+    ] {
+        folder.write("in.wav", &wav);
+        let words = "encode in.raw --size 16x16 --audio in.wav --end 2.5";
+        assert_both_at(&save(&folder, words, needs_ffmpeg), 2.0, case);
     }
 }
 
@@ -91,8 +114,11 @@ fn a_videos_own_sound_is_kept() {
     ] {
         assert_both_at(&save(&folder, words, true), seconds, words);
     }
-    for flag in ["--audio none", "--input-fps 30"] {
-        assert!(!save(&folder, &format!("encode even.mp4 {flag}"), true).has_sound(), "{flag}");
+    assert!(!save(&folder, "encode even.mp4 --audio none", true).has_sound());
+    for flag in ["--input-fps 30", "--speed 5"] {
+        let warnings = folder.warnings(&format!("encode even.mp4 {flag} -o out.mp4 --force"));
+        assert!(warnings.contains("the sound is left out"), "{flag}: {warnings}");
+        assert!(!Video::open(folder.path("out.mp4")).has_sound(), "{flag}");
     }
 }
 

@@ -49,6 +49,55 @@ fn a_gif_keeps_its_delays_as_viewers_play_them() {
 }
 
 #[test]
+fn a_gif_with_a_fault_plays_as_far_as_it_does_in_browsers() {
+    let (folder, whole) = (Folder::new(), animation(&[5; 3]));
+    let body = &whole[..whole.len() - 1];
+    for (case, gif, frames) in [
+        ("no trailer", body.to_vec(), 3),
+        ("zeros", [body, &[0; 50]].concat(), 3),
+        ("junk after the trailer", [&whole[..], b"junk"].concat(), 3),
+        ("an unknown extension", [body, b"!\x42\x01a\0;"].concat(), 3),
+        ("cut in a frame", body[..body.len() - 3].to_vec(), 2),
+        ("a screen of no size", [&whole[..6], &[0; 4], &whole[10..]].concat(), 3),
+    ] {
+        folder.write("in.gif", &gif);
+        let (played, warnings) = folder.warned_gif("encode in.gif");
+        assert_eq!(played.numbers(), each_lasting(0..frames, 5), "{case}");
+        assert!(frames == 3 || warnings.contains("cut short"), "{case}: {warnings}");
+    }
+}
+
+#[test]
+fn hdr_pictures_and_videos_are_tone_mapped_alike() {
+    let folder = Folder::new();
+    // Orange at paper white's scale, a dark grey, and a white of 1000 nits, in BT.2020.
+    for (curve, name, stored) in [
+        (16, "smpte2084", [[0.4922, 0.4172, 0.2864], [0.2862; 3], [0.7518; 3]]),
+        (18, "arib-std-b67", [[0.5700, 0.4000, 0.1900], [0.2500; 3], [1.0; 3]]),
+    ] {
+        let words = stored.as_flattened().iter().map(|value: &f64| (value * 65535.0) as u16);
+        let mut file = Vec::new();
+        let mut encoder = png::Encoder::new(&mut file, 3, 1);
+        encoder.set_color(png::ColorType::Rgb);
+        encoder.set_depth(png::BitDepth::Sixteen);
+        let mut writer = encoder.write_header().unwrap();
+        writer.write_chunk(ChunkType(*b"cICP"), &[9, curve, 0, 1]).unwrap();
+        writer.write_image_data(&Vec::from_iter(words.flat_map(u16::to_be_bytes))).unwrap();
+        drop(writer);
+        folder.write("in.png", &file);
+        folder.ffmpeg(&format!(
+            "-i in.png -vf setparams=color_primaries=bt2020:color_trc={name} \
+             -color_primaries bt2020 -color_trc {name} -c:v ffv1 in.mkv"
+        ));
+        let [picture, video] = ["encode in.png", "encode in.mkv"].map(|words| folder.gif(words));
+        assert_near(picture.first(), video.first(), 4);
+        if name == "smpte2084" {
+            assert_near(picture.first(), &[[200, 110, 30], [60; 3], [254; 3]], 6);
+        }
+    }
+}
+
+#[test]
 fn our_own_gif_comes_back_the_same() {
     let folder = Folder::new();
     folder.write("in.raw", &noise(8 * 8 * 4 * 9));
@@ -189,7 +238,7 @@ fn damaged_and_huge_pictures_are_refused_by_name() {
     let size_at = photo.windows(2).position(|marker| marker == [0xFF, 0xC0]).unwrap() + 5;
     let huge_photo = [&photo[..size_at], &[0xEE; 4], &photo[size_at + 4..]].concat();
     for (name, bytes, cause) in [
-        ("in.gif", &gif[..gif.len() - 4], "in.gif: it is not a valid GIF"),
+        ("in.gif", &gif[..20], "in.gif: it is not a valid GIF"),
         ("in.gif", &[], "in.gif: it is not a valid GIF"),
         ("in.gif", &huge_gif, "past the limit"),
         ("in.jpg", &photo[..photo.len() / 2], "in.jpg: it is not a valid JPEG"),

@@ -49,14 +49,27 @@ fn the_manuals_pipe_gives_true_colours() {
 }
 
 #[test]
-fn hd_that_states_no_matrix_gets_a_warning_that_names_the_flag() {
+fn video_that_states_no_matrix_is_read_as_players_read_it() {
+    let folder = with_bars();
+    for (size, matrix) in [("1280:16", "bt709"), ("64:720", "bt709"), ("720:576", "bt601")] {
+        for name in ["in.mkv", "in.y4m"] {
+            folder.ffmpeg(&format!(
+                "{READ_BARS} -vf scale={size}:out_color_matrix={matrix},setsar=1,\
+                 setparams=colorspace=unknown -pix_fmt yuv420p {name}"
+            ));
+            assert_near(&folder.gif(&format!("encode {name}")).first()[..1], &BARS[..1], 3);
+        }
+    }
+    assert!(folder.gif("encode in.y4m --yuv-matrix bt709").first()[0][1] > 15);
+}
+
+#[test]
+fn our_own_hd_files_read_back_in_their_own_colours() {
     let folder = Folder::new();
-    for name in ["in.mp4", "in.y4m"] {
-        folder.ffmpeg(&format!("-f lavfi -i color=red:1280x16:d=0.04 {name}"));
-        let (gif, warnings) = folder.warned_gif(&format!("encode {name}"));
-        assert_near(&gif.first()[..1], &[[255, 0, 0]], 3);
-        assert!(warnings.contains("--yuv-matrix bt709"), "{name}: {warnings}");
-        assert!(folder.gif(&format!("encode {name} --yuv-matrix bt709")).first()[0][1] > 15);
+    folder.write("in.raw", &BARS[2].repeat(1280 * 16));
+    for name in ["own.y4m", "own.avi", "own.mp4", "own.webm"] {
+        folder.warnings(&format!("encode in.raw --size 1280x16 --pixel-format rgb -o {name}"));
+        assert_near(&folder.gif(&format!("encode {name}")).first()[..1], &BARS[2..3], 4);
     }
 }
 
@@ -123,6 +136,9 @@ fn alpha_comes_through() {
         let name = output.rsplit(' ').next().unwrap();
         let gif = folder.gif(&format!("encode {name} --alpha ffffff"));
         assert_near(&[gif.first()[0], gif.first()[255]], &[[255; 3], [0; 3]], 4);
+        folder.gif(&format!("encode {name}"));
+        let shown = folder.ffmpeg("-i out.gif -frames:v 1 -pix_fmt rgba -f rawvideo -");
+        assert_eq!([shown[3], shown[1023]], [0, 255], "{name}");
     }
 }
 

@@ -143,8 +143,19 @@ fn sample_tables(Track { samples, media, .. }: &Track) -> Vec<u8> {
     if let Media::Video { .. } = media {
         let starts = (1..).zip(samples).filter(|(_, sample)| sample.is_sync);
         tables.extend(table(b"stss", &starts.map(|(n, _)| words([n])).collect::<Vec<_>>()));
+    } else {
+        tables.extend(roll_group(samples.len() as u32));
     }
     tables
+}
+
+/// Says that each packet needs the one before it. Without this, Apple's players take the decoder's
+/// delay to be 2112 samples, whatever the edit list says.
+fn roll_group(packets: u32) -> Vec<u8> {
+    let distance = (-1_i16).to_be_bytes();
+    let description =
+        boxed(b"sgpd", &[VERSION_1, b"roll", &words([distance.len() as u32, 1]), &distance]);
+    [description, boxed(b"sbgp", &[VERSION_0, b"roll", &words([1, packets, 1])])].concat()
 }
 
 /// How many samples each of a track's chunks has, where that changes, and where each chunk lies.

@@ -1,25 +1,30 @@
 //! Fits a clip under a size cap.
 //!
 //! A pass starts from the planner's choice. If its file is too large or much too small, its true costs
-//! give a better choice for another pass. Only the chosen file reaches the writer.
+//! give a better choice for another pass. If a few such passes all miss, a bracket takes over. Only
+//! the chosen file reaches the writer.
 
 use gifreplay::{Clip, FormatOptions, Result, Summary};
 
-use super::{RateControl, costs::Costs, planner::Planner};
+use super::{
+    RateControl,
+    bracket::Bracket,
+    costs::{Costs, mean_qp},
+    planner::Planner,
+};
 use crate::{h264::MAX_QP, video_track::Segment, writer::CodedFile};
 
 /// A clip estimated at up to this share of the cap may well fit as it is, so that is tried first.
 const MIGHT_FIT: f64 = 1.08;
 /// A file that fills this share of the cap is good enough.
 const MIN_FILL: f64 = 0.86;
-/// One QP more or less may jump over the wanted size. So after this many passes, the clip is cut into
-/// at least this many segments, which can differ in QP.
-const COARSE_PASSES: usize = 3;
-const FINE_SEGMENTS: usize = 6;
-/// After this many passes, any file that fits will do. If none has, each further pass aims this much
-/// lower, so that the search ends.
-const MAX_PASSES_TO_FILL: usize = 8;
-const RETREAT: f64 = 0.8;
+/// How many passes the planner chooses.
+const PLANNED_PASSES: usize = 3;
+/// One QP more or less may jump over the wanted size. So a bracket's passes cut the clip into at least
+/// this many segments, which can differ in QP.
+const FINE_SEGMENTS: usize = 8;
+/// After this many passes, any file that fits will do.
+const MAX_PASSES_TO_FILL: usize = 16;
 
 pub enum Verdict {
     Write(Box<CodedFile>),
@@ -31,8 +36,15 @@ pub enum Verdict {
 pub struct Fit {
     planner: Planner,
     passes: usize,
+    bracket: Option<Bracket>,
     /// The largest file so far that fits.
-    best: Option<Box<CodedFile>>,
+    best: Option<Best>,
+}
+
+struct Best {
+    file: Box<CodedFile>,
+    rung_index: usize,
+    qp: f64,
 }
 
 impl Fit {
@@ -40,6 +52,7 @@ impl Fit {
         Ok(Self {
             planner: Planner::new(clip, sound_bytes as f64, options)?,
             passes: 0,
+            bracket: None,
             best: None,
         })
     }
@@ -55,12 +68,13 @@ impl Fit {
             (planner.rung_index, planner.qp) = (0, planner.callers_qp);
         }
         let clip = planner.rung().clip.clone();
-        let control = if might_fit || planner.qp >= MAX_QP {
-            RateControl::constant(planner.qp)
-        } else if self.passes < COARSE_PASSES {
-            RateControl::steered(planner, usize::MAX)
-        } else {
-            RateControl::steered(planner, clip.frame_count().div_ceil(FINE_SEGMENTS))
+        let control = match &self.bracket {
+            Some(Bracket { qp, .. }) if planner.min_qp() < *qp && *qp < MAX_QP => {
+                RateControl::dithered(*qp, clip.frame_count().div_ceil(FINE_SEGMENTS))
+            }
+            Some(bracket) => RateControl::constant(bracket.qp),
+            None if might_fit || planner.qp >= MAX_QP => RateControl::constant(planner.qp),
+            None => RateControl::steered(planner),
         };
         Ok(Some((clip, control)))
     }
@@ -74,28 +88,52 @@ impl Fit {
             return Verdict::Write(file);
         }
         if !fits && planner.is_last_rung() && all_at(MAX_QP) {
-            return self.best.take().map_or(Verdict::CannotFit(file.summary), Verdict::Write);
+            let best = self.best.take();
+            return best.map_or(Verdict::CannotFit(file.summary), |best| Verdict::Write(best.file));
         }
-        if fits && self.best.as_ref().is_none_or(|best| bytes > best.summary.bytes()) {
-            self.best = Some(file);
+        if fits && self.best.as_ref().is_none_or(|best| bytes > best.file.summary.bytes()) {
+            self.best = Some(Best { file, rung_index: planner.rung_index, qp: mean_qp(segments) });
         }
 
         self.passes += 1;
-        let is_late = self.passes >= MAX_PASSES_TO_FILL;
-        let is_full = |best: &CodedFile| best.summary.bytes() as f64 >= planner.cap * MIN_FILL;
-        if let Some(best) = self.best.take_if(|best| is_late || is_full(best)) {
-            return Verdict::Write(best);
-        }
-        if is_late {
-            planner.target *= RETREAT;
-        }
-        if self.passes == 1 || self.passes == COARSE_PASSES + 1 {
-            planner.forget_measures();
-        }
-        planner.passed(
-            Costs::of_pass(segments),
-            bytes - segments.iter().map(|it| it.bytes).sum::<u64>(),
-        );
-        Verdict::TryAgain
+        let least = if self.passes < MAX_PASSES_TO_FILL { planner.cap * MIN_FILL } else { 0.0 };
+        let is_full =
+            self.best.as_ref().is_some_and(|best| best.file.summary.bytes() as f64 >= least);
+        let is_over = is_full || !self.choose_again(bytes, segments);
+        self.best.take_if(|_| is_over).map_or(Verdict::TryAgain, |best| Verdict::Write(best.file))
+    }
+
+    /// Learns from a pass that missed. Returns whether anything is left to try.
+    fn choose_again(&mut self, bytes: u64, segments: &[Segment]) -> bool {
+        let planner = &mut self.planner;
+        let qp = if let Some(bracket) = &mut self.bracket {
+            let share = bytes as f64 / planner.target;
+            if bracket.narrow(share) {
+                return true;
+            }
+            // No QP suits this rung. If its best quality is too small, the rung above may do.
+            let goes_up = share <= 1.0 && !bracket.is_closed();
+            match goes_up {
+                true if planner.rung_index > 0 => planner.rung_index -= 1,
+                false if !planner.is_last_rung() => planner.rung_index += 1,
+                _ => return false,
+            }
+            planner.rung().max_qp
+        } else {
+            if self.passes == 1 {
+                planner.forget_measures();
+            }
+            let overhead = bytes - segments.iter().map(|it| it.bytes).sum::<u64>();
+            planner.passed(Costs::of_pass(segments), overhead);
+            if self.passes < PLANNED_PASSES {
+                return true;
+            }
+            let best = self.best.as_ref().filter(|best| best.rung_index != planner.rung_index);
+            let choice = best.map_or((planner.rung_index, planner.qp), |it| (it.rung_index, it.qp));
+            planner.rung_index = choice.0;
+            choice.1
+        };
+        self.bracket = Some(Bracket::new(qp, planner.min_qp()..=MAX_QP));
+        true
     }
 }

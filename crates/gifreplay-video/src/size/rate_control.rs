@@ -18,6 +18,8 @@ const UNKNOWN_SEGMENTS: usize = 3;
 const PRIOR_SHARE: f64 = 0.15;
 /// The QP stays this near the planned one. A wider swing would show, so another pass is better.
 const MAX_SWING: f64 = 4.0;
+/// The golden ratio's fraction, whose multiples fall evenly between 0 and 1.
+const DITHER_STEP: f64 = 0.618_034;
 
 pub struct RateControl {
     planned_qp: f64,
@@ -43,10 +45,15 @@ impl RateControl {
         Self { planned_qp: qp, steering: None, segment_frames: usize::MAX }
     }
 
-    pub(super) fn steered(planner: &Planner, segment_frames: usize) -> Self {
+    /// Gives each segment one of the two whole QPs around `qp`, so that they average it.
+    pub(super) fn dithered(qp: f64, segment_frames: usize) -> Self {
+        Self { planned_qp: qp, steering: None, segment_frames }
+    }
+
+    pub(super) fn steered(planner: &Planner) -> Self {
         let (costs, budget) = (planner.costs.clone(), planner.video_budget());
         let steering = Some(Steering { costs, budget, min_qp: planner.min_qp() });
-        Self { planned_qp: planner.qp, steering, segment_frames }
+        Self { planned_qp: planner.qp, steering, segment_frames: usize::MAX }
     }
 
     pub fn prepare(&self, video: &mut VideoTrack) {
@@ -59,7 +66,7 @@ impl RateControl {
     /// The QP of the segment that follows these.
     pub fn qp(&self, segments: &[Segment]) -> u8 {
         let Some(Steering { costs, budget, min_qp }) = &self.steering else {
-            return self.planned_qp as u8;
+            return (self.planned_qp + (segments.len() as f64 * DITHER_STEP).fract()) as u8;
         };
         let known = segments.len().saturating_sub(UNKNOWN_SEGMENTS);
         let (mut start, mut spent, mut expected, mut under_way) = (0.0, 0.0, 0.0, 0.0);

@@ -23,9 +23,21 @@ fn a_cap_that_binds_is_nearly_filled_and_never_passed() {
     let still = clip(SIZE, 60, 30, |_| waves(SIZE, 0));
     // The probes' runs all miss the bursts.
     let bursts = clip(SIZE, 300, 60, |n| waves(SIZE, if n % 30 < 8 { n } else { n / 30 * 30 + 8 }));
+    // Grain costs a great deal up to some QP, and next to nothing past it.
+    let speck = |x: u32, y: u32, n: u32| {
+        ((x * 7919 + y * 104_729 + n * 31) ^ (x * y + n))
+            .wrapping_mul(0x9E37_79B9)
+            .rotate_left(13)
+            .wrapping_mul(0x85EB_CA6B)
+    };
+    let grain = clip(SIZE, 40, 30, |n| draw(SIZE, |x, y| [110 + (speck(x, y, n) >> 27) as u8; 3]));
+    // Silence costs nothing, whatever bitrate it is given.
+    let half_silent = still.with_sound(&music(1.0, RATE, 2), RATE, 2).unwrap();
     for (name, clip, shares) in [
         ("sound", with_sound, &[0.98, 0.6, 0.3, 0.1][..]),
         ("short", busy(SIZE, 12, 30), &[0.9, 0.7, 0.5, 0.2, 0.08]),
+        ("grain", grain, &[0.5, 0.15, 0.04]),
+        ("half silent", half_silent, &[0.8, 0.5]),
         ("still", still, &[0.9, 0.7, 0.5]),
         ("bursts", bursts, &[0.8, 0.3, 0.05]),
     ] {
@@ -103,15 +115,50 @@ fn a_site_has_its_limits_for_video() {
     let for_x = mp4().preset(Preset::Fast).size_cap(SizeCap::X);
     // A GIF for X has at most 350 frames.
     assert_eq!(export(&blank((32, 32), 840, 120), for_x.clone()).1.frames(), 420);
-    for (size, wanted) in [((2560, 64), (1280, 32)), ((64, 1280), (64, 1280))] {
-        let summary = export(&blank(size, 1, 1), for_x.clone()).1;
-        assert_eq!((summary.width(), summary.height()), wanted);
+    for (size, wanted) in [
+        ((2560, 720), (1280, 428)),
+        ((64, 1280), (428, 1280)),
+        ((24, 24), (48, 48)),
+        ((40, 2), (120, 40)),
+        ((96, 32), (96, 32)),
+    ] {
+        let video = &Player::of(&blank(size, 1, 1), for_x.clone()).probe("streams")[0];
+        assert_eq!((&video["width"], &video["height"]), (&wanted.0.into(), &wanted.1.into()));
     }
     let refusal = |clip: Clip, options| clip.export(options).unwrap_err().to_string();
-    assert!(refusal(blank((2560, 64), 1, 1), for_x.clone().keep(Keep::Size)).contains("1280x32"));
+    assert!(refusal(blank((2560, 64), 1, 1), for_x.clone().keep(Keep::Size)).contains("1280x427"));
     let long = blank((32, 32), 141, 1);
     assert!(refusal(long.clone(), for_x.clone()).contains("140 s"));
     assert!(long.last(Duration::from_secs(140)).export(for_x).is_ok());
+}
+
+#[test]
+fn a_wide_picture_gets_bars_for_x_and_loses_nothing() {
+    let wide = clip((192, 32), 1, 1, |_| draw((192, 32), |_, _| [200; 3]));
+    let shown = Player::of(&wide, mp4().size_cap(SizeCap::X)).frames().remove(0);
+    let expected = draw((192, 64), |_, y| [if (16..48).contains(&y) { 200 } else { 0 }; 3]);
+    assert!(psnr(&expected, &shown) > 40.0);
+}
+
+#[test]
+fn a_video_for_x_never_averages_over_60_frames_a_second() {
+    let at = |fps| clip((32, 32), 2 * fps, fps, |number| vec![number as u8; 32 * 32 * 3]);
+    let millis = Duration::from_millis;
+    // A trim leaves part of a frame at each end.
+    let trimmed = at(60).range(millis(12)..millis(605));
+    for clip in [trimmed, at(61), at(144).last(millis(510)), at(60).with_speed(1.011).unwrap()] {
+        let player = Player::of(&clip, mp4().preset(Preset::Fast).size_cap(SizeCap::X));
+        let seconds = number(&player.probe("streams")[0]["duration"]);
+        assert!((seconds - clip.duration().as_secs_f64()).abs() < 0.001);
+        let fps = player.frame_times().len() as f64 / seconds;
+        assert!((57.0..=60.0).contains(&fps), "{fps}");
+    }
+}
+
+#[test]
+fn discord_takes_20_mb() {
+    let options = mp4().size_cap(SizeCap::Discord).for_format().unwrap();
+    assert_eq!((options.max_bytes(), SizeCap::Discord.bytes()), (Some(20_000_000), 20_000_000));
 }
 
 #[test]

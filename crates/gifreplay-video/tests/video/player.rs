@@ -61,6 +61,13 @@ impl Player {
         bytes.as_chunks().0.iter().map(|&sample| f32::from_le_bytes(sample)).collect()
     }
 
+    /// The same packets, in an MP4 that ffmpeg wrote.
+    pub fn remuxed(&self) -> Vec<u8> {
+        let copy = NamedTempFile::new().unwrap().into_temp_path();
+        self.run("ffmpeg", &format!("-c copy -movflags faststart -f mp4 -y {}", copy.display()));
+        std::fs::read(copy).unwrap()
+    }
+
     fn run(&self, program: &str, words: &str) -> Vec<u8> {
         let mut command = Command::new(program);
         command.args(["-v", "warning", "-err_detect", "aggressive", "-i"]).arg(self.0.path());

@@ -2,7 +2,7 @@
 
 use crate::{
     footage::{RATE, clip, flash_and_beep, music},
-    player::{Player, mp4, number},
+    player::{Player, export, mp4, number},
 };
 
 #[test]
@@ -47,4 +47,18 @@ fn sound_and_frames_are_interleaved() {
     packets.sort_by_key(|packet| number(&packet["pos"]) as u64);
     let times: Vec<_> = packets.iter().map(|packet| number(&packet["pts_time"])).collect();
     assert!(times.len() > 200 && times.is_sorted_by(|earlier, later| *later > earlier - 0.6));
+}
+
+/// ffmpeg's muxer writes the group for the same packets, so its boxes are the reference.
+#[test]
+fn sound_has_the_roll_group_that_apples_players_need() {
+    let ours = export(&flash_and_beep(), mp4()).0;
+    let theirs = Player::new(&ours).remuxed();
+    for name in [b"sgpd", b"sbgp"] {
+        let [ours, theirs] = [&ours, &theirs].map(|file| {
+            let start = file.windows(4).position(|bytes| bytes == name).unwrap() - 4;
+            &file[start..][..usize::from(file[start + 3])]
+        });
+        assert_eq!(ours, theirs);
+    }
 }

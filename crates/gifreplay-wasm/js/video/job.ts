@@ -52,6 +52,10 @@ export class VideoJob {
       sound && source.hasSound()
         ? { codec: sound, bitrate: await soundBitrate(sound, most) }
         : undefined;
+    if (options.sizeCap === "x" && (video !== "h264" || (track && track.codec !== "aac"))) {
+      const message = "X takes only H.264 with AAC, and this browser cannot encode that";
+      throw new GifReplayError("unsupported", message);
+    }
     return new VideoJob(source, options, video, track, breathe);
   }
 

@@ -1,5 +1,6 @@
 import type { Page } from "@playwright/test";
 import type { SaveOptions } from "gifreplay";
+import { withholdEncoders } from "../support/encoders.js";
 import { expect, test } from "../support/fixtures.js";
 import { Mp4 } from "../support/mp4.js";
 
@@ -101,3 +102,19 @@ test("a site's cap is its limits for video", async ({ kitPage }) => {
   expect(long.frames).toBe(400);
   expect(short).toContain("X takes a video of 500 ms to 140 s");
 });
+
+for (const withheld of [/^avc/, /^mp4a/]) {
+  test(`the cap of X refuses a browser that lacks ${String(withheld)}`, async ({ kitPage }) => {
+    await withholdEncoders(kitPage, withheld);
+    await kitPage.mouse.click(1, 1);
+    const refusal = await kitPage.evaluate(async () => {
+      const { kit } = window;
+      const game = new kit.NoisyGame();
+      await game.context.resume();
+      const recorder = await kit.newVideoRecorder({ sound: game.master });
+      while ((await recorder.stats()).seconds < 0.6) await game.flashAndBeep(recorder);
+      return kit.saveVideo(recorder, { sizeCap: "x" }).catch(String);
+    });
+    expect(refusal).toContain("X takes only H.264 with AAC");
+  });
+}

@@ -47,8 +47,8 @@ impl ClipBuilder {
         Self { packer, frames: Vec::new(), latest: None, end: Duration::ZERO, bytes: 0 }
     }
 
-    /// The memory of the frames so far.
-    pub(crate) fn bytes(&self) -> u64 {
+    /// The memory of the frames so far, in bytes.
+    pub fn bytes(&self) -> u64 {
         self.bytes
     }
 

@@ -24,8 +24,15 @@ pub(super) struct Geometry {
 
 #[derive(Clone, Copy)]
 enum Transform {
-    Crop { x: u32, y: u32, size: Size },
+    Crop {
+        x: u32,
+        y: u32,
+        size: Size,
+    },
     Scale(Size),
+    /// Adds black bars, up to this size.
+    #[cfg(feature = "video")]
+    Letterbox(Size),
 }
 
 impl Transform {
@@ -44,6 +51,8 @@ impl Transform {
                 });
                 Framing { size, uncropped: size, art_multiple, max_width: Some(size.0), ..before }
             }
+            #[cfg(feature = "video")]
+            Self::Letterbox(size) => Framing { size, art_multiple: None, ..before },
         }
     }
 }
@@ -64,6 +73,8 @@ impl Geometry {
     pub(super) fn size(&self) -> Size {
         match self.transforms.last() {
             Some(&(Transform::Crop { size, .. } | Transform::Scale(size))) => size,
+            #[cfg(feature = "video")]
+            Some(&Transform::Letterbox(size)) => size,
             None => self.canvas.size(),
         }
     }
@@ -105,6 +116,14 @@ impl Geometry {
     pub(super) fn scale_to(&mut self, width: u32, height: u32) -> Result<()> {
         self.pinned = true;
         self.scale((width, height))
+    }
+
+    #[cfg(feature = "video")]
+    pub(super) fn letterbox(&mut self, width: u32, height: u32) -> Result<()> {
+        check_size(width, height)?;
+        self.transforms.push(Transform::Letterbox((width, height)));
+        self.pinned = true;
+        Ok(())
     }
 
     pub(super) fn scale_to_width(&mut self, width: u32) -> Result<()> {
@@ -151,6 +170,10 @@ impl Geometry {
                     frame.resized(width, height, self.filter.or(exact).unwrap_or_default())?
                 }
                 Transform::Crop { x, y, size } => frame.cropped(x, y, size.0, size.1)?.to_image(),
+                #[cfg(feature = "video")]
+                Transform::Letterbox((width, height)) => {
+                    frame.letterboxed(width, height, Filter::Nearest)?
+                }
             });
         }
         Ok(edited)

@@ -259,6 +259,12 @@ impl Clip {
         self.reshaped(|geometry| geometry.scale_to_width(width))
     }
 
+    /// Adds black bars on two sides, up to this size.
+    #[cfg(feature = "video")]
+    pub(crate) fn letterboxed(&self, width: u32, height: u32) -> Result<Self> {
+        self.reshaped(|geometry| geometry.letterbox(width, height))
+    }
+
     /// Scales the picture up or down to `height`, keeping its shape.
     pub fn with_height(&self, height: u32) -> Result<Self> {
         self.with_size(scaled_side(self.width(), height, self.height()), height)

@@ -1,11 +1,11 @@
 //! A clip's sound, and what each edit in time does to it.
 
-use std::time::Duration;
+use std::{io, panic::RefUnwindSafe, sync::Arc, time::Duration};
 
 use super::Clip;
 use crate::{
     error::Result,
-    sound::{SampleFormat, SoundReader, Track},
+    sound::{SampleFormat, SoundChunks, SoundReader, Track},
 };
 
 impl Clip {
@@ -25,6 +25,22 @@ impl Clip {
     pub fn with_sound(&self, samples: &[f32], sample_rate: u32, channels: u16) -> Result<Self> {
         let format = SampleFormat::new(sample_rate, channels)?;
         let sound = Track::of_samples(format, samples, self.duration.as_secs_f64());
+        Ok(Self { sound, ..self.clone() })
+    }
+
+    /// Like [`with_sound`](Self::with_sound), for sound that is too long to hold, such as a file's.
+    /// It is read only as it is played.
+    ///
+    /// `open` gives the samples from their start. An export may call it several times, and it must
+    /// give the same samples each time. If it fails, or a chunk does, so does the export.
+    pub fn with_streamed_sound(
+        &self,
+        open: impl Fn() -> io::Result<SoundChunks> + Send + Sync + RefUnwindSafe + 'static,
+        sample_rate: u32,
+        channels: u16,
+    ) -> Result<Self> {
+        let format = SampleFormat::new(sample_rate, channels)?;
+        let sound = Track::of_source(format, Arc::new(open), self.duration.as_secs_f64());
         Ok(Self { sound, ..self.clone() })
     }
 

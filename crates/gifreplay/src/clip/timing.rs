@@ -75,6 +75,22 @@ impl Clip {
         Ok(clip)
     }
 
+    /// Like [`with_fps`](Self::with_fps), but the frames over the duration never come to more than
+    /// `fps`, which is how a site measures a rate.
+    #[cfg(feature = "video")]
+    pub(crate) fn with_mean_fps(&self, fps: f64) -> Result<Self> {
+        // The margin is for durations that were rounded to nanoseconds.
+        let most = ((self.duration.as_secs_f64() * fps + 1e-4) as usize).max(1);
+        let mut clip = self.with_fps(fps)?;
+        if clip.frames.len().saturating_sub(most) > 1 {
+            // Its frames come faster than the rate that it states.
+            clip = Self { fps: 2.0 * fps, ..clip }.with_fps(fps)?;
+        }
+        // A last frame that is cut short gives its time to the one before.
+        clip.frames.truncate(most);
+        Ok(clip)
+    }
+
     /// Like [`with_fps`](Self::with_fps), but each frame is the average of all that showed in its
     /// time, so a sprite that blinks faster than `fps` does not vanish. Any later lowering of the
     /// rate blends too, as a size cap's does.

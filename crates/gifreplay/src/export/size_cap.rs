@@ -12,7 +12,7 @@ use crate::error::Error;
 pub enum SizeCap {
     /// 10 MB.
     GitHub,
-    /// 10 MiB, the limit for an account that does not pay.
+    /// 20 MB, the limit for an account that does not pay.
     Discord,
     /// 15 MB, 350 frames, 1280x1080, and 300 million for width × height × frames.
     X,
@@ -21,7 +21,7 @@ pub enum SizeCap {
 }
 
 impl SizeCap {
-    /// Every site, from the smallest cap.
+    /// Every site.
     pub const ALL: &[Self] = &[Self::GitHub, Self::Discord, Self::X, Self::Mastodon];
 
     /// The site's name, which [`FromStr`] reads in any letter case.
@@ -38,7 +38,7 @@ impl SizeCap {
     pub const fn bytes(self) -> u64 {
         match self {
             Self::GitHub => 10_000_000,
-            Self::Discord => 10 << 20,
+            Self::Discord => 20_000_000,
             Self::X => 15_000_000,
             Self::Mastodon => 16_000_000,
         }

@@ -10,6 +10,8 @@ pub(super) type Stereo = [i16; 2];
 /// The 16-bit value of a sample of 1.
 pub(super) const FULL_SCALE: f32 = 32768.0;
 pub(super) const MAX_CHANNELS: usize = 8;
+/// The limiter's release time, in seconds. A shorter one would follow a bass note's waves, and distort it.
+const RELEASE: f32 = 0.5;
 
 const LEFT: [f32; 2] = [1.0, 0.0];
 const RIGHT: [f32; 2] = [0.0, 1.0];
@@ -49,21 +51,40 @@ impl SampleFormat {
         }
         Ok(Self { rate, channels })
     }
+}
+
+/// Converts one signal to stereo. Channels that are mixed can add up to more than full scale, so a
+/// limiter turns such a passage down where a cast would clip it.
+pub(super) struct Downmix {
+    format: SampleFormat,
+    /// How far the limiter's gain is below 1.
+    reduction: f32,
+}
+
+impl Downmix {
+    pub(super) fn new(format: SampleFormat) -> Self {
+        Self { format, reduction: 0.0 }
+    }
 
     /// Gives `keep` each whole sample frame of `samples`.
     #[inline]
-    pub(super) fn convert<S: Sample>(self, samples: &[S], mut keep: impl FnMut(Stereo)) {
-        match usize::from(self.channels) {
+    pub(super) fn convert<S: Sample>(&mut self, samples: &[S], mut keep: impl FnMut(Stereo)) {
+        match usize::from(self.format.channels) {
             1 => samples.iter().for_each(|sample| keep([sample.to_i16(); 2])),
             2 => samples.as_chunks().0.iter().for_each(|pair: &[S; 2]| keep(pair.map(S::to_i16))),
             channels => {
+                let decay = 1.0 - (RELEASE * self.format.rate as f32).recip();
                 for frame in samples.chunks_exact(channels) {
-                    let (mut left, mut right) = (0.0, 0.0);
+                    let (mut left, mut right) = (0.0_f32, 0.0_f32);
                     for (sample, [to_left, to_right]) in frame.iter().zip(DOWNMIX[channels - 1]) {
                         let sample = f32::from(sample.to_i16());
                         (left, right) = (left + sample * to_left, right + sample * to_right);
                     }
-                    keep([left as i16, right as i16]);
+                    let peak = left.abs().max(right.abs()).max(FULL_SCALE);
+                    // The floor is too small to change the gain, and keeps clear of slow subnormals.
+                    self.reduction =
+                        (self.reduction * decay).max(1.0 - FULL_SCALE / peak).max(1e-9);
+                    keep([left, right].map(|side| (side * (1.0 - self.reduction)) as i16));
                 }
             }
         }

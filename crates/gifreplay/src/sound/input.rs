@@ -4,7 +4,7 @@ use std::{fmt, sync::Arc};
 
 use super::{
     Queue,
-    format::{MAX_CHANNELS, Sample},
+    format::{Downmix, MAX_CHANNELS, Sample},
 };
 
 /// Takes a game's sound for a recorder, from [`Recorder::sound_input`](crate::Recorder::sound_input).
@@ -14,6 +14,7 @@ use super::{
 /// samples are ignored.
 pub struct SoundInput {
     queue: Arc<Queue>,
+    downmix: Downmix,
     /// The samples of a sample frame that the last push ended in the middle of.
     partial: [i16; MAX_CHANNELS],
     partial_len: usize,
@@ -21,7 +22,12 @@ pub struct SoundInput {
 
 impl SoundInput {
     pub(crate) fn new(queue: Arc<Queue>) -> Self {
-        Self { queue, partial: [0; MAX_CHANNELS], partial_len: 0 }
+        Self {
+            downmix: Downmix::new(queue.format),
+            queue,
+            partial: [0; MAX_CHANNELS],
+            partial_len: 0,
+        }
     }
 
     /// Adds interleaved samples, from -1 to 1. Any number will do, even one at a time.
@@ -41,10 +47,10 @@ impl SoundInput {
         let (whole, tail) = rest.split_at(rest.len() - rest.len() % channels);
         self.hold(head);
         if self.partial_len == channels {
-            self.queue.write(&self.partial[..channels]);
+            self.queue.write(&self.partial[..channels], &mut self.downmix);
             self.partial_len = 0;
         }
-        self.queue.write(whole);
+        self.queue.write(whole, &mut self.downmix);
         self.hold(tail);
     }
 

@@ -10,6 +10,8 @@
 //! 4. When a clip is taken, `sync` works out from the notes when each sample plays.
 //! 5. The result is a `track`, which the clip's edits cut and retime without copying samples.
 //! 6. `reader` mixes the track into samples again, using `sinc` where they must be resampled.
+//!
+//! Sound from a file skips the first four, and reaches the reader through a `stream`.
 
 mod format;
 mod history;
@@ -18,6 +20,7 @@ mod listener;
 mod queue;
 mod reader;
 mod sinc;
+mod stream;
 mod sync;
 mod track;
 
@@ -28,7 +31,7 @@ pub(crate) use self::{
     queue::Queue,
     track::Track,
 };
-pub use self::{input::SoundInput, reader::SoundReader};
+pub use self::{input::SoundInput, reader::SoundReader, stream::SoundChunks};
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../../docs/sound.md")]

@@ -13,7 +13,7 @@ use std::{
     },
 };
 
-use super::format::{Sample, SampleFormat, Stereo};
+use super::format::{Downmix, Sample, SampleFormat, Stereo};
 use crate::ledger::Charge;
 
 /// Longer than the default `max_gap`, so a stall that stays in the recording keeps its sound.
@@ -57,7 +57,7 @@ impl Queue {
     }
 
     /// Appends whole sample frames. Only one thread may write.
-    pub(super) fn write<S: Sample>(&self, mut samples: &[S]) {
+    pub(super) fn write<S: Sample>(&self, mut samples: &[S], downmix: &mut Downmix) {
         let channels = usize::from(self.format.channels);
         let mut position = self.position.load(Relaxed);
         while samples.len() >= channels {
@@ -66,7 +66,7 @@ impl Queue {
             let (batch, mut slots) = (&samples[..frames * channels], slots.iter());
             // A reader that sees any of this batch must also see the position before it.
             fence(Release);
-            self.format.convert(batch, |[left, right]| {
+            downmix.convert(batch, |[left, right]| {
                 if let Some(slot) = slots.next() {
                     slot.store(u32::from(left as u16) | u32::from(right as u16) << 16, Relaxed);
                 }

@@ -1,14 +1,20 @@
 //! Mixes a track's runs into samples.
 
-use std::{fmt, ops::Range, time::Duration};
+use std::{
+    fmt, io,
+    ops::Range,
+    sync::{Mutex, PoisonError},
+    time::Duration,
+};
 
 use super::{
     SampleFormat, Track,
-    format::FULL_SCALE,
+    format::{FULL_SCALE, Stereo},
     sinc,
+    stream::Window,
     track::{Fade, Run},
 };
-use crate::error::Result;
+use crate::error::{Error, Result};
 
 /// Sample frames are mixed this many at a time. The samples do not depend on how they are read.
 const CHUNK: u64 = 1024;
@@ -23,9 +29,10 @@ const ROUNDING: f64 = 1e-3;
 /// See [`Clip::sound`](crate::Clip::sound).
 ///
 /// It shares its samples with the recorder, and they count against the budget until it is dropped.
-#[derive(Clone)]
 pub struct SoundReader {
     track: Track,
+    /// One for each run. The mutex is never locked: it makes a reader `Sync`, whatever its source is.
+    windows: Mutex<Vec<Option<Window>>>,
     duration: Duration,
     /// The sample frames before this one have been mixed.
     next_frame: u64,
@@ -36,7 +43,14 @@ pub struct SoundReader {
 
 impl SoundReader {
     pub(crate) fn new(track: Track, duration: Duration) -> Self {
-        Self { track, duration, next_frame: 0, mixed: Vec::new(), read: 0 }
+        Self {
+            track,
+            windows: Mutex::default(),
+            duration,
+            next_frame: 0,
+            mixed: Vec::new(),
+            read: 0,
+        }
     }
 
     /// Samples a second, in each channel. If the game's rate changed, this is the highest.
@@ -57,39 +71,68 @@ impl SoundReader {
 
     /// Fills `samples` with the next interleaved samples, from -1 to 1, and says how many there
     /// were. That is fewer than asked for only at the end, which is exactly where the clip ends.
+    ///
+    /// [Streamed sound](crate::Clip::with_streamed_sound) also ends where its source fails.
+    /// [`try_read`](Self::try_read) tells the two apart.
     pub fn read(&mut self, samples: &mut [f32]) -> usize {
+        self.try_read(samples).unwrap_or(0)
+    }
+
+    /// Like [`read`](Self::read), with an error if the source of streamed sound fails.
+    pub fn try_read(&mut self, samples: &mut [f32]) -> Result<usize> {
         let mut filled = 0;
-        while filled < samples.len() && (self.read < self.mixed.len() || self.mix_chunk()) {
+        while filled < samples.len() && (self.read < self.mixed.len() || self.mix_chunk()?) {
             let len = (samples.len() - filled).min(self.mixed.len() - self.read);
             samples[filled..][..len].copy_from_slice(&self.mixed[self.read..][..len]);
             (filled, self.read) = (filled + len, self.read + len);
         }
-        filled
+        Ok(filled)
     }
 
     /// Returns false at the end.
-    fn mix_chunk(&mut self) -> bool {
+    fn mix_chunk(&mut self) -> Result<bool> {
         let rate = f64::from(self.sample_rate());
         let total = (self.duration.as_secs_f64() * rate).round() as u64;
         let frames = self.next_frame..total.min(self.next_frame + CHUNK);
         let mut chunk = vec![[0.0; 2]; (frames.end - frames.start) as usize];
-        self.track.runs.iter().for_each(|run| add_run(run, rate, frames.start, &mut chunk));
+        let windows = self.windows.get_mut().unwrap_or_else(PoisonError::into_inner);
+        windows.resize_with(self.track.runs.len(), || None);
+        for (run, window) in self.track.runs.iter().zip(windows) {
+            if let Err(error) = add_run(run, window, rate, frames.start, &mut chunk) {
+                self.next_frame = total;
+                return Err(Error::Format(error.to_string()));
+            }
+        }
         let channels = usize::from(self.channels());
         let samples = chunk.iter().flat_map(|frame| &frame[..channels]);
         self.mixed.clear();
         self.mixed.extend(samples.map(|sample| sample.clamp(-1.0, 1.0)));
         (self.next_frame, self.read) = (frames.end, 0);
-        !chunk.is_empty()
+        Ok(!chunk.is_empty())
+    }
+}
+
+impl Clone for SoundReader {
+    /// The copy opens the source of streamed sound for itself.
+    fn clone(&self) -> Self {
+        let (track, mixed) = (self.track.clone(), self.mixed.clone());
+        Self { track, windows: Mutex::default(), mixed, ..*self }
     }
 }
 
 /// Adds what `run` plays to `chunk`, whose first sample frame is number `first` at `rate`.
-fn add_run(run: &Run, rate: f64, first: u64, chunk: &mut [[f32; 2]]) {
+fn add_run(
+    run: &Run,
+    window: &mut Option<Window>,
+    rate: f64,
+    first: u64,
+    chunk: &mut [[f32; 2]],
+) -> io::Result<()> {
     let times = run.times();
     let [run_start, run_end] = [times.start, times.end].map(|time| (time * rate).round() as u64);
     let frames = run_start.max(first)..run_end.min(first + chunk.len() as u64);
     if frames.is_empty() {
-        return;
+        return Ok(());
     }
     // A sample stands for the middle of its time, which makes backwards the mirror of forwards.
     let time_of = |frame: u64| (frame as f64 + 0.5) / rate;
@@ -99,10 +142,11 @@ fn add_run(run: &Run, rate: f64, first: u64, chunk: &mut [[f32; 2]]) {
     let [from, to] = [frames.start, frames.end].map(|frame| exact_position(frame) + nudge);
     let step = (to - from).abs() / (frames.end - frames.start) as f64;
     if !AUDIBLE_SPEEDS.contains(&(step * rate / f64::from(run.format.rate))) {
-        return;
+        return Ok(());
     }
     let origin = (from.min(to) - sinc::reach(step)).max(0.0) as u64;
-    let source = samples_of(run, origin..(from.max(to) + sinc::reach(step)) as u64 + 1);
+    let positions = origin..(from.max(to) + sinc::reach(step)) as u64 + 1;
+    let source = samples_of(run, window, positions, to < from)?;
     for frame in frames {
         let position = exact_position(frame) + nudge - origin as f64;
         let nearest = (position + 0.5) as usize;
@@ -115,21 +159,38 @@ fn add_run(run: &Run, rate: f64, first: u64, chunk: &mut [[f32; 2]]) {
         let (gain, sum) = (gain_at(run, time_of(frame)), &mut chunk[(frame - first) as usize]);
         *sum = [sum[0] + left * gain, sum[1] + right * gain];
     }
+    Ok(())
 }
 
 /// The samples at `positions`, with silence where the run has none.
-fn samples_of(run: &Run, positions: Range<u64>) -> Vec<[f32; 2]> {
+fn samples_of(
+    run: &Run,
+    window: &mut Option<Window>,
+    positions: Range<u64>,
+    is_backward: bool,
+) -> io::Result<Vec<[f32; 2]>> {
+    let scaled = |stored: &Stereo| stored.map(|value| f32::from(value) / FULL_SCALE);
     let mut samples = vec![[0.0; 2]; positions.end.saturating_sub(positions.start) as usize];
+    if let Some(source) = &run.source {
+        let window = match window.take().filter(|window| window.start <= positions.start) {
+            Some(open) => window.insert(open),
+            None => window.insert(Window::open(source, run.format)?),
+        };
+        for (sample, stored) in samples.iter_mut().zip(window.read(positions.clone(), is_backward)?)
+        {
+            *sample = scaled(stored);
+        }
+    }
     let later = &run.blocks[run.blocks.partition_point(|block| block.end() <= positions.start)..];
     for block in later.iter().take_while(|block| block.start < positions.end) {
         let start = block.start.max(positions.start);
         let stored = &block.samples[(start - block.start) as usize..];
         for (sample, stored) in samples[(start - positions.start) as usize..].iter_mut().zip(stored)
         {
-            *sample = stored.map(|value| f32::from(value) / FULL_SCALE);
+            *sample = scaled(stored);
         }
     }
-    samples
+    Ok(samples)
 }
 
 fn gain_at(run: &Run, time: f64) -> f32 {

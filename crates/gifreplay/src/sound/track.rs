@@ -5,7 +5,10 @@
 
 use std::{ops::Range, sync::Arc};
 
-use super::format::{SampleFormat, Stereo};
+use super::{
+    format::{Downmix, SampleFormat, Stereo},
+    stream::Source,
+};
 use crate::ledger::Charge;
 
 /// Sound that no recorder took is split into blocks of this many sample frames, so that a trim frees some.
@@ -51,6 +54,8 @@ pub(super) struct Run {
     pub(super) knots: Vec<Knot>,
     /// In order of position.
     pub(super) blocks: Vec<Arc<Block>>,
+    /// Where the samples come from instead, if they are streamed.
+    pub(super) source: Option<Source>,
     pub(super) fades: Vec<Fade>,
 }
 
@@ -68,8 +73,8 @@ impl Run {
             Some(a.time + (b.time - a.time) * (position - a.position) / (b.position - a.position))
         };
         let (start, end) = (time_of(blocks.first()?.start)?, time_of(blocks.last()?.end())?);
-        let run =
-            Self { format, knots: knots.to_vec(), blocks: blocks.to_vec(), fades: Vec::new() };
+        let (knots, blocks) = (knots.to_vec(), blocks.to_vec());
+        let run = Self { format, knots, blocks, source: None, fades: Vec::new() };
         run.between(start.max(times.start), end.min(times.end))
     }
 
@@ -101,6 +106,7 @@ impl Run {
             format: self.format,
             knots: [first].into_iter().chain(inner.copied()).chain([last]).collect(),
             blocks: self.blocks.iter().filter(is_played).cloned().collect(),
+            source: self.source.clone(),
             fades: self.fades.clone(),
         })
     }
@@ -132,13 +138,23 @@ impl Track {
         let (rate, channels) = (f64::from(format.rate), usize::from(format.channels));
         let frames = (samples.len() / channels).min((seconds * rate).ceil() as usize);
         let chunks = samples[..frames * channels].chunks(BLOCK_FRAMES * channels);
+        let mut downmix = Downmix::new(format);
         let blocks = (0..).step_by(BLOCK_FRAMES).zip(chunks).map(|(start, chunk)| {
             let mut samples = Vec::with_capacity(chunk.len() / channels);
-            format.convert(chunk, |frame| samples.push(frame));
+            downmix.convert(chunk, |frame| samples.push(frame));
             Arc::new(Block { start, samples: samples.into(), charge: None })
         });
         let knots = [0.0, frames as f64].map(|position| Knot { time: position / rate, position });
         Self::new(vec![Run::new(format, &knots, &blocks.collect::<Vec<_>>(), 0.0..seconds)?])
+    }
+
+    /// The same for samples that are streamed.
+    pub(crate) fn of_source(format: SampleFormat, source: Source, seconds: f64) -> Option<Self> {
+        let knot = |time| Knot { time, position: time * f64::from(format.rate) };
+        let knots = vec![knot(0.0), knot(seconds)];
+        let run =
+            Run { format, knots, blocks: Vec::new(), source: Some(source), fades: Vec::new() };
+        Self::new(vec![run.between(0.0, seconds)?])
     }
 
     /// The part between two times, moved to start at zero.

@@ -20,10 +20,12 @@ pub struct Worker {
     thread: Option<JoinHandle<()>>,
 }
 
+/// It is given the reason that no thread started, if none did.
+type Job = Box<dyn FnOnce(Option<&io::Error>) + Send>;
+
 #[derive(Default)]
 struct Queue {
-    /// Each is given the reason that no thread started, if none did.
-    jobs: VecDeque<Box<dyn FnOnce(Option<&io::Error>) + Send>>,
+    jobs: VecDeque<Job>,
     has_thread: bool,
 }
 
@@ -73,7 +75,7 @@ impl Worker {
         _ = self.thread.take().map(JoinHandle::join);
     }
 
-    fn start(&mut self, job: Box<dyn FnOnce(Option<&io::Error>) + Send>) {
+    fn start(&mut self, job: Job) {
         let mut queue = lock(&self.queue);
         queue.jobs.push_back(job);
         if std::mem::replace(&mut queue.has_thread, true) {

@@ -5,6 +5,7 @@ mod edits;
 mod game;
 mod samples;
 mod script;
+mod streams;
 mod sync;
 
 use proptest::{prelude::*, test_runner::RngSeed};

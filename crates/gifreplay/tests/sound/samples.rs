@@ -89,6 +89,19 @@ fn surround_sound_is_mixed_down_to_its_own_sides() {
 }
 
 #[test]
+fn loud_surround_sound_is_limited_and_not_distorted() {
+    let loud = tone(220.0, 8000, 1.0).into_iter().flat_map(|sample| [sample * 1.8; 6]);
+    let loud = Vec::from_iter(loud);
+    for samples in [
+        recorded(8000, 6, |input, index| input.push(&loud[index * 2400..][..2400])),
+        samples_of(&blank(10).with_sound(&loud, 8000, 6).unwrap()),
+    ] {
+        let halved_left = Vec::from_iter(samples.iter().step_by(2).map(|sample| sample / 2.0));
+        assert!(distortion(&halved_left, 220.0, 8000) < -45.0);
+    }
+}
+
+#[test]
 fn resampling_keeps_a_tone_pure_and_drops_what_would_alias() {
     let resampled = |hertz, from, to| {
         let clip = blank(10).with_sound(&tone(hertz, from, 1.0), from, 1).unwrap();

@@ -3,11 +3,14 @@
 use std::{ops::Range, sync::Arc};
 
 use anyhow::{Result, bail, ensure};
+use image::{DynamicImage, RgbaImage};
 use moxcms::{
     Chromaticity, CicpProfile, ColorPrimaries, ColorProfile, DataColorSpace, Layout,
     MatrixCoefficients, ToneReprCurve, TransferCharacteristics, Transform8BitExecutor,
     TransformOptions,
 };
+
+use super::tone_map::ToneMap;
 
 /// Many programs write a gamma of 2.2 when they mean sRGB, whose curve is close to that. ffmpeg
 /// writes 1.961 for the frames of a BT.709 video, which must look as the video itself does.
@@ -32,12 +35,16 @@ pub enum ToSrgb {
     Colour(Arc<Transform8BitExecutor>),
     /// The sRGB value for each grey.
     Grey(Box<[u8; 256]>),
+    Hdr(ToneMap),
 }
 
 impl ToSrgb {
     /// `None` if the colours are sRGB already. They are then left exact, which pixel art needs.
     pub fn new(space: &ColourSpace) -> Result<Option<Self>> {
         let Some(profile) = profile(space)? else { return Ok(None) };
+        if let Some(tone_map) = ToneMap::new(&profile) {
+            return Ok(Some(Self::Hdr(tone_map)));
+        }
         let transform = |layout| {
             let (srgb, options) = (ColorProfile::new_srgb(), TransformOptions::default());
             profile.create_transform_8bit(layout, &srgb, Layout::Rgba, options)
@@ -54,17 +61,22 @@ impl ToSrgb {
         Ok(conversion.changes_colours().then_some(conversion))
     }
 
-    pub fn convert(&self, rgba: &mut [u8]) {
+    pub fn convert(&self, image: DynamicImage) -> RgbaImage {
         match self {
             Self::Colour(transform) => {
-                let source = rgba.to_vec();
-                transform.transform(&source, rgba).expect("both sides are whole pixels");
+                let source = image.into_rgba8();
+                let mut rgba = source.clone();
+                transform.transform(&source, &mut rgba).expect("both sides are whole pixels");
+                rgba
             }
             Self::Grey(table) => {
+                let mut rgba = image.into_rgba8();
                 for [colour @ .., _alpha] in rgba.as_chunks_mut::<4>().0 {
                     *colour = colour.map(|grey| table[usize::from(grey)]);
                 }
+                rgba
             }
+            Self::Hdr(tone_map) => tone_map.apply(image),
         }
     }
 
@@ -72,11 +84,12 @@ impl ToSrgb {
     /// in a profile's matrix.
     fn changes_colours(&self) -> bool {
         const LEVELS: [u8; 4] = [60, 120, 190, 255];
-        let grid = (0..64).map(|at| [LEVELS[at % 4], LEVELS[at / 4 % 4], LEVELS[at / 16], u8::MAX]);
-        let before: Vec<u8> = grid.chain([[16, 16, 16, u8::MAX]]).flatten().collect();
-        let mut after = before.clone();
-        self.convert(&mut after);
-        before.iter().zip(after).any(|(before, after)| before.abs_diff(after) > SRGB_TOLERANCE)
+        let before = RgbaImage::from_fn(65, 1, |at, _| match at as usize {
+            64 => [16, 16, 16, u8::MAX].into(),
+            at => [LEVELS[at % 4], LEVELS[at / 4 % 4], LEVELS[at / 16], u8::MAX].into(),
+        });
+        let after = self.convert(before.clone().into());
+        before.iter().zip(&*after).any(|(before, &after)| before.abs_diff(after) > SRGB_TOLERANCE)
     }
 }
 
@@ -90,13 +103,12 @@ fn profile(space: &ColourSpace) -> Result<Option<ColorProfile>> {
         }
         ColourSpace::Icc(ref bytes) => profile = ColorProfile::new_from_slice(bytes)?,
         ColourSpace::Cicp { primaries, curve } => {
-            use TransferCharacteristics::{Bt601, Bt709, Hlg, Smpte2084, Srgb};
+            use TransferCharacteristics::{Bt601, Bt709, Srgb};
             let curve = match curve.try_into()? {
                 // A frame of a game's video holds sRGB values, whatever curve the video was tagged with.
                 Bt709 | Bt601 => Srgb,
                 curve => curve,
             };
-            ensure!(!matches!(curve, Smpte2084 | Hlg), "it is HDR");
             profile.update_rgb_colorimetry_from_cicp(CicpProfile {
                 color_primaries: primaries.try_into()?,
                 transfer_characteristics: curve,

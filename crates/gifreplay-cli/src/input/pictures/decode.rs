@@ -9,19 +9,21 @@ use std::{
 
 use anyhow::{Context, Result, anyhow, ensure};
 use image::{
-    AnimationDecoder, DynamicImage, ImageDecoder, ImageError, Limits,
-    codecs::{gif::GifDecoder, jpeg::JpegDecoder, webp::WebPDecoder},
+    AnimationDecoder, DynamicImage, ImageDecoder, ImageError,
+    codecs::{jpeg::JpegDecoder, webp::WebPDecoder},
 };
 
 use super::{
+    canvas,
     colour::ColourSpace,
+    gif,
     picture::{Metadata, StoredFrame, StoredFrames},
     png,
 };
+use crate::input::memory::Memory;
 
-/// What the GIF decoder may allocate: a few frames of the largest size. A frame's own size is not
-/// bound by the size in the file's header.
-const GIF_MEMORY: u64 = 2 << 30;
+/// What a still picture takes: its decoded pixels, their corrected copy, and the picture before.
+pub const STILL_BYTES_PER_PIXEL: u64 = 12;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Format {
@@ -75,44 +77,39 @@ pub struct PictureFile {
     pub frames: StoredFrames,
     pub metadata: Metadata,
     pub is_animated: bool,
+    /// Whether it has an alpha channel, which may well be opaque.
+    pub has_alpha: bool,
 }
 
 impl PictureFile {
     /// The file's contents decide its format, since downloads often have the wrong extension.
-    pub fn open(path: &Path) -> Result<Self> {
+    pub fn open(path: &Path, memory: &Memory) -> Result<Self> {
         let mut file = BufReader::new(File::open(path)?);
         let head = file.fill_buf()?;
         let format = Format::of_bytes(head).or(Format::of_name(path));
         let format = format.context("it is not a valid PNG, JPEG, WebP or GIF")?;
         let damaged = move |error| format.damaged(error);
         match format {
-            Format::Png => {
-                let (frames, metadata, is_animated) = png::open(file)?;
-                Ok(Self { frames, metadata, is_animated })
-            }
+            Format::Png => png::open(file, memory),
             Format::Jpeg => {
                 let mut bytes = Vec::new();
                 file.read_to_end(&mut bytes)?;
                 let (is_whole, pixel_aspect) = (is_whole_jpeg(&bytes), jfif_pixel_aspect(&bytes));
                 let decoder = JpegDecoder::new(Cursor::new(bytes)).map_err(damaged)?;
-                let picture = Self::still(decoder, format, pixel_aspect)?;
+                let picture = Self::still(decoder, format, pixel_aspect, memory)?;
                 // The decoder would fill the rest with grey.
                 ensure!(is_whole, "it is not a valid JPEG: it is cut short");
                 Ok(picture)
             }
             Format::WebP => match WebPDecoder::new(file).map_err(damaged)? {
-                decoder if decoder.has_animation() => Self::animation(decoder, format, 1.0),
-                decoder => Self::still(decoder, format, 1.0),
+                decoder if decoder.has_animation() => Self::animation(decoder, format, memory),
+                decoder => Self::still(decoder, format, 1.0, memory),
             },
             Format::Gif => {
                 let stated_aspect = head.get(12).filter(|&&byte| byte > 0);
                 let pixel_aspect =
                     stated_aspect.map_or(1.0, |&byte| (f64::from(byte) + 15.0) / 64.0);
-                let (mut decoder, mut limits) =
-                    (GifDecoder::new(file).map_err(damaged)?, Limits::no_limits());
-                limits.max_alloc = Some(GIF_MEMORY);
-                decoder.set_limits(limits)?;
-                Self::animation(decoder, format, pixel_aspect)
+                gif::open(file, path, pixel_aspect, memory)
             }
         }
     }
@@ -121,39 +118,39 @@ impl PictureFile {
         mut decoder: impl ImageDecoder + 'static,
         format: Format,
         aspect: f64,
+        memory: &Memory,
     ) -> Result<Self> {
+        let ((width, height), has_alpha) = (decoder.dimensions(), decoder.color_type().has_alpha());
+        memory.reserve(width, height, STILL_BYTES_PER_PIXEL)?;
         let metadata = read_metadata(&mut decoder, format, aspect)?;
         let frames = std::iter::once_with(move || {
             let pixels = DynamicImage::from_decoder(decoder).map_err(|it| format.damaged(it))?;
             Ok(StoredFrame { pixels, delay: None })
         });
-        Ok(Self { frames: Box::new(frames), metadata, is_animated: false })
+        Ok(Self { frames: Box::new(frames), metadata, is_animated: false, has_alpha })
     }
 
-    fn animation<D>(mut decoder: D, format: Format, aspect: f64) -> Result<Self>
+    fn animation<D>(mut decoder: D, format: Format, memory: &Memory) -> Result<Self>
     where
         D: ImageDecoder + AnimationDecoder<'static>,
     {
-        let metadata = read_metadata(&mut decoder, format, aspect)?;
-        // Viewers play a GIF's delay of one hundredth of a second as they play a delay of none.
-        let too_short = if format == Format::Gif { 0.01 } else { 0.0 };
+        let (width, height) = decoder.dimensions();
+        memory.reserve(width, height, canvas::BYTES_PER_PIXEL)?;
+        let metadata = read_metadata(&mut decoder, format, 1.0)?;
         let frames = decoder.into_frames().map(move |frame| {
             let frame = frame.map_err(|error| format.damaged(error))?;
             let (above, below) = frame.delay().numer_denom_ms();
             let delay = f64::from(above) / f64::from(below) / 1000.0;
             Ok(StoredFrame {
                 pixels: frame.into_buffer().into(),
-                delay: (delay > too_short).then_some(delay),
+                delay: (delay > 0.0).then_some(delay),
             })
         });
-        Ok(Self { frames: Box::new(frames), metadata, is_animated: true })
+        Ok(Self { frames: Box::new(frames), metadata, is_animated: true, has_alpha: true })
     }
 }
 
-/// Also checks the size, before any memory is taken for it.
 fn read_metadata(decoder: &mut dyn ImageDecoder, format: Format, aspect: f64) -> Result<Metadata> {
-    let (width, height) = decoder.dimensions();
-    gifreplay::check_size(width, height)?;
     let profile = decoder.icc_profile().map_err(|error| format.damaged(error))?;
     Ok(Metadata {
         colour_space: profile.map_or(ColourSpace::Srgb, ColourSpace::Icc),

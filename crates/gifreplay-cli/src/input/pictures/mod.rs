@@ -3,10 +3,13 @@
 //! The files play one after another. A still picture is one frame at the input's rate, and an
 //! animation's frames keep their own delays.
 
+mod canvas;
 mod colour;
 mod decode;
+mod gif;
 mod picture;
 mod png;
+mod tone_map;
 
 use std::{
     collections::HashSet,
@@ -19,20 +22,26 @@ use alphanumeric_sort::compare_str;
 use anyhow::{Context, Result, bail, ensure};
 use gifreplay::Frame;
 
-pub use self::decode::Format;
+pub use self::{
+    decode::Format,
+    tone_map::{KNEE, PAPER_WHITE},
+};
 use self::{
     decode::PictureFile,
     picture::{Corrector, Picture},
 };
-use super::source::{DEFAULT_FPS, Source};
+use super::{
+    memory::Memory,
+    source::{DEFAULT_FPS, Source},
+};
 use crate::report::warning;
 
 /// GIF's delays are whole hundredths of a second, so an even rate has delays that differ by one.
 const DELAY_ROUNDING: f64 = 0.0101;
 
 /// A file's first frame.
-pub fn read_picture(path: &Path) -> Result<Picture> {
-    let mut file = OpenFile::open(path)?;
+pub fn read_picture(path: &Path, max_memory: Option<u64>) -> Result<Picture> {
+    let mut file = OpenFile::open(path, &Memory::new(max_memory))?;
     file.next(&mut Corrector::default())?.with_context(|| format!("{} is empty", path.display()))
 }
 
@@ -41,6 +50,8 @@ pub struct PictureFiles {
     waiting: vec::IntoIter<(PathBuf, Vec<f64>)>,
     frame_count: u64,
     fps: f64,
+    has_alpha: bool,
+    memory: Memory,
     path: PathBuf,
     /// The current file's delays, from the next frame on.
     delays: vec::IntoIter<f64>,
@@ -53,9 +64,18 @@ pub struct PictureFiles {
 }
 
 impl PictureFiles {
-    pub fn new(paths: Vec<PathBuf>) -> Self {
-        let files: Vec<_> =
-            paths.into_iter().map(|path| (path.clone(), delays_in(&path))).collect();
+    pub fn new(paths: Vec<PathBuf>, memory: &Memory) -> Self {
+        let mut has_alpha = false;
+        let surveyed = |path: PathBuf| {
+            let (delays, may_be_clear) = survey(&path, memory);
+            has_alpha |= may_be_clear;
+            (path, delays)
+        };
+        let files = paths.into_iter().map(surveyed).collect();
+        Self::of_files(files, has_alpha, memory)
+    }
+
+    fn of_files(files: Vec<(PathBuf, Vec<f64>)>, has_alpha: bool, memory: &Memory) -> Self {
         let delays = || files.iter().flat_map(|(_, delays)| delays.iter().copied());
         let (shortest, longest) = (delays().fold(f64::MAX, f64::min), delays().fold(0.0, f64::max));
         let (count, seconds) = (delays().count(), delays().sum::<f64>());
@@ -65,6 +85,8 @@ impl PictureFiles {
             waiting: files.into_iter(),
             frame_count: count as u64,
             fps: fps.clamp(0.001, 1000.0),
+            has_alpha,
+            memory: memory.clone(),
             path: PathBuf::new(),
             delays: vec::IntoIter::default(),
             delay: 0.0,
@@ -77,7 +99,7 @@ impl PictureFiles {
 
     /// The pictures among `named` or in its folders. Unless they keep the order that they were
     /// named in, they are sorted in natural order: 2.png before 10.png.
-    pub fn find(named: &[PathBuf], keep_order: bool) -> Result<Self> {
+    pub fn find(named: &[PathBuf], keep_order: bool, memory: &Memory) -> Result<Self> {
         // `*` in a folder of frames also matches the GIFs that were made from them.
         let has_pngs = named.iter().any(|path| Format::of_name(path) == Some(Format::Png));
         let (mut paths, mut skipped) = (Vec::new(), Vec::new());
@@ -108,7 +130,7 @@ impl PictureFiles {
         if !keep_order {
             sort_naturally(&mut paths);
         }
-        Ok(Self::new(paths))
+        Ok(Self::new(paths, memory))
     }
 }
 
@@ -127,7 +149,7 @@ impl Source for PictureFiles {
     fn frame(&mut self) -> Result<Frame<'_>> {
         let file = match &mut self.file {
             Some(file) => file,
-            None => self.file.insert(OpenFile::open(&self.path)?),
+            None => self.file.insert(OpenFile::open(&self.path, &self.memory)?),
         };
         // An animation's frame is drawn over those before it, so they are all decoded.
         for _ in 0..std::mem::take(&mut self.undecoded) {
@@ -150,7 +172,11 @@ impl Source for PictureFiles {
     }
 
     fn has_alpha(&self) -> bool {
-        true
+        self.has_alpha
+    }
+
+    fn restarted(&self) -> Option<Box<dyn Source>> {
+        Some(Box::new(Self::of_files(self.waiting.as_slice().into(), self.has_alpha, &self.memory)))
     }
 }
 
@@ -161,10 +187,10 @@ struct OpenFile {
 }
 
 impl OpenFile {
-    fn open(path: &Path) -> Result<Self> {
+    fn open(path: &Path, memory: &Memory) -> Result<Self> {
         Ok(Self {
             path: path.into(),
-            file: PictureFile::open(path).with_context(|| cannot_read(path))?,
+            file: PictureFile::open(path, memory).with_context(|| cannot_read(path))?,
         })
     }
 
@@ -174,24 +200,25 @@ impl OpenFile {
     }
 }
 
-/// The seconds that each of a file's frames lasts. The rate depends on all of them, so an animation
-/// is decoded once here, ahead of its turn. Damage counts as one more frame, and is reported when
-/// that frame is used.
-fn delays_in(path: &Path) -> Vec<f64> {
+/// The seconds that each of a file's frames lasts, and whether any may not be opaque. The rate depends
+/// on all of the delays, so an animation is decoded once here, ahead of its turn. A fault counts as one
+/// more frame, and is reported when that frame is used.
+fn survey(path: &Path, memory: &Memory) -> (Vec<f64>, bool) {
     let still = DEFAULT_FPS.recip();
-    let file = path.is_file().then(|| PictureFile::open(path).ok()).flatten();
+    let file = path.is_file().then(|| PictureFile::open(path, memory).ok()).flatten();
+    let mut has_alpha = file.as_ref().is_some_and(|file| file.has_alpha && !file.is_animated);
     let mut delays = Vec::new();
     for frame in file.filter(|file| file.is_animated).into_iter().flat_map(|file| file.frames) {
         delays.push(frame.as_ref().map_or(Some(still), |frame| frame.delay));
-        if frame.is_err() {
-            break;
-        }
+        let Ok(frame) = frame else { break };
+        has_alpha = has_alpha || frame.pixels.into_rgba8().pixels().any(|pixel| pixel[3] < u8::MAX);
     }
-    match delays[..] {
+    let delays = match delays[..] {
         [] | [None] => vec![still],
         // Browsers show a frame that has no delay for a tenth of a second.
         _ => delays.into_iter().map(|delay| delay.unwrap_or(0.1)).collect(),
-    }
+    };
+    (delays, has_alpha)
 }
 
 /// A folder's frames. They are of one format, so that a thumbnail or an earlier result is left out.

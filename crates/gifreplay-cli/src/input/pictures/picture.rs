@@ -68,11 +68,11 @@ impl Corrector {
                 format!("its pixel shape (aspect ratio {aspect:.2}:1) is taken as square"),
             );
         }
-        if self.to_srgb.is_some() || !matches!(image, DynamicImage::ImageRgb8(_)) {
-            let mut rgba = image.into_rgba8();
-            self.to_srgb.iter().for_each(|to_srgb| to_srgb.convert(&mut rgba));
-            image = rgba.into();
-        }
+        image = match (&self.to_srgb, image) {
+            (Some(to_srgb), image) => to_srgb.convert(image).into(),
+            (None, image @ DynamicImage::ImageRgb8(_)) => image,
+            (None, image) => image.into_rgba8().into(),
+        };
         image.apply_orientation(metadata.orientation);
         Picture(image)
     }

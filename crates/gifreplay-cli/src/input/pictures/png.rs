@@ -6,82 +6,82 @@
 use std::io::{BufRead, Seek};
 
 use anyhow::{Context, Result, anyhow};
-use image::{DynamicImage, ImageBuffer, RgbaImage, imageops, metadata::Orientation};
-use png::{
-    BlendOp, ColorType, Decoder, DecodingError, DisposeOp, FrameControl, Info, Reader,
-    Transformations,
-};
+use image::{DynamicImage, ImageBuffer, metadata::Orientation};
+use png::{BitDepth, ColorType, Decoder, DecodingError, Info, Reader, Transformations};
 
 use super::{
+    canvas::Canvas,
     colour::ColourSpace,
-    picture::{Metadata, StoredFrame, StoredFrames},
+    decode::{PictureFile, STILL_BYTES_PER_PIXEL},
+    picture::{Metadata, StoredFrame},
 };
-use crate::input::source::zeroed;
+use crate::input::{memory::Memory, source::zeroed};
 
-/// The file's frames and metadata, and whether it is animated.
-pub fn open(file: impl BufRead + Seek + 'static) -> Result<(StoredFrames, Metadata, bool)> {
+pub fn open(file: impl BufRead + Seek + 'static, memory: &Memory) -> Result<PictureFile> {
     let mut decoder = Decoder::new(file);
-    decoder.set_transformations(Transformations::normalize_to_color8());
+    decoder.set_transformations(Transformations::EXPAND);
     decoder.set_ignore_text_chunk(true);
-    let (width, height) = decoder.read_header_info().map_err(damaged)?.size();
-    gifreplay::check_size(width, height)?;
+    let header = decoder.read_header_info().map_err(damaged)?;
+    let (width, height) = header.size();
+    let sample_bytes = if header.bit_depth == BitDepth::Sixteen { 2 } else { 1 };
+    memory.reserve(width, height, STILL_BYTES_PER_PIXEL * sample_bytes)?;
     let mut reader = decoder.read_info().map_err(damaged)?;
     let metadata = metadata(reader.info());
+    let has_alpha =
+        matches!(reader.output_color_type().0, ColorType::Rgba | ColorType::GrayscaleAlpha);
 
     let Some(animation) = reader.info().animation_control.filter(|it| it.num_frames > 0) else {
         let still = move || Ok(StoredFrame { pixels: next_image(&mut reader)?, delay: None });
-        return Ok((Box::new(std::iter::once_with(still)), metadata, false));
+        let frames = Box::new(std::iter::once_with(still));
+        return Ok(PictureFile { frames, metadata, is_animated: false, has_alpha });
     };
     // The picture for viewers that know no APNG may be left out of the animation.
     if reader.info().frame_control.is_none() {
         next_image(&mut reader)?;
     }
-    let canvas = zeroed(width as usize * height as usize * 4)?;
-    let mut canvas = RgbaImage::from_raw(width, height, canvas).context("it is too large")?;
+    let mut canvas = Canvas::new(width, height, memory)?;
     let frames = (0..animation.num_frames).map(move |_| {
         let image = next_image(&mut reader)?.into_rgba8();
         let control = reader.info().frame_control.context("a frame has no fcTL chunk")?;
-        Ok(draw(&mut canvas, &image, control))
+        let place = (control.x_offset.into(), control.y_offset.into());
+        let pixels = canvas.draw(&image, place, control.blend_op, control.dispose_op).into();
+        // The specification reads a denominator of 0 as 100.
+        let denominator = if control.delay_den == 0 { 100 } else { control.delay_den };
+        let delay = f64::from(control.delay_num) / f64::from(denominator);
+        Ok(StoredFrame { pixels, delay: (delay > 0.0).then_some(delay) })
     });
-    Ok((Box::new(frames), metadata, true))
+    Ok(PictureFile { frames: Box::new(frames), metadata, is_animated: true, has_alpha: true })
 }
 
 fn next_image(reader: &mut Reader<impl BufRead + Seek>) -> Result<DynamicImage> {
+    use DynamicImage::*;
+
     let mut bytes = zeroed(reader.output_buffer_size().context("it is too large")?)?;
     let frame = reader.next_frame(&mut bytes).map_err(damaged)?;
     bytes.truncate(frame.buffer_size());
     let (width, height) = (frame.width, frame.height);
-    let image = match frame.color_type {
-        ColorType::Rgb => ImageBuffer::from_raw(width, height, bytes).map(DynamicImage::ImageRgb8),
-        ColorType::Rgba => {
-            ImageBuffer::from_raw(width, height, bytes).map(DynamicImage::ImageRgba8)
+    let image = if frame.bit_depth == BitDepth::Sixteen {
+        // HDR needs all of the bits.
+        let words: Vec<_> = bytes.as_chunks().0.iter().copied().map(u16::from_be_bytes).collect();
+        match frame.color_type {
+            ColorType::Rgb => ImageBuffer::from_raw(width, height, words).map(ImageRgb16),
+            ColorType::Rgba => ImageBuffer::from_raw(width, height, words).map(ImageRgba16),
+            ColorType::GrayscaleAlpha => {
+                ImageBuffer::from_raw(width, height, words).map(ImageLumaA16)
+            }
+            _ => ImageBuffer::from_raw(width, height, words).map(ImageLuma16),
         }
-        ColorType::GrayscaleAlpha => {
-            ImageBuffer::from_raw(width, height, bytes).map(DynamicImage::ImageLumaA8)
+    } else {
+        match frame.color_type {
+            ColorType::Rgb => ImageBuffer::from_raw(width, height, bytes).map(ImageRgb8),
+            ColorType::Rgba => ImageBuffer::from_raw(width, height, bytes).map(ImageRgba8),
+            ColorType::GrayscaleAlpha => {
+                ImageBuffer::from_raw(width, height, bytes).map(ImageLumaA8)
+            }
+            _ => ImageBuffer::from_raw(width, height, bytes).map(ImageLuma8),
         }
-        _ => ImageBuffer::from_raw(width, height, bytes).map(DynamicImage::ImageLuma8),
     };
     image.context("it is not a valid PNG: a frame is too short")
-}
-
-/// Draws an APNG's frame, and leaves `canvas` as the next frame must find it.
-fn draw(canvas: &mut RgbaImage, image: &RgbaImage, control: FrameControl) -> StoredFrame {
-    let (x, y) = (control.x_offset.into(), control.y_offset.into());
-    let mut shown = canvas.clone();
-    match control.blend_op {
-        BlendOp::Source => imageops::replace(&mut shown, image, x, y),
-        BlendOp::Over => imageops::overlay(&mut shown, image, x, y),
-    }
-    if control.dispose_op != DisposeOp::Previous {
-        canvas.clone_from(&shown);
-    }
-    if control.dispose_op == DisposeOp::Background {
-        imageops::replace(canvas, &RgbaImage::new(image.width(), image.height()), x, y);
-    }
-    // The specification reads a denominator of 0 as 100.
-    let denominator = if control.delay_den == 0 { 100 } else { control.delay_den };
-    let delay = f64::from(control.delay_num) / f64::from(denominator);
-    StoredFrame { pixels: shown.into(), delay: (delay > 0.0).then_some(delay) }
 }
 
 fn metadata(info: &Info) -> Metadata {

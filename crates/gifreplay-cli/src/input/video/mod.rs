@@ -1,42 +1,34 @@
 //! Any video, decoded by the `ffmpeg` on the `PATH`.
-//!
-//! ffmpeg writes two formats into one pipe, through its `tee` muxer. For each frame, `framecrc`
-//! writes a line with its time and length, and `rawvideo` then writes its pixels. So every frame
-//! keeps its own time, even where the rate varies, and none is doubled or dropped.
 
-mod probe;
-mod sound;
+mod ending;
+mod filters;
 
-use std::{
-    io::{self, BufRead, BufReader, Read},
-    path::{Path, PathBuf},
-    process::{Child, ChildStdout, Stdio},
-    thread::{self, JoinHandle},
-};
+use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::Result;
 use gifreplay::Frame;
 
-use self::probe::{FIRST_VIDEO, Probe, ffmpeg, parse_ratio};
-pub use self::sound::VideoSound;
-use super::source::{Source, read_frame};
-use crate::{
-    args::{Size, YuvMatrix},
-    report::warning,
+use self::ending::Ending;
+use super::{
+    ffmpeg::{FIRST_VIDEO, Probe, Process, Timing, with_timings},
+    memory::Memory,
+    sound::SoundTracks,
+    source::Source,
 };
+use crate::args::{Size, YuvMatrix};
 
 /// Files with these extensions are video even if `--size` is given.
 const EXTENSIONS: [&str; 9] = ["avi", "flv", "m4v", "mkv", "mov", "mp4", "ts", "webm", "wmv"];
-const OUTPUT: &str = "-enc_time_base 1:1000000 -c:v rawvideo -f tee \
-                      [f=framecrc:flush_packets=1]pipe:1|[f=rawvideo:flush_packets=1]pipe:1";
+/// One frame here, and three in ffmpeg.
+const BYTES_PER_PIXEL: u64 = 16;
 
 /// A seek gives the first frame at or after its time, but the frame that is showing then started
 /// earlier. So the seek goes this many seconds further back. If neither is enough, there is no seek.
 const SEEK_MARGINS: [f64; 2] = [0.25, 15.0];
 /// Matroska and FLV round times to milliseconds, so two times can be this much further apart.
 const TIME_ROUNDING: f64 = 0.0011;
-/// How much of ffmpeg's log is kept, in bytes.
-const LOG_BYTES: u64 = 4096;
+/// A sound codec pads its start and its end by up to this many seconds. That holds no frame for longer.
+const CODEC_PADDING: f64 = 0.05;
 
 pub fn has_video_name(path: &Path) -> bool {
     let extension = path.extension().unwrap_or_default();
@@ -44,73 +36,80 @@ pub fn has_video_name(path: &Path) -> bool {
 }
 
 pub struct Video {
-    path: PathBuf,
     probe: Probe,
     size: Size,
     filters: String,
     fps: f64,
-    has_alpha: bool,
-    decoder: Option<Decoder>,
+    /// The seconds of sound before the first frame, which shows during them too.
+    lead_in: f64,
+    decoder: Option<Process>,
+    /// Where the decoder started, on the file's own clock, unless that was the start.
+    seek: Option<f64>,
     /// The frame whose pixels are next in the pipe. Its start is where the current frame ends.
     next: Option<Timing>,
     delay: f64,
     pixels: Vec<u8>,
-    frames_read: u64,
-}
-
-/// A frame's place in time, in seconds.
-#[derive(Clone, Copy)]
-struct Timing {
-    start: f64,
-    length: f64,
 }
 
 impl Video {
-    pub fn open(path: &Path, matrix: Option<YuvMatrix>) -> Result<Self> {
-        let probe = Probe::run(path)?;
+    pub fn open(path: &Path, matrix: Option<YuvMatrix>, memory: &Memory) -> Result<Self> {
+        let probe = Probe::of_video(path, memory.max_pixels(BYTES_PER_PIXEL))?;
         let size = probe.size()?;
-        Ok(Self {
-            path: path.into(),
+        memory.reserve(size.width, size.height, BYTES_PER_PIXEL)?;
+        Ok(Self::new(filters::filters(&probe, size, matrix), probe, size))
+    }
+
+    fn new(filters: String, probe: Probe, size: Size) -> Self {
+        let lead_in = probe.first_frame_start() - probe.file_start();
+        let has_lead_in = lead_in > CODEC_PADDING && !probe.sound_streams().is_empty();
+        Self {
             size,
-            filters: probe.filters(size, matrix),
+            filters,
             fps: probe.fps(),
-            has_alpha: probe.has_alpha(),
+            lead_in: if has_lead_in { lead_in } else { 0.0 },
             probe,
             decoder: None,
+            seek: None,
             next: None,
             delay: 0.0,
             pixels: Vec::new(),
-            frames_read: 0,
-        })
+        }
     }
 
     /// Starts ffmpeg at `seconds` after the first frame, and reads the first time that it gives.
     fn start_at(&mut self, seconds: f64) -> Result<()> {
-        let origin = self.probe.first_frame_start();
-        let seek = format!("{:.6}", origin - self.probe.file_start() + seconds);
-        let mut options = vec!["-v", "error"];
-        // After a seek, only the file's own clock tells where a frame belongs. Without one, it is
-        // better to let ffmpeg mend any jump in that clock.
-        if seconds > 0.0 {
-            options.extend(["-copyts", "-ss", &seek]);
-        }
-        options.extend(self.probe.alpha_decoder().into_iter().flat_map(|name| ["-c:v", name]));
-        let mut command = ffmpeg(&options, &self.path, FIRST_VIDEO);
-        command.args(["-vf", &self.filters, self.probe.frame_timing_option(), "passthrough"]);
-        command.args(OUTPUT.split(' ')).stdout(Stdio::piped()).stderr(Stdio::piped());
-        let child = command.spawn().context("cannot start ffmpeg")?;
-        self.decoder = Some(Decoder::new(child, (seconds > 0.0).then_some(origin))?);
+        let origin = Some(self.probe.first_frame_start()).filter(|_| seconds > 0.0);
+        self.seek = origin.map(|origin| origin + seconds);
+        let decoder = self.probe.alpha_decoder().into_iter().flat_map(|name| ["-c:v", name]);
+        let mut command = self.probe.command(self.seek, &Vec::from_iter(decoder));
+        command.args(["-map", FIRST_VIDEO, "-vf", &self.filters]);
+        command.args([self.probe.frame_timing_option(), "passthrough"]);
+        command
+            .args(["-enc_time_base", "1:1000000", "-c:v", "rawvideo"])
+            .args(with_timings("rawvideo"));
+        self.decoder = Some(Process::start(command, origin)?);
         self.read_timing()
     }
 
+    /// How long the last frame shows, given its start and the usual length.
+    fn last_delay(&self, start: f64, usual: f64) -> Result<f64> {
+        let Ending { video, rest } = Ending::find(&self.probe, self.seek)?;
+        // Matroska rounds both a packet's start and its length.
+        let is_own =
+            |&length: &f64| length > TIME_ROUNDING && (length - usual).abs() > 2.0 * TIME_ROUNDING;
+        let own = Some(video - start).filter(is_own).unwrap_or(usual);
+        Ok(if rest - start > own + CODEC_PADDING { rest - start } else { own })
+    }
+
     fn read_timing(&mut self) -> Result<()> {
-        let timing = self.decoder.as_mut().map(Decoder::next_timing).transpose()?.flatten();
+        let timing = self.decoder.as_mut().map(Process::next_timing).transpose()?.flatten();
         // Undoing the rounding keeps 60 fps even, so that half of that rate is every second frame.
         let snap = |seconds: f64| {
             let on_grid = (seconds * self.fps).round() / self.fps;
             if (on_grid - seconds).abs() < TIME_ROUNDING { on_grid } else { seconds }
         };
-        self.next = timing.map(|it| Timing { start: snap(it.start), length: snap(it.length) });
+        self.next =
+            timing.map(|it| Timing { start: snap(it.start), length: snap(it.length), ..it });
         Ok(())
     }
 }
@@ -118,11 +117,11 @@ impl Video {
 impl Source for Video {
     fn seek(&mut self, seconds: f64) -> Result<f64> {
         // From the last moments, a seek past the end still finds out where the end is.
-        let seconds = seconds.min(self.probe.duration().unwrap_or(f64::INFINITY));
+        let seconds = seconds.min(self.probe.duration().unwrap_or(f64::INFINITY)) - self.lead_in;
         for margin in SEEK_MARGINS.into_iter().take_while(|&margin| margin < seconds) {
             self.start_at(seconds - margin)?;
             if let Some(next) = self.next.filter(|next| next.start <= seconds) {
-                return Ok(next.start);
+                return Ok(self.lead_in + next.start);
             }
         }
         self.start_at(0.0).map(|()| 0.0)
@@ -134,17 +133,20 @@ impl Source for Video {
         }
         let Some(decoder) = &mut self.decoder else { return Ok(false) };
         let Some(current) = self.next else { return decoder.finish().map(|()| false) };
-        self.frames_read += 1;
+        let lead_in =
+            if self.seek.is_none() && self.pixels.is_empty() { self.lead_in } else { 0.0 };
         let bytes = self.size.width as usize * self.size.height as usize * 4;
-        if let Err(cut) = read_frame(&mut decoder.output, &mut self.pixels, bytes, self.frames_read)
-        {
-            return Err(decoder.abort().unwrap_or(cut));
-        }
+        decoder.read_packet(&mut self.pixels, bytes)?;
         self.read_timing()?;
-        let own_length = if current.length > 0.0 { current.length } else { self.fps.recip() };
-        let gap = self.next.map(|next| next.start - current.start);
-        // The last frame has no gap after it, and in a damaged file time may stand still.
-        self.delay = gap.filter(|&gap| gap > 0.0).unwrap_or(own_length);
+        let usual = if current.length > 0.0 { current.length } else { self.fps.recip() };
+        let delay = match self.next {
+            // In a damaged file, time may stand still.
+            Some(next) => {
+                Some(next.start - current.start).filter(|&gap| gap > 0.0).unwrap_or(usual)
+            }
+            None => self.last_delay(current.start, usual)?,
+        };
+        self.delay = lead_in + delay;
         Ok(true)
     }
 
@@ -165,89 +167,14 @@ impl Source for Video {
     }
 
     fn has_alpha(&self) -> bool {
-        self.has_alpha
+        self.probe.has_alpha()
     }
 
-    fn sound(&self) -> Option<VideoSound> {
-        let first_frame = self.probe.first_frame_start() - self.probe.file_start();
-        self.probe.has_sound().then(|| VideoSound { path: self.path.clone(), first_frame })
-    }
-}
-
-/// A running ffmpeg. Dropping it ends the process, whose complaints about that nobody reads.
-struct Decoder {
-    child: Child,
-    output: BufReader<ChildStdout>,
-    log: Option<JoinHandle<Vec<u8>>>,
-    /// The seconds in one unit of its times.
-    tick: f64,
-    /// The time of the video's first frame, on ffmpeg's clock. If not given, it is the first one read.
-    origin: Option<f64>,
-}
-
-impl Decoder {
-    fn new(mut child: Child, origin: Option<f64>) -> Result<Self> {
-        let pipes = child.stdout.take().zip(child.stderr.take());
-        let (output, mut errors) = pipes.context("ffmpeg has no pipes")?;
-        // It reads to the end, so that ffmpeg never waits on a full pipe.
-        let log = thread::Builder::new().spawn(move || {
-            let mut log = Vec::new();
-            _ = errors.by_ref().take(LOG_BYTES).read_to_end(&mut log);
-            _ = io::copy(&mut errors, &mut io::sink());
-            log
-        })?;
-        Ok(Self { child, output: BufReader::new(output), log: Some(log), tick: 0.0, origin })
+    fn restarted(&self) -> Option<Box<dyn Source>> {
+        Some(Box::new(Self::new(self.filters.clone(), self.probe.clone(), self.size)))
     }
 
-    /// Reads up to the next frame's pixels. Its line is `stream, dts, pts, duration, size, crc`.
-    fn next_timing(&mut self) -> Result<Option<Timing>> {
-        for line in self.output.by_ref().lines() {
-            let line = line?;
-            if let Some(tick) = line.strip_prefix("#tb 0:").and_then(parse_ratio) {
-                self.tick = tick;
-            } else if !line.starts_with('#') {
-                let seconds = |field| {
-                    let ticks = line.split(',').nth(field)?.trim().parse::<f64>().ok()?;
-                    Some(ticks * self.tick)
-                };
-                let (start, length) =
-                    seconds(2).zip(seconds(3)).context("ffmpeg gave a frame without a time")?;
-                return Ok(Some(Timing {
-                    start: start - *self.origin.get_or_insert(start),
-                    length,
-                }));
-            }
-        }
-        Ok(None)
-    }
-
-    /// Waits for an ffmpeg that has written its last frame. It goes on past damage, as players do.
-    fn finish(&mut self) -> Result<()> {
-        let (status, complaint) = (self.child.wait()?, self.first_complaint());
-        ensure!(status.success(), "ffmpeg failed ({status}): {}", complaint.unwrap_or_default());
-        if let Some(complaint) = complaint {
-            warning(&format!("the video may be damaged or cut short. ffmpeg said: {complaint}"));
-        }
-        Ok(())
-    }
-
-    /// Ends an ffmpeg that stopped within a frame, and gives its reason if it has one.
-    fn abort(&mut self) -> Option<anyhow::Error> {
-        _ = self.child.kill();
-        Some(anyhow::anyhow!("ffmpeg failed: {}", self.first_complaint()?))
-    }
-
-    fn first_complaint(&mut self) -> Option<String> {
-        let log = self.log.take()?.join().ok()?;
-        let log = String::from_utf8_lossy(&log);
-        // A line starts with its source, such as `[h264 @ 0x55d0]`.
-        Some(log.lines().next()?.rsplit("] ").next()?.into())
-    }
-}
-
-impl Drop for Decoder {
-    fn drop(&mut self) {
-        _ = self.child.kill();
-        _ = self.child.wait();
+    fn sound(&self) -> Option<SoundTracks> {
+        SoundTracks::new(&self.probe, self.probe.first_frame_start() - self.lead_in)
     }
 }

@@ -7,11 +7,15 @@ use crate::{
     clip::Clip,
     error::{Error, Result},
     export::{GifOptions, SizeCap, size::shrink},
+    frame::Filter,
 };
 
 struct VideoLimits {
     /// The longer side and the shorter, since a video may be upright.
     sides: (u32, u32),
+    shortest_side: u32,
+    /// The most that the longer side may be over the shorter.
+    aspect_ratio: u32,
     frame_pixels: u64,
     fps: f64,
     frames: usize,
@@ -21,6 +25,8 @@ struct VideoLimits {
 
 const NO_LIMITS: VideoLimits = VideoLimits {
     sides: (u32::MAX, u32::MAX),
+    shortest_side: 1,
+    aspect_ratio: u32::MAX,
     frame_pixels: u64::MAX,
     fps: f64::MAX,
     frames: usize::MAX,
@@ -33,6 +39,8 @@ fn limits(site: SizeCap) -> VideoLimits {
         SizeCap::GitHub | SizeCap::Discord => NO_LIMITS,
         SizeCap::X => VideoLimits {
             sides: (1280, 1024),
+            shortest_side: 32,
+            aspect_ratio: 3,
             fps: 60.0,
             shortest: Duration::from_millis(500),
             longest: Duration::from_secs(140),
@@ -45,34 +53,62 @@ fn limits(site: SizeCap) -> VideoLimits {
 }
 
 pub fn limit(clip: &Clip, site: SizeCap, options: &GifOptions) -> Result<Clip> {
-    let VideoLimits { sides, frame_pixels, fps, frames, shortest, longest } = limits(site);
+    let limits @ VideoLimits { fps, frames, shortest, longest, .. } = limits(site);
     if !(shortest..=longest).contains(&clip.duration()) {
         let (shortest, longest) = (shortest.as_millis() as u64, longest.as_secs());
         let reason = format_args!("{site} takes a video of {shortest} ms to {longest} s");
         return Err(Error::invalid("size cap", reason));
     }
 
-    let mut limited = clip.clone();
+    let seconds = clip.duration().as_secs_f64();
+    let fps =
+        if clip.frame_count() > frames { fps.min((frames - 1) as f64 / seconds) } else { fps };
+    let limited = limit_picture(clip, site, &limits, options.keeps_size)?.with_mean_fps(fps)?;
+    // Only a last frame that is cut short can go without changing the rate.
+    if options.keeps_rate && limited.frame_count() + 1 < clip.frame_count() {
+        let reason = format_args!("at its rate the video has more frames than {site} takes");
+        return Err(Error::invalid("keep", reason));
+    }
+    Ok(limited)
+}
+
+/// A picture that is too narrow gets bars, since a crop would lose some of it.
+fn limit_picture(
+    clip: &Clip,
+    site: SizeCap,
+    limits: &VideoLimits,
+    keeps_size: bool,
+) -> Result<Clip> {
+    let with_bars = |(width, height): (u32, u32)| {
+        let least = even(width.max(height)).div_ceil(limits.aspect_ratio);
+        (width.max(least), height.max(least))
+    };
     let full_size = (clip.width(), clip.height());
     let (width, height) = shrink(full_size, |(width, height)| {
         let (longer, shorter) = (even(width.max(height)), even(width.min(height)));
         let pixels = u64::from(longer) * u64::from(shorter);
-        longer <= sides.0 && shorter <= sides.1 && pixels <= frame_pixels
+        longer <= limits.sides.0 && shorter <= limits.sides.1 && pixels <= limits.frame_pixels
     });
-    if (width, height) != full_size {
-        if options.keeps_size {
-            let reason = format_args!("{site} takes this video at no more than {width}x{height}");
-            return Err(Error::invalid("keep", reason));
-        }
-        limited = limited.with_size(width, height)?;
+    // A whole multiple keeps a tiny picture sharp.
+    let is_large_enough = |times: &u32| {
+        let (width, height) = with_bars((width * times, height * times));
+        even(width.min(height)) >= limits.shortest_side
+    };
+    let times = (1..limits.shortest_side).find(is_large_enough).unwrap_or(limits.shortest_side);
+    let scaled = (width * times, height * times);
+    let size @ (width, height) = with_bars(scaled);
+    if keeps_size && size != full_size {
+        let reason =
+            format_args!("{site} takes this video only at a size such as {width}x{height}");
+        return Err(Error::invalid("keep", reason));
     }
 
-    if clip.fps() > fps || clip.frame_count() > frames {
-        if options.keeps_rate {
-            let reason = format_args!("at its rate the video has more frames than {site} takes");
-            return Err(Error::invalid("keep", reason));
-        }
-        limited = limited.with_fps(fps.min((frames - 1) as f64 / clip.duration().as_secs_f64()))?;
+    let mut limited = clip.clone();
+    if scaled != full_size {
+        limited = limited.with_size(scaled.0, scaled.1)?;
     }
-    Ok(limited)
+    if times > 1 {
+        limited = limited.with_filter(Filter::Nearest);
+    }
+    if size == scaled { Ok(limited) } else { limited.letterboxed(width, height) }
 }
