@@ -57,6 +57,18 @@ function redirect(filter, module) {
  */
 const errorsFrom = (url) => redirect(/\/errors\.js$/, { path: url, external: true });
 
+/**
+ * A classic script for the tag. Each global that the module `globals` exports is replaced by that.
+ * @param {string} entry
+ * @param {string} name
+ * @param {string} globals
+ * @param {import("esbuild").BuildOptions} options
+ */
+function classicScript(entry, name, globals, options) {
+  const outfile = path.join(dist, name);
+  return build({ ...common, ...options, entryPoints: [entry], outfile, inject: [globals] });
+}
+
 async function bundleForGifs() {
   await build({ ...common, entryPoints: ["js/errors.ts"], outdir: dist, format: "esm" });
   const css = await build({
@@ -64,6 +76,12 @@ async function bundleForGifs() {
     entryPoints: ["js/overlay/styles/index.css"],
     write: false,
   });
+  const define = {
+    OVERLAY_CSS: JSON.stringify(css.outputFiles[0]?.text),
+    WORKER_SOURCE: await script("js/engine/worker.ts", "worker.js"),
+    CORE_WASM: await embedded("core"),
+    EDITOR_WASM: await embedded("editor"),
+  };
   await build({
     ...common,
     entryPoints: { index: "js/index.ts", overlay: "js/overlay/index.ts" },
@@ -72,34 +90,37 @@ async function bundleForGifs() {
     splitting: true,
     chunkNames: "shared",
     plugins: [errorsFrom("./errors.js")],
-    define: {
-      OVERLAY_CSS: JSON.stringify(css.outputFiles[0]?.text),
-      WORKER_SOURCE: await script("js/engine/worker.ts", "worker.js"),
-      CORE_WASM: await embedded("core"),
-      EDITOR_WASM: await embedded("editor"),
-    },
+    define,
   });
+  await classicScript("js/tag/index.ts", "gifreplay.auto.js", "js/tag/originals.ts", { define });
 }
 
 /** The recorder's code again, on the larger wasm. Shared chunks would make the GIF entry heavier. */
 async function bundleForVideo() {
   const videoAsCore = redirect(/^#core$/, { path: path.join(bindings, "video.js") });
-  const notice = await readFile(path.join(here, "npm/NOTICE"), "utf8");
+  const banner = { js: `/*! ${await readFile(path.join(here, "npm/NOTICE"), "utf8")} */` };
+  const define = {
+    WORKER_SOURCE: await script("js/video/worker.ts", "video/worker.js", {
+      plugins: [videoAsCore],
+      legalComments: "none",
+      banner,
+    }),
+    TAP_SOURCE: await script("js/video/tap.ts", "video/tap.js"),
+    CORE_WASM: await embedded("video"),
+  };
   await build({
     ...common,
     entryPoints: ["js/video/index.ts"],
     outfile: path.join(dist, "video/index.js"),
     format: "esm",
     plugins: [videoAsCore, errorsFrom("../errors.js")],
-    define: {
-      WORKER_SOURCE: await script("js/video/worker.ts", "video/worker.js", {
-        plugins: [videoAsCore],
-        legalComments: "none",
-        banner: { js: `/*! ${notice} */` },
-      }),
-      TAP_SOURCE: await script("js/video/tap.ts", "video/tap.js"),
-      CORE_WASM: await embedded("video"),
-    },
+    define,
+  });
+  const borrowed = path.join(here, "js/tag/video/borrowed.ts");
+  await classicScript("js/tag/video/index.ts", "gifreplay.video.js", borrowed, {
+    plugins: [videoAsCore, redirect(/\/draws\.js$/, { path: borrowed })],
+    define,
+    banner,
   });
 }
 
@@ -123,6 +144,10 @@ async function describe() {
   await writeFile(path.join(folder, "package.json"), manifest.replace("0.0.0", version));
   for (const name of ["README.md", "NOTICE"]) {
     await copyFile(path.join(here, "npm", name), path.join(folder, name));
+  }
+  // Parcel ignores `exports`, and looks for a file with the entry's name.
+  for (const [name, file] of Object.entries({ overlay: "overlay.js", video: "video/index.js" })) {
+    await writeFile(path.join(folder, `${name}.js`), `export * from "./dist/${file}";\n`);
   }
   for (const licence of ["LICENSE-MIT", "LICENSE-APACHE"]) {
     await copyFile(path.join(root, licence), path.join(folder, licence));

@@ -100,7 +100,7 @@ const variable = check.expecting("a string, a number or a boolean", (value) =>
   ["string", "number", "boolean"].includes(typeof value),
 );
 
-const GIF: check.Checks<GifOptions> = {
+export const GIF: check.Checks<GifOptions> = {
   format: check.oneOf("gif", "mp4"),
   preset: check.oneOf("fast", "balanced", "best"),
   quality: check.integer(1, 100),

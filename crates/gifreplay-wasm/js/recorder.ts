@@ -1,6 +1,7 @@
 import { coreWasm } from "./embedded.js";
 import instantiate, { Recorder as Core } from "#core";
 import { Camera, type Canvases, type Look } from "./capture/camera.js";
+import { STILL_MS } from "./capture/freshness.js";
 import * as check from "./check.js";
 import { openClip } from "./clip.js";
 import { Link } from "./engine/link.js";
@@ -82,7 +83,10 @@ export class WorkerRecorder implements api.Recorder {
       this.warn(this.link.ended);
       return false;
     }
-    if (!this.screen.canRead(canvas) || !this.isDue(timeMs)) return false;
+    if (!this.screen.canRead(canvas)) return false;
+    const state = this.screen.stateOf(canvas, timeMs);
+    if (state === "still") this.hold(timeMs);
+    if (state !== "drawn" || !this.isDue(timeMs)) return false;
     if (this.screen.isBehind) {
       this.tell(this.link.call("shedFrame", timeMs));
       return false;
@@ -112,9 +116,7 @@ export class WorkerRecorder implements api.Recorder {
 
   async save(options: api.SaveOptions = {}): Promise<api.Gif> {
     try {
-      const gif = await save(this.link, undefined, options);
-      this.screen.diagnosis.saving();
-      return gif;
+      return await save(this.link, undefined, options);
     } catch (error) {
       const isEmpty = error instanceof GifReplayError && error.code === "empty-clip";
       throw (isEmpty && this.screen.problem) || error;
@@ -180,9 +182,14 @@ export class WorkerRecorder implements api.Recorder {
     await this.link.end(new GifReplayError("disposed", "the recorder was disposed of"));
   }
 
-  /** Moves the timeline to a frame at that time, if one is due. */
-  protected isDue(timeMs: number): boolean {
-    return this.schedule.pass(timeMs);
+  /** Moves the timeline to a frame `lagMs` before that time, if one is due. */
+  protected isDue(timeMs: number, lagMs = 0): boolean {
+    return this.schedule.pass(timeMs - lagMs);
+  }
+
+  /** Lets time pass with no new picture. It lags, so that the game's next draw is due at once. */
+  private hold(timeMs: number): void {
+    if (this.isDue(timeMs, STILL_MS)) this.tell(this.link.call("hold", timeMs - STILL_MS));
   }
 
   private applyPause(): void {

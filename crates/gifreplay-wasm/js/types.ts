@@ -332,6 +332,8 @@ export interface Recorder {
   readonly screen?: {
     /** Whether the browser replaces what is read from a canvas. */
     readonly isScrambled: boolean;
+    /** Why nothing is being recorded. */
+    readonly problem: { readonly code: ErrorCode } | undefined;
   };
 }
 

@@ -6,6 +6,7 @@ import { GifReplayError, toFailure } from "../errors.js";
 import { hasTag } from "../pixels.js";
 import type { RecorderOptions } from "../types.js";
 import { Diagnosis } from "./diagnosis.js";
+import { Freshness, type State } from "./freshness.js";
 import { Backdrop, isPixelated, type Canvas } from "./page.js";
 import { Source } from "./source.js";
 import { Stack } from "./stack.js";
@@ -23,6 +24,9 @@ export interface Look {
 /** Captures on their way to the worker. This rides out a slow step of a save. */
 const MAX_CAPTURES_IN_FLIGHT = 4;
 
+/** The size that a canvas is made with. */
+const [DEFAULT_WIDTH, DEFAULT_HEIGHT] = [300, 150];
+
 const checkCanvas = check.expecting("a canvas, or an array of one or more", (value) =>
   hasTag(value, "HTMLCanvasElement", "OffscreenCanvas"),
 );
@@ -31,11 +35,14 @@ const isStack = (canvases: Canvases): canvases is readonly [Canvas, ...Canvas[]]
   Array.isArray(canvases) && canvases.length > 0;
 
 export class Camera {
-  readonly diagnosis: Diagnosis;
-  /** Why the latest capture failed, to explain an empty buffer. */
-  problem: GifReplayError | undefined;
   isScrambled = false;
+  private readonly diagnosis: Diagnosis;
+  private readonly freshness: Freshness;
+  /** Why the latest capture failed. */
+  private failure: GifReplayError | undefined;
   private hasStarted = false;
+  /** Whether every frame so far was of a canvas that the game had not given a size. */
+  private isUnsized = true;
   /** What the engine was last told. Zero is a canvas that the page does not show as pixel art. */
   private artScale = 0;
   private readonly sources = new WeakMap<Canvas, Source>();
@@ -50,6 +57,12 @@ export class Camera {
     private readonly disposal: AbortSignal,
   ) {
     this.diagnosis = new Diagnosis(warn);
+    this.freshness = new Freshness(disposal);
+  }
+
+  /** Why nothing is being recorded, to explain an empty buffer. */
+  get problem(): GifReplayError | undefined {
+    return this.failure ?? this.diagnosis.blankness;
   }
 
   get isBehind(): boolean {
@@ -63,26 +76,42 @@ export class Camera {
     return this.canRead(canvases[0]);
   }
 
+  /** Call this for each capture. In a stack, a still upper layer must not freeze the others. */
+  stateOf(canvases: Canvases, timeMs: number): State {
+    if (!isStack(canvases)) return this.freshness.take(canvases as Canvas, timeMs);
+    const states = canvases.map((layer) => this.freshness.take(layer, timeMs));
+    return states.includes("skipped") ? "skipped" : (states[0] as State);
+  }
+
   /** Reads the canvases before it returns, and resolves once the frame is recorded or lost. */
   async record(canvases: Canvases, timeMs: number): Promise<void> {
     const [bottom, ...above] = isStack(canvases) ? canvases : [canvases as Canvas];
     if (!this.hasStarted) void this.checkScrambling();
+    this.dropUnsized(bottom);
     this.hasStarted = true;
     this.capturesInFlight++;
     try {
       const background = this.look.background ?? this.backdrop.behind(bottom);
       const flat = this.flattened(bottom, above);
       this.tellArtScale(isPixelated(bottom) ? flat.width / bottom.width : 0);
-      this.diagnosis.saw(await this.source(flat).record(this.link, background, timeMs));
-      this.problem = undefined;
+      const mayBeLate = this.freshness.mayBeLate(bottom);
+      this.diagnosis.saw(await this.source(flat).record(this.link, background, timeMs), mayBeLate);
+      this.failure = undefined;
     } catch (error) {
       // A canvas that was tainted once stays so.
       this.stack = undefined;
-      this.problem = Diagnosis.explain(error);
-      if (this.problem) this.warn(this.problem);
+      this.failure = Diagnosis.explain(error);
+      if (this.failure) this.warn(this.failure);
     } finally {
       this.capturesInFlight--;
     }
+  }
+
+  /** What a canvas shows before the game sizes it is a loading screen, and would shape the clip. */
+  private dropUnsized({ width, height }: Canvas): void {
+    if (!this.isUnsized || (width === DEFAULT_WIDTH && height === DEFAULT_HEIGHT)) return;
+    this.isUnsized = false;
+    if (this.hasStarted) this.link.call("control", "clear").catch(() => undefined);
   }
 
   private tellArtScale(scale: number): void {

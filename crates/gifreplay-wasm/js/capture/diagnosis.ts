@@ -28,28 +28,33 @@ const SCRAMBLED: Record<Scrambling, string> = {
     "player turns that protection off for this site",
 };
 
+const blankCanvas = () => new GifReplayError("blank-canvas", BLANK);
+
 export class Diagnosis {
   private blanks = 0;
+  private hasRead = false;
   private hasSeenPicture = false;
 
   constructor(private readonly warn: (warning: GifReplayError) => void) {}
 
-  saw(reading: Reading): void {
-    this.blanks = reading === Reading.Picture ? 0 : this.blanks + 1;
+  /** Why nothing is recorded, if every read so far was blank. */
+  get blankness(): GifReplayError | undefined {
+    return this.hasRead && !this.hasSeenPicture ? blankCanvas() : undefined;
+  }
+
+  /** A blank read that cannot be late is a game that shows nothing yet, as while it loads. */
+  saw(reading: Reading, mayBeLate: boolean): void {
+    this.blanks = reading === Reading.Picture || !mayBeLate ? 0 : this.blanks + 1;
+    this.hasRead = true;
     this.hasSeenPicture ||= reading === Reading.Picture;
     // Once a canvas has shown that it can be read, black is what the game drew.
     if (this.hasSeenPicture && reading !== Reading.Transparent) return;
     const { transparent, black } = BLANKS_BEFORE_WARNING;
-    if (this.blanks >= (reading === Reading.Black ? black : transparent)) this.warnOfBlanks();
+    if (this.blanks >= (reading === Reading.Black ? black : transparent)) this.warn(blankCanvas());
   }
 
   found(scrambling: Scrambling | undefined): void {
     if (scrambling) this.warn(new GifReplayError("scrambled-canvas", SCRAMBLED[scrambling]));
-  }
-
-  /** A recording too short to have been warned of may still be blank from end to end. */
-  saving(): void {
-    if (this.blanks > 0 && !this.hasSeenPicture) this.warnOfBlanks();
   }
 
   /** Returns the cause of a failed capture, unless it is one that passes, like a lost context. */
@@ -65,9 +70,5 @@ export class Diagnosis {
     }
     if (name === "InvalidStateError" || name === "AbortError") return undefined;
     return new GifReplayError("failed", `the canvas cannot be read: ${toFailure(error).message}`);
-  }
-
-  private warnOfBlanks(): void {
-    this.warn(new GifReplayError("blank-canvas", BLANK));
   }
 }

@@ -1,6 +1,7 @@
 /** Everything slow: scaling, packing and encoding. It runs in the worker, if there is one. */
 
-import instantiate, { Recorder, type Clip, type Export, type Reading } from "#core";
+import instantiate, { Reading, Recorder, type Clip, type Export } from "#core";
+import { glanceAt } from "../capture/blank.js";
 import { findScrambling, type Scrambling } from "../capture/scrambling.js";
 import { numbers } from "../numbers.js";
 import type { PlainEdits, PlainGifOptions } from "../options.js";
@@ -50,6 +51,7 @@ export class Engine {
   private scratch: OffscreenCanvasRenderingContext2D | null = null;
   private dropped = 0;
   private shed = 0;
+  private hasPicture = false;
   private readonly clips = new Map<number, Clip>();
   /** The saves and estimates that are running. */
   protected readonly jobs = new Set<number>();
@@ -76,6 +78,9 @@ export class Engine {
 
   pushBitmap(bitmap: ImageBitmap, background: number, timeMs: number): Reading {
     try {
+      const reading = this.hasPicture ? Reading.Picture : glanceAt(bitmap, this.context());
+      if (reading !== Reading.Picture) return reading;
+      this.hasPicture = true;
       return this.recorder.pushBitmap(bitmap, this.context(), background, timeMs);
     } finally {
       bitmap.close();
@@ -110,6 +115,11 @@ export class Engine {
   shedFrame(timeMs: number): void {
     this.drop(timeMs);
     this.shed++;
+  }
+
+  /** The last picture holds until that time. */
+  hold(timeMs: number): void {
+    this.recorder.pass(timeMs);
   }
 
   control(action: "pause" | "resume" | "clear"): void {

@@ -3,6 +3,7 @@
 import { nodeThreads } from "./node.js";
 import { serve, type Post, type Reply, type Request } from "./serve.js";
 import { nextTask } from "./tasks.js";
+import { urlsOf } from "./urls.js";
 
 declare const WORKER_SOURCE: string;
 
@@ -32,13 +33,7 @@ function webWorker(create: () => Worker): StartHost {
   };
 }
 
-let sourceUrl: string | undefined;
-
-/** Has no address to get wrong, and belongs to the page's origin even when we come from a CDN. */
-const blobWorker = webWorker(() => {
-  sourceUrl ??= URL.createObjectURL(new Blob([source], { type: "text/javascript" }));
-  return new Worker(sourceUrl);
-});
+const textWorkers = urlsOf(source).map((url) => webWorker(() => new Worker(url())));
 
 /** For a policy that forbids `blob:`. Bundlers look for exactly this expression. */
 const fileWorker = webWorker(
@@ -48,7 +43,7 @@ const fileWorker = webWorker(
 /** The workers to try, best first. */
 export function workerHosts(): StartHost[] {
   const threads = nodeThreads();
-  if (!threads) return [blobWorker, fileWorker];
+  if (!threads) return [...textWorkers, fileWorker];
   const nodeWorker: StartHost = (onReply, onCrash) => {
     // The parent's flags, such as a loader or --input-type, are not meant for this script.
     const worker = new threads.Worker(source, { eval: true, execArgv: [] });

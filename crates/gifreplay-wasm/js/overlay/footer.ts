@@ -108,8 +108,11 @@ export class Footer {
   /** What the player should know before saving. */
   private forewarning(): Message | undefined {
     const { editor, file, setup } = this.session;
-    const { scrambled, noVideo } = setup.strings;
+    const { scrambled, tainted, noVideo } = setup.strings;
     if (this.recorder.screen?.isScrambled) return { text: scrambled, isProblem: true };
+    // The clip has pictures, so it is only the latest ones that can be missing.
+    const isTainted = this.recorder.screen?.problem?.code === "tainted-canvas";
+    if (isTainted) return { text: tainted, isProblem: true };
     if (this.session.lacksEncoder) return { text: noVideo, isProblem: true };
     if (file) return undefined;
     const notes = [this.noteOf(editor.note(), editor.noteFigures()), this.noteOfCodecs()];

@@ -12,12 +12,31 @@ export interface Hotkey {
   action: () => void;
 }
 
+const KEY_EVENTS = ["keydown", "keypress", "keyup"] as const;
+
+type KeyListener = (event: KeyboardEvent) => void;
+
+/** The listeners of an overlay that was made after its place was reserved. */
+let reserved: Map<string, KeyListener> | undefined;
+
+/** Listeners run in the order of their adding, so this keeps a place for an overlay to come. */
+export function reserveKeys(signal: AbortSignal): void {
+  const listeners = (reserved = new Map<string, KeyListener>());
+  for (const type of KEY_EVENTS) {
+    window.addEventListener(type, (event) => listeners.get(type)?.(event), {
+      capture: true,
+      signal,
+    });
+  }
+}
+
 /** Listens at the window's capture phase, ahead of the game's usual listeners. */
 export function routeKeys(target: KeyTarget, hotkeys: Hotkey[], signal: AbortSignal): void {
   // The game must hear the release of a key that it heard pressed, or that key would stick.
   const ours = new Set<string>();
-  const listen = (type: `key${"down" | "press" | "up"}`, listener: (e: KeyboardEvent) => void) => {
-    window.addEventListener(type, listener, { capture: true, signal });
+  const listen = (type: (typeof KEY_EVENTS)[number], listener: KeyListener) => {
+    if (reserved) reserved.set(type, listener);
+    else window.addEventListener(type, listener, { capture: true, signal });
   };
   listen("keydown", (event) => {
     const isShortcut = event.ctrlKey || event.altKey || event.metaKey;

@@ -6,6 +6,7 @@ import { Choices, type RowName } from "./choices.js";
 import { button, element, icon, labelled, setText, toggle } from "./dom.js";
 import { chosenValue } from "./editor.js";
 import { Footer } from "./footer.js";
+import { obstacleOf } from "./obstacle.js";
 import type { Session } from "./session.js";
 import { Stage } from "./stage.js";
 import { Timeline } from "./timeline.js";
@@ -41,7 +42,7 @@ export class Panel {
 
   constructor(
     readonly session: Session,
-    recorder: Recorder,
+    private readonly recorder: Recorder,
     onSetting: (row: Row) => void,
   ) {
     const { clip, setup } = session;
@@ -137,7 +138,9 @@ export class Panel {
       footer.update();
     } else {
       const isRecording = chosenValue(editor, Row.Recording) > 0;
-      setText(this.notice, isRecording ? setup.strings.empty : setup.strings.disabled);
+      const { strings } = setup;
+      const why = obstacleOf(this.recorder.screen?.problem?.code, strings) ?? strings.empty;
+      setText(this.notice, isRecording ? why : strings.disabled);
     }
   }
 

@@ -15,7 +15,7 @@ const checkCap = check.object<OverlayCap>({ name: check.text, maxBytes: check.by
   "maxBytes",
 ]);
 
-const checkOptions = check.object<OverlayOptions>({
+export const OVERLAY: check.Checks<OverlayOptions> = {
   key: textOrNull,
   quickSaveKey: textOrNull,
   button: check.oneOf(true, false, "touch"),
@@ -35,10 +35,10 @@ const checkOptions = check.object<OverlayOptions>({
   onOpen: check.callback,
   onClose: check.callback,
   onSave: check.callback,
-});
+};
 
 export function setupOf(options: OverlayOptions) {
-  checkOptions(options, "options");
+  check.object(OVERLAY)(options, "options");
   const { key = "F9", quickSaveKey = null, button = false, pauseRecording = true } = options;
   const { last = 10, fileName = "{project_name}-{timestamp}.gif", gif = {}, caps = [] } = options;
   const { storageKey = "gifreplay", action, onOpen, onClose, onSave } = options;

@@ -58,6 +58,8 @@ export const ENGLISH: Strings = {
   actionFailed: "That did not work: {}",
   scrambled:
     "Your browser's fingerprinting protection hides the game's picture. Turn it off for this site to make replays.",
+  tainted: "This game cannot be recorded, because it shows a picture from another site.",
+  blank: "Nothing has been recorded, because the game's picture has been blank so far.",
   format: "Format",
   gif: "GIF",
   video: "Video",

@@ -2,6 +2,7 @@
 
 import { toFailure } from "../errors.js";
 import { element, keepInFront, percent, setText } from "./dom.js";
+import { obstacleOf } from "./obstacle.js";
 import type { Save } from "./save.js";
 import { fileSize, fill, rate, type Strings } from "./strings.js";
 
@@ -39,7 +40,8 @@ export class Toast {
       this.show("done", strings.saved, detail);
     } catch (error) {
       const { code, message } = toFailure(error);
-      this.showProblem(code === "empty-clip" ? strings.empty : fill(strings.saveFailed, message));
+      const why = code === "empty-clip" ? strings.empty : obstacleOf(code, strings);
+      this.showProblem(why ?? fill(strings.saveFailed, message));
     }
   }
 

@@ -65,6 +65,8 @@ export interface OverlayStrings {
   /** "That did not work: {}" */
   actionFailed?: string;
   scrambled?: string;
+  tainted?: string;
+  blank?: string;
   format?: string;
   gif?: string;
   video?: string;

@@ -1,6 +1,7 @@
 /** Takes the sound of an `AudioNode` from the audio thread to the engine, past the page's thread. */
 
 import * as check from "../check.js";
+import { urlsOf } from "../engine/urls.js";
 import { GifReplayError, toFailure } from "../errors.js";
 import { CHANNELS, PROCESSOR_NAME } from "./sound.js";
 
@@ -64,15 +65,12 @@ export class Listener {
   }
 }
 
-/** As with the worker, a `blob:` URL needs no set-up, and a file is for a policy that forbids it. */
-async function loadTap(context: BaseAudioContext): Promise<void> {
-  const blobUrl = URL.createObjectURL(new Blob([TAP_SOURCE], { type: "text/javascript" }));
-  try {
-    await context.audioWorklet.addModule(blobUrl);
-  } catch {
-    // The query keeps Vite from making it a `data:` URL, which such a policy forbids too.
-    await context.audioWorklet.addModule(new URL("./tap.js?no-inline", import.meta.url));
-  } finally {
-    URL.revokeObjectURL(blobUrl);
+/** As with the worker, the text needs no set-up, and a file is for a policy that forbids it. */
+async function loadTap({ audioWorklet }: BaseAudioContext): Promise<void> {
+  for (const url of urlsOf(TAP_SOURCE)) {
+    const [{ status }] = await Promise.allSettled([audioWorklet.addModule(url())]);
+    if (status === "fulfilled") return;
   }
+  // The query keeps Vite from making it a `data:` URL, which such a policy forbids too.
+  await audioWorklet.addModule(new URL("./tap.js?no-inline", import.meta.url));
 }

@@ -48,9 +48,9 @@ export class SoundRecorder extends WorkerRecorder implements VideoRecorder {
     return super.dispose();
   }
 
-  protected override isDue(timeMs: number): boolean {
-    const isDue = super.isDue(timeMs);
-    if (isDue) this.passSound(ageOfFrame(timeMs));
+  protected override isDue(timeMs: number, lagMs = 0): boolean {
+    const isDue = super.isDue(timeMs, lagMs);
+    if (isDue) this.passSound(ageOfFrame(timeMs) + lagMs / 1000);
     return isDue;
   }
 

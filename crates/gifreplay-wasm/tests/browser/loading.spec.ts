@@ -1,6 +1,8 @@
 import { mkdir, writeFile } from "node:fs/promises";
+import { fileURLToPath } from "node:url";
 import path from "node:path";
 import { promisify } from "node:util";
+import { Parcel } from "@parcel/core";
 import type { Page } from "@playwright/test";
 import * as vite from "vite";
 import * as vite7 from "vite7";
@@ -73,6 +75,23 @@ test("webpack 5, with and without blob: workers", async ({ page, project, serve 
   for (const headers of [{}, NO_BLOBS]) {
     await expectWorking(page, await serve({ root: output.path, routes, headers }));
   }
+});
+
+test("Parcel, with each entry", async ({ page, project, serve }) => {
+  const bundled = async (app: string): Promise<string> => {
+    const root = await writeApp(project, `parcel-${app}`, `${app}.ts`);
+    const distDir = path.join(root, "dist");
+    await new Parcel({
+      entries: path.join(root, "index.html"),
+      defaultConfig: fileURLToPath(import.meta.resolve("@parcel/config-default")),
+      ...{ mode: "production", shouldDisableCache: true, cacheDir: path.join(root, ".cache") },
+      defaultTargetOptions: { distDir, sourceMaps: false },
+    }).run();
+    return serve({ root: distDir });
+  };
+  await expectWorking(page, await bundled("app"));
+  await page.goto(await bundled("video-app"));
+  await expect(page).toHaveTitle("video/mp4");
 });
 
 test("video on demand, through Vite and webpack, with and without blob:", async ({

@@ -15,6 +15,7 @@ const ROOT = path.join(import.meta.dirname, "../../../..");
 const OLDEST: Record<string, Browsers> = {
   "js/video/": { chrome: 105, firefox: 130, safari: 16.4 },
   "js/overlay/": { chrome: 105, firefox: 121, safari: 16.4 },
+  "js/tag/": { chrome: 105, firefox: 121, safari: 16.4 },
   "js/": { chrome: 100, firefox: 114, safari: 16.4 },
 };
 

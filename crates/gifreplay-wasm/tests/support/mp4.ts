@@ -96,6 +96,23 @@ export class Mp4 {
     return starts;
   }
 
+  /** The greatest amplitude that a tone has in any tenth of a second. */
+  loudnessAt(hertz: number): number {
+    const [rate, length] = [8000, 800];
+    const raw = this.decode(`-ar ${rate} -af pan=mono|c0=c0 -f f32le`);
+    let loudest = 0;
+    for (let start = 0; (start + length) * 4 <= raw.length; start += length) {
+      let [sine, cosine] = [0, 0];
+      for (let at = start; at < start + length; at++) {
+        const angle = (2 * Math.PI * hertz * at) / rate;
+        sine += raw.readFloatLE(at * 4) * Math.sin(angle);
+        cosine += raw.readFloatLE(at * 4) * Math.cos(angle);
+      }
+      loudest = Math.max(loudest, (2 * Math.hypot(sine, cosine)) / length);
+    }
+    return loudest;
+  }
+
   private decode(flags: string): Buffer {
     const words = ["-v", "error", "-i", this.file, ...flags.split(" "), "-"];
     const { stdout, stderr } = spawnSync(fromXtask("FFMPEG"), words, { maxBuffer: 1e9 });
