@@ -2,7 +2,7 @@
 
 import type { Page } from "@playwright/test";
 import type { Gpu } from "../tests/support/environment.js";
-import { figure, withPage } from "./browser.js";
+import { busyMsDuring, figure, withPage } from "./browser.js";
 import type { Reader } from "./page.js";
 
 const FRAMES = 20;
@@ -40,18 +40,8 @@ export async function benchCapture(root: string, gpus: Gpu[]): Promise<void> {
 
 /** Milliseconds a frame: inside the call, and in all of the main thread's tasks. */
 async function measure(page: Page, reader: Reader): Promise<{ call: number; tasks: number }> {
-  const session = await page.context().newCDPSession(page);
-  await session.send("Performance.enable");
-  const busyMs = async (): Promise<number> => {
-    const { metrics } = await session.send("Performance.getMetrics");
-    return (metrics.find(({ name }) => name === "TaskDuration")?.value ?? NaN) * 1000;
-  };
-  const before = await busyMs();
-  const call = await page.evaluate(([reader, count]) => window.bench.runFrames(reader, count), [
-    reader,
-    FRAMES,
-  ] as const);
-  const tasks = ((await busyMs()) - before) / FRAMES;
-  await session.detach();
-  return { call, tasks };
+  const [call, busyMs] = await busyMsDuring(page, () =>
+    page.evaluate(([reader, count]) => window.bench.runFrames(reader, count), [reader, FRAMES] as const),
+  );
+  return { call, tasks: busyMs / FRAMES };
 }

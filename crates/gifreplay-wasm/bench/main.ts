@@ -8,6 +8,7 @@ import { installPackage, type Gpu } from "../tests/support/environment.js";
 import { downloadBytes } from "../tests/support/weight.js";
 import { benchCapture } from "./capture.js";
 import { benchExport, type RawClip } from "./export.js";
+import { benchTag } from "./tag.js";
 
 const USAGE = `Usage: cargo xtask bench-web [OPTIONS] [CLIP.rgba ...]
 
@@ -16,8 +17,8 @@ Clips are raw RGBA. With none, the export runs on generated footage.
   --fps N          their rate (default 20)
   --frames N       use only the first N frames of each
   --gifski FOLDER  a folder outside this project where "npm install gifski-wasm" was run
-  --only PART      capture or export
-  --hardware       measure capture on this machine's GPU, not on two stand-ins for one`;
+  --only PART      capture, tag or export
+  --hardware       measure capture and the tag on this machine's GPU, not on two stand-ins for one`;
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
@@ -34,7 +35,7 @@ const { values, positionals } = parseArgs({
 const [width = NaN, height = NaN] = values.size.split("x").map(Number);
 const [fps, frames] = [Number(values.fps), Number(values.frames)];
 const isSound = [width, height, fps, frames].every((number) => number > 0);
-if (values.help || !isSound || ![undefined, "capture", "export"].includes(values.only)) {
+if (values.help || !isSound || ![undefined, "capture", "tag", "export"].includes(values.only)) {
   console.log(USAGE);
   process.exit(values.help ? 0 : 2);
 }
@@ -63,14 +64,17 @@ async function serveGifski(root: string, folder: string): Promise<string> {
 
 const root = await installPackage();
 try {
-  const { recorder, withOverlay, video } = await downloadBytes(root);
+  const { recorder, withOverlay, video, tag } = await downloadBytes(root);
   console.log(`Download, gzipped: ${recorder / 1e3} KB. Target: 140.`);
   console.log(`With the overlay: ${withOverlay / 1e3} KB. Target: 180.`);
   console.log(`With video and the overlay: ${video / 1e3} KB.`);
+  console.log(`The script tag: ${tag / 1e3} KB.`);
   const gifski = values.gifski && (await serveGifski(root, values.gifski));
   const gpus: Gpu[] = values.hardware ? ["hardware"] : ["software", "emulated"];
-  if (values.only !== "export") await benchCapture(root, gpus);
-  if (values.only !== "capture") {
+  const isWanted = (part: string) => (values.only ?? part) === part;
+  if (isWanted("capture")) await benchCapture(root, gpus);
+  if (isWanted("tag")) await benchTag(root, gpus);
+  if (isWanted("export")) {
     if (positionals.length === 0) await benchExport(root, generatedClip(), gifski);
     for (const name of positionals) await benchExport(root, await readClip(name), gifski);
   }

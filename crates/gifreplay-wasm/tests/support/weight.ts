@@ -4,8 +4,8 @@ import { gzipSync } from "node:zlib";
 import { build } from "esbuild";
 
 /**
- * The download's gzipped bytes: of the recorder alone, with `gifreplay/overlay`, and of
- * `gifreplay/video` with the overlay. The wasm and the worker are in the files that these import.
+ * The download's gzipped bytes: of the recorder alone, with `gifreplay/overlay`, of `gifreplay/video`
+ * with the overlay, and of the script tag. The wasm and the worker are in the files that these import.
  */
 export async function downloadBytes(project: string) {
   const dist = path.join(project, "node_modules/gifreplay/dist");
@@ -22,5 +22,6 @@ export async function downloadBytes(project: string) {
     recorder: await weigh("index.js"),
     withOverlay: await weigh("index.js", "overlay.js"),
     video: await weigh("video/index.js", "overlay.js"),
+    tag: await weigh("gifreplay.auto.js"),
   };
 }
