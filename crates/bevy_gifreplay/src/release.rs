@@ -1,4 +1,4 @@
-//! What differs between the releases of Bevy. The package `bevy_gifreplay_0_20` sets `bevy_0_20`.
+//! What differs between the releases of Bevy. The build script of version 0.20 sets `bevy_0_20`.
 
 #[cfg(not(bevy_0_20))]
 pub(crate) use self::bevy_0_19::*;

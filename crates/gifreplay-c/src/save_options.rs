@@ -78,13 +78,7 @@ pub(crate) unsafe fn options_for(path: &str, options: *const SaveOptions) -> Res
     }
     // SAFETY: the caller's promise.
     let options = unsafe { read_save_options(options) }?;
-    options.validate()?;
     let file = Path::new(path);
-    match file.extension().map(|it| it.to_string_lossy().to_lowercase()).as_deref() {
-        Some("gif") => Ok(options),
-        Some("mp4") => {
-            as_mp4(options.scratch_folder(Path::new(".").join(file.parent().unwrap_or(file))))
-        }
-        _ => Err(Failure::invalid("path", format_args!("{path} does not end in .gif or .mp4"))),
-    }
+    let is_mp4 = file.extension().is_some_and(|it| it.eq_ignore_ascii_case("mp4"));
+    Ok(if is_mp4 { as_mp4(options)? } else { options }.for_file(file)?)
 }

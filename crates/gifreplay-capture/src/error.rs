@@ -90,3 +90,9 @@ impl From<gifreplay::Error> for Error {
         }
     }
 }
+
+impl From<io::Error> for Error {
+    fn from(error: io::Error) -> Self {
+        gifreplay::Error::from(error).into()
+    }
+}

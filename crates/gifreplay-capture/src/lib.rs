@@ -22,6 +22,7 @@
 
 mod error;
 mod ffmpeg;
+mod formats;
 mod job;
 mod png_file;
 mod recording;
@@ -32,8 +33,9 @@ mod y4m;
 
 pub use error::{Error, Result};
 pub use ffmpeg::{AccessUnit, Ffmpeg, FfmpegSink, LiveSink};
+pub use formats::*;
 pub use recording::{Finishing, Recorded, Recording, RecordingBuilder};
-pub use sink::{AviSink, GifSink, PngSink, Sink, Take, Y4mSink, file_sink};
+pub use sink::{Sink, Take};
 pub use step::FixedStep;
 pub use still::{Poster, SavingScreenshot, Screenshots, Tile};
 

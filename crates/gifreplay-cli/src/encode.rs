@@ -6,41 +6,41 @@ use anyhow::Result;
 use gifreplay::{ClipBuilder, Frame, GifOptions, Image};
 
 use crate::{
-    args::CommonArgs,
+    args::{CommonArgs, OutputKind, check_output},
     interrupt::Interrupt,
     looping::finish_edits,
-    options::{Options, options},
-    output::{self, Output, OutputKind, Writer},
+    options::options,
+    output::{Ending, Output, Writer},
     pacing::{Paced, PacedInput},
     progress::Progress,
     report::{LoopReport, Report},
-    sound::Soundtrack,
+    sound::{self, Soundtrack},
 };
 
 pub fn run(args: CommonArgs) -> Result<()> {
     let options = options(&args)?;
-    output::check(&args)?;
+    check_output(&args)?;
+    sound::check(&args)?;
     let mut interrupt = Interrupt::catch()?;
-    let (output, json) = (Output::create(&args.output)?, args.output.json);
+    let (gif, json) = (options.gif.clone(), args.output.json);
+    let output = Output::create(&args.output, options)?;
 
-    let writer = output.writer();
     let progress = Progress::new("Encoding");
-    let shown = progress.clone();
-    let found_loop = interrupt.run(move || encode(&args, options, writer, &shown))?;
-    drop(progress);
-    Report { saved: output.commit()?, buffer: None, found_loop }.print(json)
+    let (writer, shown) = (output.writer(), progress.clone());
+    let (ending, found_loop) = interrupt.run(move || read(&args, gif, writer, &shown))?;
+    let saved = output.finish(ending, &mut interrupt, progress)?;
+    Report { saved, buffer: None, found_loop }.print(json)
 }
 
-fn encode(
+fn read(
     args: &CommonArgs,
-    options: Options,
+    gif: GifOptions,
     writer: Writer,
     progress: &Progress,
-) -> Result<Option<LoopReport>> {
+) -> Result<(Ending, Option<LoopReport>)> {
     let (timing, picture) = (args.timing, args.picture);
     let input = PacedInput::open(args, f64::INFINITY)?;
     let fps = input.fps() * timing.speed;
-    let gif = options.gif.clone();
     let sound = Soundtrack::choose(args, input.sound());
     // A cap may lower the rate, and only a clip can blend then. A capped MP4 is always made from a clip.
     let cap_needs_clip = timing.blend || args.output.kind() == OutputKind::Mp4;
@@ -55,15 +55,15 @@ fn encode(
         let (clip, found) =
             finish_edits(builder.finish(fps)?, Duration::ZERO, sound, args, progress)?;
         progress.wait("Encoding");
-        writer.clip(clip, options, progress)?;
-        return Ok(found);
+        return Ok((Ending::Clip(clip), found));
     }
-    let mut stream = writer.stream(options, fps)?;
+    let mut length = Duration::ZERO;
     copy(input, args, &gif, progress, |frame, duration| {
-        stream.push(picture.enlarged(frame)?.as_ref().map_or(frame, Image::as_frame), duration)
+        length += duration;
+        writer.push(picture.enlarged(frame)?.as_ref().map_or(frame, Image::as_frame), duration, fps)
     })?;
     progress.wait("Finishing");
-    stream.finish(sound.as_ref()).map(|()| None)
+    Ok((Ending::Sound(sound.map_or(Ok(None), |sound| sound.for_stream(length))?), None))
 }
 
 /// Hands `take` each frame that is shown and how long it shows, scaled in space and in time.

@@ -1,17 +1,17 @@
 //! Ctrl-C and other signals, which must work even while a read waits on a silent pipe.
 
 use std::{
-    fmt, panic,
+    fmt,
     sync::{
         Arc,
         atomic::{AtomicBool, Ordering},
         mpsc::{self, RecvTimeoutError},
     },
-    thread,
     time::{Duration, Instant},
 };
 
 use anyhow::{Context, Result};
+use gifreplay::task::Task;
 use signal_hook::consts::{SIGINT, SIGTERM};
 
 const POLL: Duration = Duration::from_millis(20);
@@ -65,13 +65,21 @@ impl Interrupt {
         &mut self,
         job: impl FnOnce() -> Result<T> + Send + 'static,
     ) -> Result<T> {
+        self.run_showing(job, || {})
+    }
+
+    /// The same, and calls `show` now and then.
+    pub fn run_showing<T: Send + 'static>(
+        &mut self,
+        job: impl FnOnce() -> Result<T> + Send + 'static,
+        show: impl Fn(),
+    ) -> Result<T> {
         // Nothing is sent: the channel closes when the job ends.
         let (running, ended) = mpsc::channel::<()>();
-        let worker = thread::Builder::new().spawn(move || {
+        let worker = Task::spawn("command", move |_| {
             let _running = running;
             job()
         });
-        let worker = worker.context("cannot start a thread")?;
         loop {
             let has_ended = ended.recv_timeout(POLL) == Err(RecvTimeoutError::Disconnected);
             let is_echo = self.last_heard.is_some_and(|heard| heard.elapsed() < ECHO);
@@ -81,8 +89,9 @@ impl Interrupt {
                 return Err(Interrupted.into());
             }
             if has_ended {
-                return worker.join().unwrap_or_else(|cause| panic::resume_unwind(cause));
+                return worker.wait();
             }
+            show();
         }
     }
 }

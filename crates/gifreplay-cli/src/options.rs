@@ -1,21 +1,19 @@
 //! From flags to the library's options.
 
-use std::path::Path;
-
 use anyhow::{Result, ensure};
 use gifreplay::{Corner, GifOptions, Watermark};
 use gifreplay_video::Mp4;
 use jiff::Timestamp;
 
 use crate::{
-    args::{CommonArgs, Crop, MaxSize, Position, WatermarkArgs},
+    args::{CommonArgs, Crop, MaxSize, OutputKind, Position, WatermarkArgs},
     input::read_picture,
-    output::OutputKind,
 };
 
+#[derive(Clone)]
 pub struct Options {
     pub gif: GifOptions,
-    /// For a sink. A GIF's or an MP4's is in its options.
+    /// For the other formats. A GIF's or an MP4's is in its options.
     pub watermark: Option<Watermark>,
 }
 
@@ -29,8 +27,7 @@ pub fn options(args: &CommonArgs) -> Result<Options> {
     let mut options =
         GifOptions::default().preset(gif.preset).looping(gif.looping).threads(gif.threads);
     if args.output.kind() == OutputKind::Mp4 {
-        let folder = args.output.path.parent().unwrap_or(&args.output.path);
-        options = options.format(Mp4).scratch_folder(Path::new(".").join(folder));
+        options = options.format(Mp4);
     }
     if let Some(quality) = gif.quality {
         options = options.quality(quality);

@@ -1,24 +1,26 @@
 //! `gifreplay record`: feeds the input through a rolling buffer, then saves the buffer.
 
 use std::{
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    sync::{Arc, Mutex},
     time::Duration,
 };
 
 use anyhow::{Error, Result};
-use gifreplay::{Clip, Filter, GifOptions, Image, Recorder, Resampler, Stats, WhenBusy};
+use gifreplay::{
+    Clip, Filter, GifOptions, Image, Recorder, Resampler, Stats, WhenBusy, task::lock,
+};
 
 use crate::{
-    args::{OutputArgs, PictureArgs, RecordArgs},
+    args::{OutputArgs, PictureArgs, RecordArgs, check_output},
     input::Reencoded,
     interrupt::{Interrupt, Interrupted},
     looping::finish_edits,
     options::{Options, options},
-    output::{self, Output},
+    output::{Ending, Output},
     pacing::{Paced, PacedInput},
     progress::Progress,
     report::Report,
-    sound::Soundtrack,
+    sound::{self, Soundtrack},
 };
 
 const DEFAULT_FPS: f64 = 20.0;
@@ -31,10 +33,11 @@ type Slot = Mutex<Option<Recording>>;
 pub fn run(args: RecordArgs) -> Result<()> {
     let options = options(&args.common)?;
     let mut output_args = args.common.output.clone();
-    output::check(&args.common)?;
+    check_output(&args.common)?;
+    sound::check(&args.common)?;
     let mut interrupt = Interrupt::catch()?;
     // Tried now, so that an hour's recording does not end in a folder that cannot be written.
-    drop(Output::create(&output_args)?);
+    drop(Output::create(&output_args, options.clone())?);
 
     let (args, slot) = (Arc::new(args), Arc::new(Slot::default()));
     let progress = Progress::new("Recording (Ctrl-C saves)");
@@ -93,19 +96,14 @@ fn save(
     interrupt.ignore_hangups();
     let sound = recording.sound.take();
     let (clip, origin, buffer) = recording.into_clip(&args)?;
-    let output = Output::create(output_args)?;
+    let output = Output::create(output_args, options)?;
     let progress = Progress::new(SAVING);
-    let (writer, shown) = (output.writer(), progress.clone());
-    let found_loop = interrupt.run(move || {
-        let (clip, found) = finish_edits(clip, origin, sound, &args.common, &shown)?;
-        shown.wait(SAVING);
-        writer.clip(clip, options, &shown).map(|()| found)
-    })?;
-    Ok(Report { saved: output.commit()?, buffer: Some(buffer), found_loop })
-}
-
-fn lock(slot: &Slot) -> MutexGuard<'_, Option<Recording>> {
-    slot.lock().unwrap_or_else(PoisonError::into_inner)
+    let shown = progress.clone();
+    let (clip, found_loop) =
+        interrupt.run(move || finish_edits(clip, origin, sound, &args.common, &shown))?;
+    progress.wait(SAVING);
+    let saved = output.finish(Ending::Clip(clip), interrupt, progress)?;
+    Ok(Report { saved, buffer: Some(buffer), found_loop })
 }
 
 /// The recorder sees each frame on a tick of its own rate, so it takes them all. The first and the

@@ -43,12 +43,7 @@ impl LoopReport {
 /// A finished output, in any format.
 pub struct Saved {
     pub path: PathBuf,
-    pub bytes: u64,
-    pub size: (u32, u32),
-    pub frames: u64,
-    pub duration: Duration,
-    pub fps: f64,
-    pub quality: Option<u8>,
+    pub summary: Summary,
 }
 
 impl Report {
@@ -70,13 +65,13 @@ impl Report {
         let saved = &self.saved;
         let mut object = json!({
             "path": saved.path.to_string_lossy(),
-            "bytes": saved.bytes,
-            "width": saved.size.0,
-            "height": saved.size.1,
-            "frames": saved.frames,
+            "bytes": saved.summary.bytes(),
+            "width": saved.summary.width(),
+            "height": saved.summary.height(),
+            "frames": saved.summary.frames(),
             "seconds": self.seconds(),
-            "fps": saved.fps,
-            "quality": saved.quality,
+            "fps": saved.summary.fps(),
+            "quality": saved.summary.quality(),
         });
         if let Some(buffer) = &self.buffer {
             object["dropped_frames"] = buffer.dropped_frames().into();
@@ -95,17 +90,17 @@ impl Report {
 
     fn text(&self) -> String {
         let saved = &self.saved;
-        let quality = saved.quality.map(|quality| format!(", quality {quality}"));
+        let quality = saved.summary.quality().map(|quality| format!(", quality {quality}"));
         format!(
             "Saved {}: {}, {}x{}, {} frame{} in {:.2} s ({} fps){}{}",
             saved.path.display(),
-            DecimalBytes(saved.bytes),
-            saved.size.0,
-            saved.size.1,
-            saved.frames,
-            if saved.frames == 1 { "" } else { "s" },
+            DecimalBytes(saved.summary.bytes()),
+            saved.summary.width(),
+            saved.summary.height(),
+            saved.summary.frames(),
+            if saved.summary.frames() == 1 { "" } else { "s" },
             self.seconds(),
-            (saved.fps * 100.0).round() / 100.0,
+            (saved.summary.fps() * 100.0).round() / 100.0,
             quality.unwrap_or_default(),
             self.found_loop.as_ref().map(LoopReport::text).unwrap_or_default(),
         )
@@ -113,7 +108,7 @@ impl Report {
 
     /// One division, so that 2.57 is not printed as 2.5700000000000003.
     fn seconds(&self) -> f64 {
-        self.saved.duration.as_nanos() as f64 / 1e9
+        self.saved.summary.duration().as_nanos() as f64 / 1e9
     }
 }
 

@@ -6,9 +6,8 @@ use anyhow::{Context, Result};
 use gifreplay::{Clip, ClipBuilder, Frame, SoundChunks, SoundReader};
 
 use crate::{
-    args::{CommonArgs, TrackChoice},
+    args::{CommonArgs, OutputKind, TrackChoice},
     input::{SoundSource, SoundTracks, open_sound},
-    output::OutputKind,
     report::warning,
 };
 

@@ -15,49 +15,12 @@
 //! # Ok(()) }
 //! ```
 //!
-//! Each release of egui has a feature: `egui-0_35`, `egui-0_38`. The first is the default, so turn the
-//! default features off to choose another. The crate's root serves the oldest one that is enabled, and
-//! each also has a module, for a program with several.
+//! It is for egui 0.38, which the default feature `egui-0_38` names.
 
-#![allow(clippy::duplicate_mod, reason = "one source serves every release")]
+#![cfg(feature = "egui-0_38")]
 
-/// The adapter for egui 0.35.
-#[cfg(feature = "egui-0_35")]
-#[path = "."]
-pub mod egui_0_35 {
-    mod adapter;
-    /// The release of egui that these types take.
-    pub use ::egui;
-    pub use adapter::*;
+mod overlay;
+mod painter;
 
-    fn has_character(
-        fonts: &mut egui::epaint::FontsView,
-        family: &egui::FontFamily,
-        char: char,
-    ) -> bool {
-        fonts.fonts.font(family).characters().contains_key(&char)
-    }
-}
-
-/// The adapter for egui 0.38.
-#[cfg(feature = "egui-0_38")]
-#[path = "."]
-pub mod egui_0_38 {
-    mod adapter;
-    /// The release of egui that these types take.
-    pub use ::egui_0_38 as egui;
-    pub use adapter::*;
-
-    fn has_character(
-        fonts: &mut egui::epaint::FontsView,
-        family: &egui::FontFamily,
-        char: char,
-    ) -> bool {
-        fonts.characters(family).contains_key(&char)
-    }
-}
-
-#[cfg(feature = "egui-0_35")]
-pub use self::egui_0_35::*;
-#[cfg(all(feature = "egui-0_38", not(feature = "egui-0_35")))]
-pub use self::egui_0_38::*;
+pub use egui;
+pub use overlay::{GamepadButton, Overlay};

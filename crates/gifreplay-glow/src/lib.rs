@@ -20,9 +20,8 @@
 //! # Ok(()) }
 //! ```
 //!
-//! Each release of glow has a feature: `glow-0_17`, `glow-0_18`. The first is the default, so turn the
-//! default features off to choose another. The crate's root serves the oldest one that is enabled, and
-//! each also has a module, for a program with several.
+//! The crate's root is for glow 0.18. The feature `glow-0_17` adds a module with the same names, for a
+//! game whose engine needs that release.
 
 #![allow(unsafe_code, reason = "every OpenGL call is unsafe")]
 #![allow(clippy::duplicate_mod, reason = "one source serves every release")]
@@ -33,7 +32,7 @@
 pub mod glow_0_17 {
     mod adapter;
     /// The release of glow that these types take.
-    pub use ::glow;
+    pub use ::glow_0_17 as glow;
     pub use adapter::*;
 }
 
@@ -47,7 +46,5 @@ pub mod glow_0_18 {
     pub use adapter::*;
 }
 
-#[cfg(feature = "glow-0_17")]
-pub use self::glow_0_17::*;
-#[cfg(all(feature = "glow-0_18", not(feature = "glow-0_17")))]
+#[cfg(feature = "glow-0_18")]
 pub use self::glow_0_18::*;

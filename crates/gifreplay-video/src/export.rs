@@ -13,7 +13,7 @@ use gifreplay::{
 use crate::{
     aac::{SoundBudget, SoundEncoder},
     mp4::Track,
-    size::{Estimate, Fit, RateControl, Verdict},
+    size::{Estimate, Fit, RateControl, mean_qp},
     video_track::{VideoTrack, checked_settings, even_size},
     writer::CodedFile,
 };
@@ -82,13 +82,15 @@ impl FormatTask for Export {
             }
             (Stage::Start(clip), _) if self.options.max_bytes().is_some() => {
                 let sound_bytes = self.sound.as_ref().map_or(0, Track::bytes);
-                self.fit = Some(Fit::new(clip, sound_bytes, self.options.clone())?);
+                self.fit = Some(Fit::new(&clip, sound_bytes as f64, self.options.clone())?);
                 Stage::Planning
             }
-            (Stage::Start(clip), _) => {
-                Stage::Coding(Pass::new(clip, RateControl::plain(&self.options), &self.options)?)
-            }
-            (Stage::Planning, Some(fit)) => match fit.plan()? {
+            (Stage::Start(clip), _) => Stage::Coding(Pass::new(
+                clip,
+                RateControl::constant(self.options.qp()),
+                &self.options,
+            )?),
+            (Stage::Planning, Some(fit)) => match fit.sample(true)?.then(|| fit.next_pass()) {
                 Some((clip, control)) => Stage::Coding(Pass::new(clip, control, &self.options)?),
                 None => Stage::Planning,
             },
@@ -111,17 +113,17 @@ impl FormatTask for Export {
 }
 
 impl Export {
-    fn end_pass(&mut self, Pass { mut video, control, .. }: Pass) -> Result<Step> {
+    fn end_pass(&mut self, Pass { mut video, .. }: Pass) -> Result<Step> {
         self.passes += 1;
         let segments = mem::take(&mut video.segments);
-        let quality = control.quality(&segments, &self.options);
+        let quality = self.options.lowered_quality(mean_qp(&segments));
         let file = Box::new(CodedFile::new(video, self.sound.as_mut(), quality, &self.options)?);
         self.stage = match &mut self.fit {
             None => Stage::Writing(file),
             Some(fit) => match fit.judge(file, &segments) {
-                Verdict::Write(file) => self.use_spare_room(file)?,
-                Verdict::TryAgain => Stage::Planning,
-                Verdict::CannotFit(smallest) => return Ok(Step::Done(smallest)),
+                Some(file) if self.spare_bytes(&file) < 0.0 => return Ok(Step::Done(file.summary)),
+                Some(file) => self.use_spare_room(file)?,
+                None => Stage::Planning,
             },
         };
         Ok(self.progress())

@@ -7,13 +7,12 @@ use gifreplay::{Error, FormatOptions, Frame, GifOptions, Result, SoundReader, Su
 use crate::{
     aac::{SoundBudget, SoundEncoder},
     failed,
-    h264::{self, DEFAULT_QUALITY},
     mp4::{Layout, Track},
     video_track::VideoTrack,
 };
 
-/// Writes an MP4 from frames and their durations. Given a
-/// [scratch folder](GifOptions::scratch_folder), its memory does not grow with their number.
+/// Writes an MP4 from frames and their durations. With options
+/// [for a file](GifOptions::for_file), its memory does not grow with their number.
 ///
 /// ```
 /// use std::time::Duration;
@@ -57,27 +56,42 @@ impl Mp4Writer {
             Some(video) => video,
             None => VideoTrack::new(frame.width(), frame.height(), self.fps, &self.options)?,
         };
-        let qp = h264::qp_of(self.options.quality().unwrap_or(DEFAULT_QUALITY));
-        video.push(frame, duration, qp as u8)?;
+        video.push(frame, duration, self.options.qp() as u8)?;
         (self.video, self.has_failed) = (Some(video), false);
         Ok(())
     }
 
     /// Adds any sound, which starts with the first frame, and writes the whole file.
-    pub fn finish(self, sound: Option<SoundReader>, mut writer: impl Write) -> Result<Summary> {
+    pub fn finish(self, sound: Option<SoundReader>, writer: impl Write) -> Result<Summary> {
+        self.finish_reporting(sound, writer, &mut |_| Ok(()))
+    }
+
+    /// The same, with a `report` as for [`Export::finish`](gifreplay::Export::finish).
+    pub fn finish_reporting(
+        self,
+        sound: Option<SoundReader>,
+        mut writer: impl Write,
+        report: &mut dyn FnMut(f32) -> Result<()>,
+    ) -> Result<Summary> {
         let no_video = if self.has_failed { Error::Cancelled } else { Error::EmptyClip };
         let mut video = self.video.ok_or(no_video)?;
         let mut sound_track = None;
         if let Some(sound) = sound {
             let bitrate = SoundBudget::new(&sound, video.duration, None).reserved;
             let mut encoder = SoundEncoder::new(sound, bitrate, &self.options)?;
-            while !encoder.step()? {}
+            while !encoder.step()? {
+                report(0.0)?;
+            }
             sound_track = Some(encoder.track);
         }
-        while video.collect()? {}
+        while video.collect()? {
+            report(0.5)?;
+        }
         let quality = self.options.quality();
         let mut file = CodedFile::new(video, sound_track.as_mut(), quality, &self.options)?;
-        while !file.write_some(sound_track.as_mut(), &mut writer)? {}
+        while !file.write_some(sound_track.as_mut(), &mut writer)? {
+            report(0.9)?;
+        }
         Ok(file.summary)
     }
 }
@@ -110,12 +124,9 @@ impl CodedFile {
 
     /// Lays the file out again, for another sound track.
     pub fn replace_sound(&mut self, sound: &mut Track, options: &FormatOptions) -> Result<()> {
-        let old = &self.summary;
-        let size = (old.width(), old.height());
-        let summary =
-            |bytes| Summary::new(bytes, size, old.frames(), old.duration(), old.quality());
-        self.layout = Layout::new(&mut [&mut self.video, sound], &options.comment(&summary(0)))?;
-        self.summary = summary(self.layout.bytes);
+        let comment = options.comment(&self.summary);
+        self.layout = Layout::new(&mut [&mut self.video, sound], &comment)?;
+        self.summary = self.summary.clone().with_bytes(self.layout.bytes);
         Ok(())
     }
 

@@ -5,6 +5,7 @@
 //! was drawn. Nothing waits for the GPU.
 //!
 //! ```no_run
+//! # use gifreplay_wgpu::wgpu;
 //! # fn game(device: wgpu::Device, queue: wgpu::Queue, frame: wgpu::SurfaceTexture)
 //! #     -> Result<(), gifreplay_wgpu::Error> {
 //! # let elapsed = std::time::Duration::ZERO;
@@ -17,9 +18,8 @@
 //!
 //! A surface must be configured to be read: see [`surface_usage`].
 //!
-//! Each release of wgpu has a feature: `wgpu-29`, `wgpu-30`, `wgpu-31`. The first is the default, so turn the
-//! default features off to choose another. The crate's root serves the oldest one that is enabled, and
-//! each also has a module, for a program with several.
+//! The crate's root is for wgpu 31. The features `wgpu-29` and `wgpu-30` each add a module with the same
+//! names, for a game whose engine needs that release.
 
 #![allow(clippy::duplicate_mod, reason = "one source serves every release")]
 
@@ -35,7 +35,7 @@ macro_rules! texture_descriptor {
 pub mod wgpu_29 {
     mod adapter;
     /// The release of wgpu that these types take.
-    pub use ::wgpu;
+    pub use ::wgpu_29 as wgpu;
     pub use adapter::*;
 }
 
@@ -65,9 +65,5 @@ pub mod wgpu_31 {
     pub use adapter::*;
 }
 
-#[cfg(feature = "wgpu-29")]
-pub use self::wgpu_29::*;
-#[cfg(all(feature = "wgpu-30", not(feature = "wgpu-29")))]
-pub use self::wgpu_30::*;
-#[cfg(all(feature = "wgpu-31", not(any(feature = "wgpu-29", feature = "wgpu-30"))))]
+#[cfg(feature = "wgpu-31")]
 pub use self::wgpu_31::*;

@@ -72,7 +72,7 @@ pub enum Error {
 
     /// The writer failed.
     #[error("cannot write the file: {0}")]
-    Write(#[from] io::Error),
+    Write(#[source] io::Error),
 
     /// A [`Format`](crate::Format) refused the clip, or failed to encode it.
     #[cfg(feature = "video")]
@@ -102,6 +102,16 @@ pub enum Error {
 impl Error {
     pub(crate) fn invalid(name: &'static str, reason: impl Display) -> Self {
         Self::InvalidOption { name, reason: reason.to_string() }
+    }
+}
+
+impl From<io::Error> for Error {
+    fn from(error: io::Error) -> Self {
+        // A `PendingFile` wraps an error that has its path.
+        #[cfg(feature = "native")]
+        return error.downcast().unwrap_or_else(Self::Write);
+        #[cfg(not(feature = "native"))]
+        Self::Write(error)
     }
 }
 

@@ -39,7 +39,6 @@ impl Gpu {
             format,
             usage,
             view_formats: &[],
-            #[cfg(feature = "wgpu-31")]
             texture_binding_view_dimension: None,
         }
     }

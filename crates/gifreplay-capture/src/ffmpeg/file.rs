@@ -84,7 +84,7 @@ fn url_of(file: &PendingFile) -> OsString {
 }
 
 /// ffmpeg's name for a file's format.
-pub(crate) fn container_of(path: &Path) -> Result<&'static str> {
+fn container_of(path: &Path) -> Result<&'static str> {
     match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
         Some("mp4") => Ok("mp4"),
         Some("mov") => Ok("mov"),
@@ -107,6 +107,8 @@ impl Sink for FfmpegSink {
         if !fs::metadata(self.file.temporary_path()).is_ok_and(|file| file.len() > 0) {
             return Err(self.process.failure("wrote nothing"));
         }
+        let (width, height) = take.size();
+        take.report(take.summary_at((width.next_multiple_of(2), height.next_multiple_of(2))));
         let with_sound = take.sound().map(|sound| self.with_sound(sound, take)).transpose()?;
         Ok(Some(with_sound.unwrap_or(self.file).commit()?))
     }

@@ -15,13 +15,12 @@ use std::{
 
 use gifreplay::{Frame, Image};
 
-pub(crate) use self::file::container_of;
 use self::process::Process;
 pub use self::{
     file::FfmpegSink,
     live::{AccessUnit, LiveSink},
 };
-use crate::{Error, Recording, Result, Sink, Take};
+use crate::{Error, Result, Sink, Take};
 
 /// Tags the frames, so that no version of ffmpeg converts them and every player shows them right.
 /// The transfer curve is sRGB's, as a game's pixels are: with BT.709's, Apple's players wash them out.
@@ -138,11 +137,11 @@ impl Ffmpeg {
     }
 }
 
-fn try_one_frame(sink: impl Sink) -> Result<()> {
-    let mut recording = Recording::builder().start(sink)?;
+fn try_one_frame(mut sink: impl Sink) -> Result<()> {
+    let mut take = Take::new(None, Default::default());
     // Hardware encoders refuse a tiny picture.
-    recording.push(Frame::rgb(&vec![0; 320 * 240 * 3], 320, 240)?)?;
-    recording.finish().wait().map(drop)
+    sink.push(Frame::rgb(&vec![0; 320 * 240 * 3], 320, 240)?, Duration::ZERO, &mut take)?;
+    take.finish(Box::new(sink), None).map(drop)
 }
 
 struct Trial(Process);

@@ -4,14 +4,14 @@ use std::sync::Arc;
 
 use gifreplay::{
     Clip, Filter, Resampler, Watermark,
-    task::{Task, finishing_at_exit},
+    task::{Progress, Task, finishing_at_exit},
 };
 
-use super::{Finishing, Recording, queue::Queue, thinner::Thinner, writer::Writer};
-use crate::{Error, Result, Sink};
-
-const MIN_FPS: f64 = 0.001;
-const MAX_FPS: f64 = 1000.0;
+use super::{Finishing, Recorded, Recording, queue::Queue, thinner::Thinner, writer::Writer};
+use crate::{
+    Error, Result, Sink, Take,
+    sink::{Look, MAX_FPS, MIN_FPS},
+};
 
 /// The settings for a [`Recording`], or for saving a [`Clip`].
 #[derive(Clone, Debug, Default)]
@@ -19,9 +19,7 @@ const MAX_FPS: f64 = 1000.0;
 pub struct RecordingBuilder {
     fps: Option<f64>,
     queue_frames: Option<usize>,
-    pub(super) max_width: Option<u32>,
-    pub(super) filter: Filter,
-    pub(super) watermark: Option<Watermark>,
+    look: Look,
 }
 
 impl RecordingBuilder {
@@ -38,17 +36,17 @@ impl RecordingBuilder {
 
     /// Shrinks wider frames to this width, keeping their shape, off the game's thread.
     pub fn max_width(self, max_width: u32) -> Self {
-        Self { max_width: Some(max_width), ..self }
+        Self { look: Look { max_width: Some(max_width), ..self.look }, ..self }
     }
 
     /// Chooses how frames are scaled. [`Filter::Nearest`] keeps the exact colours of pixel art.
     pub fn filter(self, filter: Filter) -> Self {
-        Self { filter, ..self }
+        Self { look: Look { filter, ..self.look }, ..self }
     }
 
     /// Draws a watermark on every frame.
     pub fn watermark(self, watermark: Watermark) -> Self {
-        Self { watermark: Some(watermark), ..self }
+        Self { look: Look { watermark: Some(watermark), ..self.look }, ..self }
     }
 
     /// Checks the settings, and starts the sink's thread.
@@ -57,8 +55,9 @@ impl RecordingBuilder {
         let room = self.queue_frames.unwrap_or(if sink.is_live() { 1 } else { 8 });
         let thinner = sink.is_live().then(|| Thinner::new(fps));
         let queue = Arc::new(Queue::new(room, thinner));
-        let writer = Writer::new(Box::new(sink), fps, self, queue.clone());
-        let task = Task::spawn_with("sink", queue.progress.clone(), |_| writer.write_queue());
+        let (writer, take) = (Writer(queue.clone()), self.take(fps, &queue.progress));
+        let write = |_: &_| writer.write_queue(Box::new(sink), take);
+        let task = Task::spawn_with("sink", queue.progress.clone(), write);
         Ok(Recording { queue, task: Ok(task), frames: 0, first_push: None })
     }
 
@@ -69,12 +68,23 @@ impl RecordingBuilder {
             return Err(gifreplay::Error::EmptyClip.into());
         }
         let fps = self.checked_fps(clip.fps().clamp(MIN_FPS, MAX_FPS))?;
-        let frames = Resampler::centred(fps).ticks_before(clip.duration()).max(1);
-        let (clip, queue) = (clip.clone(), Arc::new(Queue::expecting(frames)));
-        let writer = Writer::new(Box::new(sink), fps, self, queue.clone());
-        let (loan, progress) = (clip.lend(), queue.progress.clone());
-        let write = move |_: &_| writer.write_clip(clip).inspect(|_| drop(loan));
+        let (clip, loan, progress) = (clip.clone(), clip.lend(), Progress::default());
+        progress.set_waiting(Resampler::centred(fps).ticks_before(clip.duration()).max(1));
+        let mut take = self.take(fps, &progress);
+        let write = move |progress: &Progress| {
+            let path = take.write_clip(Box::new(sink), clip);
+            drop(loan);
+            progress.set_waiting(0);
+            Ok(Recorded::new(path?, &take, 0))
+        };
         Ok(Task::spawn_with("sink", progress, finishing_at_exit(write)))
+    }
+
+    fn take(self, fps: f64, progress: &Progress) -> Take {
+        let mut take = Take::new(None, progress.clone());
+        take.set_fps(fps);
+        take.look = self.look;
+        take
     }
 
     /// Checks every setting.
@@ -86,10 +96,10 @@ impl RecordingBuilder {
         if self.queue_frames == Some(0) {
             return Err(Error::invalid("queue", "it must hold at least one frame"));
         }
-        if self.max_width == Some(0) {
+        if self.look.max_width == Some(0) {
             return Err(Error::invalid("width", "it must be at least 1"));
         }
-        self.watermark.as_ref().map_or(Ok(()), Watermark::validate)?;
+        self.look.watermark.as_ref().map_or(Ok(()), Watermark::validate)?;
         Ok(fps)
     }
 }

@@ -7,7 +7,7 @@ use std::{
 
 use gifreplay::task::Task;
 
-use crate::Error;
+use crate::{Error, Take};
 
 /// A sink that is writing its last frames. If this is dropped the sink goes on, for as long as the
 /// process does.
@@ -16,14 +16,18 @@ pub type Finishing = Task<Recorded, Error>;
 /// What a sink was given. A GIF may keep fewer frames, and ffmpeg's video rounds odd sizes up.
 #[derive(Clone, Debug)]
 pub struct Recorded {
-    pub(super) path: Option<PathBuf>,
-    pub(super) size: (u32, u32),
-    pub(super) fps: f64,
-    pub(super) frames: u64,
-    pub(super) dropped_frames: u64,
+    path: Option<PathBuf>,
+    size: (u32, u32),
+    fps: f64,
+    frames: u64,
+    dropped_frames: u64,
 }
 
 impl Recorded {
+    pub(super) fn new(path: Option<PathBuf>, take: &Take, dropped_frames: u64) -> Self {
+        Self { path, size: take.size(), fps: take.fps(), frames: take.written(), dropped_frames }
+    }
+
     /// The file or folder, with the number that it was given if its name was taken. A live sink
     /// has none.
     pub fn path(&self) -> Option<&Path> {

@@ -8,7 +8,7 @@ mod writer;
 
 use std::{mem, sync::Arc, time::Instant};
 
-use gifreplay::{Frame, SoundReader, task::Task};
+use gifreplay::{Frame, task::Task};
 
 use self::queue::Queue;
 pub use self::{
@@ -80,11 +80,6 @@ impl Recording {
     /// Ends the recording, and returns at once. The sink goes on until its queue is empty.
     pub fn finish(mut self) -> Finishing {
         self.take_task()
-    }
-
-    /// Gives the recording its sound, from its first frame on. A sink that cannot hold sound ignores it.
-    pub fn set_sound(&mut self, sound: SoundReader) {
-        self.queue.set_sound(sound);
     }
 
     /// Ends the recording without an output, and returns at once. Wait to know that it is gone.

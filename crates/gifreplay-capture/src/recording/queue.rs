@@ -8,7 +8,7 @@ use std::{
 };
 
 use gifreplay::{
-    Frame, FrameLayout, SoundReader,
+    Frame, FrameLayout,
     task::{Progress, lock},
 };
 
@@ -46,7 +46,6 @@ struct State {
     frames: VecDeque<Queued>,
     /// The last one returned is the first reused, while it is still in the cache.
     spare: Vec<Vec<u8>>,
-    sound: Option<SoundReader>,
     dropped: u64,
     is_polling: bool,
     closed: bool,
@@ -82,13 +81,6 @@ impl Queue {
         let ((changed, progress), drops) = (Default::default(), thinner.is_some());
         let state = Mutex::new(State { thinner, ..State::default() });
         Self { state, changed, room, drops, progress }
-    }
-
-    /// For frames that the sink's thread fetches itself.
-    pub fn expecting(frames: u64) -> Self {
-        let queue = Self::new(0, None);
-        queue.progress.set_waiting(frames);
-        queue
     }
 
     /// Returns false if the sink has stopped.
@@ -160,14 +152,6 @@ impl Queue {
     pub fn count_written(&self) {
         let _state = lock(&self.state);
         self.progress.set_waiting(self.progress.waiting() - 1);
-    }
-
-    pub fn set_sound(&self, sound: SoundReader) {
-        lock(&self.state).sound = Some(sound);
-    }
-
-    pub fn take_sound(&self) -> Option<SoundReader> {
-        lock(&self.state).sound.take()
     }
 
     pub fn dropped(&self) -> u64 {

@@ -5,10 +5,9 @@ use std::{
     sync::{Condvar, LazyLock, Mutex, PoisonError},
 };
 
-use gifreplay::task::{Worker, finishing_at_exit, lock};
+use gifreplay::task::{Task, Worker, finishing_at_exit, lock};
 
-use super::SavingScreenshot;
-use crate::Result;
+use crate::{Error, Result};
 
 /// Fifteen frames of 1080p, or three of 4K. A larger picture goes through alone.
 const MAX_BYTES: usize = 128_000_000;
@@ -29,7 +28,7 @@ impl Drop for Room {
 }
 
 /// Waits until there is room for a picture of `bytes`. Only then does `prepare` copy it.
-pub fn add<W>(bytes: usize, prepare: impl FnOnce() -> W) -> SavingScreenshot
+pub fn add<W>(bytes: usize, prepare: impl FnOnce() -> W) -> Task<PathBuf, Error>
 where
     W: FnOnce() -> Result<PathBuf> + Send + 'static,
 {

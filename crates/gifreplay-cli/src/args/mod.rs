@@ -1,5 +1,6 @@
 //! The command line. The comments here are its help.
 
+mod checks;
 mod values;
 
 use std::{ffi::OsString, path::PathBuf, time::Duration};
@@ -7,6 +8,7 @@ use std::{ffi::OsString, path::PathBuf, time::Duration};
 use clap::{Args, Parser, ValueEnum};
 use gifreplay::{Alpha, Keep, Loop, Preset};
 
+pub use self::checks::{OutputKind, check_output};
 pub use self::values::{Crop, MaxSize, Size, TrackChoice};
 
 /// In seconds.
@@ -90,12 +92,6 @@ pub struct OutputArgs {
     /// Prints the result as one JSON object
     #[arg(long)]
     pub json: bool,
-}
-
-impl OutputArgs {
-    pub fn is_stdout(&self) -> bool {
-        self.path.as_os_str() == "-"
-    }
 }
 
 #[derive(Args)]

@@ -23,7 +23,7 @@ fn the_keyboard_trims_chooses_and_saves() {
     rig.focus(EditorControl::Page(EditorPage::Options), |rig| rig.key(Key::Tab));
     rig.key(Key::Space);
     rig.focus(EditorControl::Choice(Choice::Size), |rig| rig.key(Key::Tab));
-    // The card is pixel art, which starts on three times its size in this window.
+    // The card is pixel art, which starts on a whole multiple of its size.
     rig.key(Key::ArrowLeft);
     rig.focus(EditorControl::Save, |rig| rig.key(Key::ArrowDown));
     rig.key(Key::Enter);

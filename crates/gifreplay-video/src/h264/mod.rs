@@ -13,10 +13,6 @@ use rusty_h264_encoder::{Encoder, EncoderConfig};
 pub use self::headers::{COLOUR_TAGS, ParameterSets};
 use crate::failed;
 
-pub const MAX_QP: f64 = 51.0;
-const QP_PER_QUALITY: f64 = 0.405;
-pub const DEFAULT_QUALITY: u8 = 80;
-
 const MAX_SIDE: u32 = 16_384;
 /// Each level's number, and the most 16x16 blocks that it allows in a frame and in a second.
 const LEVELS: [(u8, u32, u32); 9] = [
@@ -32,14 +28,6 @@ const LEVELS: [(u8, u32, u32); 9] = [
 ];
 /// Lower levels allow too few bits a second for a busy game at the default quality.
 const LEAST_FILE_LEVEL: u8 = 41;
-
-pub fn qp_of(quality: u8) -> f64 {
-    (MAX_QP - f64::from(quality - 1) * QP_PER_QUALITY).round()
-}
-
-pub fn quality_of(qp: f64) -> u8 {
-    ((MAX_QP - qp) / QP_PER_QUALITY + 1.0).round().min(100.0) as u8
-}
 
 /// The quickest settings: constrained baseline, with no key frame after the first.
 pub fn baseline((width, height): (u32, u32), fps: f64) -> Result<EncoderConfig> {

@@ -1,24 +1,20 @@
 //! A model of how many bytes each part of a clip takes. They fall exponentially as the QP rises.
 
-use crate::video_track::Segment;
+use gifreplay::QP_SLOPE;
 
-/// How much one more QP lowers the logarithm of the size, as measured on gameplay.
-const USUAL_SLOPE: f64 = 0.115;
-const MIN_SLOPE: f64 = 0.03;
-const MAX_SLOPE: f64 = 0.3;
+use crate::video_track::Segment;
 
 #[derive(Clone)]
 pub struct Costs {
     /// The QP that they were measured at.
-    pub qp: f64,
-    slope: f64,
+    qp: f64,
     /// Where each part ends, in seconds, and its bytes.
     parts: Vec<(f64, f64)>,
 }
 
 impl Costs {
     pub fn new(qp: f64, parts: Vec<(f64, f64)>) -> Self {
-        Self { qp, slope: USUAL_SLOPE, parts }
+        Self { qp, parts }
     }
 
     /// The costs that a pass has shown, brought to its mean QP.
@@ -27,15 +23,6 @@ impl Costs {
         let at_mean = |it: &Segment| (it.end, it.bytes as f64 / costs.factor(it.qp.into()));
         costs.parts = segments.iter().map(at_mean).collect();
         costs
-    }
-
-    /// Takes its slope from an earlier measure of the same frames, if that was at another QP.
-    pub fn learn_from(&mut self, earlier: &Self) {
-        let (rise, fall) = (self.qp - earlier.qp, earlier.bytes(earlier.qp) / self.bytes(self.qp));
-        self.slope = match rise.abs() > 0.9 {
-            true => (fall.ln() / rise).clamp(MIN_SLOPE, MAX_SLOPE),
-            false => earlier.slope,
-        };
     }
 
     pub fn scale(&mut self, factor: f64) {
@@ -58,11 +45,11 @@ impl Costs {
 
     /// The QP at which all that follows `from` takes `bytes`. It may be beyond H.264's range.
     pub fn qp_for(&self, from: f64, bytes: f64) -> f64 {
-        self.qp + (self.bytes_between(from, f64::MAX, self.qp) / bytes.max(1.0)).ln() / self.slope
+        self.qp + (self.bytes_between(from, f64::MAX, self.qp) / bytes.max(1.0)).ln() / QP_SLOPE
     }
 
     fn factor(&self, qp: f64) -> f64 {
-        (self.slope * (self.qp - qp)).exp()
+        (QP_SLOPE * (self.qp - qp)).exp()
     }
 }
 

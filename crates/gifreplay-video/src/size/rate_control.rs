@@ -1,15 +1,9 @@
 //! Chooses each segment's QP, so that a pass ends near its budget even if the costs were misjudged.
 
-use gifreplay::FormatOptions;
+use gifreplay::{Attempt, MAX_QP};
 
-use super::{
-    costs::{Costs, mean_qp},
-    planner::Planner,
-};
-use crate::{
-    h264::{self, DEFAULT_QUALITY, MAX_QP},
-    video_track::{Segment, VideoTrack},
-};
+use super::costs::Costs;
+use crate::video_track::{Segment, VideoTrack};
 
 /// The sizes of this many of the latest segments are not looked at, and no more may be under way. So
 /// the choice is the same on any number of threads.
@@ -36,12 +30,7 @@ struct Steering {
 }
 
 impl RateControl {
-    /// The export that the caller asked for.
-    pub fn plain(options: &FormatOptions) -> Self {
-        Self::constant(h264::qp_of(options.quality().unwrap_or(DEFAULT_QUALITY)))
-    }
-
-    pub(super) fn constant(qp: f64) -> Self {
+    pub fn constant(qp: f64) -> Self {
         Self { planned_qp: qp, steering: None, segment_frames: usize::MAX }
     }
 
@@ -50,10 +39,12 @@ impl RateControl {
         Self { planned_qp: qp, steering: None, segment_frames }
     }
 
-    pub(super) fn steered(planner: &Planner) -> Self {
-        let (costs, budget) = (planner.costs.clone(), planner.video_budget());
-        let steering = Some(Steering { costs, budget, min_qp: planner.min_qp() });
-        Self { planned_qp: planner.qp, steering, segment_frames: usize::MAX }
+    /// `costs` say only how the `budget` is spread over the clip.
+    pub(super) fn steered(attempt: &Attempt, mut costs: Costs, budget: f64) -> Self {
+        let budget = budget.max(1.0);
+        costs.scale(budget / costs.bytes(attempt.qp));
+        let steering = Some(Steering { costs, budget, min_qp: attempt.min_qp });
+        Self { planned_qp: attempt.qp, steering, segment_frames: usize::MAX }
     }
 
     pub fn prepare(&self, video: &mut VideoTrack) {
@@ -84,15 +75,5 @@ impl RateControl {
         let qp = costs.qp_for(start, (budget - spent) / correction - under_way);
         let qp = qp.clamp(self.planned_qp - MAX_SWING, self.planned_qp + MAX_SWING);
         qp.clamp(*min_qp, MAX_QP).round() as u8
-    }
-
-    /// The caller's quality, or the mean of these segments' if that is lower.
-    pub fn quality(&self, segments: &[Segment], options: &FormatOptions) -> Option<u8> {
-        let qp = mean_qp(segments);
-        if qp > Self::plain(options).planned_qp {
-            Some(h264::quality_of(qp))
-        } else {
-            options.quality()
-        }
     }
 }

@@ -8,7 +8,7 @@ use std::{fmt, io::Write, mem, time::Duration};
 use super::{GifOptions, Summary, quality::Quality, stream::Stream, timing};
 use crate::{
     buffer::Packer,
-    clip::ClipBuilder,
+    clip::{Clip, ClipBuilder},
     error::{Error, Result},
     frame::Frame,
 };
@@ -40,21 +40,22 @@ const MAX_DELTA_BYTES: u64 = 256_000_000;
 /// ```
 pub struct Encoder<W> {
     writer: W,
+    options: GifOptions,
     state: EncoderState,
 }
 
 enum EncoderState {
-    /// The options are kept until the first frame, whose size says how much memory is needed.
-    Streaming(Box<Stream>, Option<Box<GifOptions>>),
+    /// The first frame's size says how much memory is needed.
+    Unstarted,
+    Streaming(Box<Stream>),
     Collecting(Box<Collected>),
     Failed,
 }
 
 struct Collected {
-    options: GifOptions,
     clip: ClipBuilder,
     /// The size of the first frame.
-    size: Option<(u32, u32)>,
+    size: (u32, u32),
     durations: Vec<Duration>,
     end: Duration,
 }
@@ -63,24 +64,7 @@ impl<W: Write> Encoder<W> {
     /// Checks the options. Nothing is written until frames arrive.
     pub fn new(writer: W, options: GifOptions) -> Result<Self> {
         options.validate()?;
-        let cap = options.max_bytes;
-        // A format reads a clip, so its frames are collected too.
-        #[cfg(feature = "video")]
-        let cap = if options.format.is_some() { Some(0) } else { cap };
-        let state = if let Some(cap) = cap {
-            let delta_bytes = cap.saturating_mul(DELTAS_PER_CAP).min(MAX_DELTA_BYTES);
-            let delta_bytes =
-                delta_bytes.min(options.max_memory.map_or(u64::MAX, |limit| limit / 4));
-            let clip = ClipBuilder::with_packer(Packer::with_deltas(delta_bytes));
-            let (size, durations, end) = Default::default();
-            EncoderState::Collecting(Box::new(Collected { options, clip, size, durations, end }))
-        } else {
-            EncoderState::Streaming(
-                Box::new(Stream::new(&options, Quality::Callers)?),
-                Some(Box::new(options)),
-            )
-        };
-        Ok(Self { writer, state })
+        Ok(Self { writer, options, state: EncoderState::Unstarted })
     }
 
     /// Adds a frame that shows for `duration`.
@@ -90,54 +74,87 @@ impl<W: Write> Encoder<W> {
     ///
     /// An error ends the file: later calls give [`Error::Cancelled`].
     pub fn push(&mut self, frame: Frame<'_>, duration: Duration) -> Result<()> {
-        let mut state = mem::replace(&mut self.state, EncoderState::Failed);
-        match &mut state {
-            EncoderState::Streaming(stream, unchecked) => {
-                if let Some(options) = unchecked.take() {
-                    options.check_memory(frame.width(), frame.height())?;
-                }
-                stream.push(frame, duration, &mut self.writer)?;
+        self.state = match mem::replace(&mut self.state, EncoderState::Failed) {
+            EncoderState::Unstarted => {
+                self.state = self.start(frame)?;
+                return self.push(frame, duration);
             }
-            EncoderState::Collecting(collected) => collected.push(frame, duration)?,
+            EncoderState::Streaming(mut stream) => {
+                stream.push(frame, duration, &mut self.writer)?;
+                EncoderState::Streaming(stream)
+            }
+            EncoderState::Collecting(mut collected) => {
+                collected.push(frame, duration, &self.options)?;
+                EncoderState::Collecting(collected)
+            }
             EncoderState::Failed => return Err(Error::Cancelled),
-        }
-        self.state = state;
+        };
         Ok(())
     }
 
     /// Writes the rest of the file, and gives the writer back. Without this, the file is incomplete.
-    pub fn finish(mut self) -> Result<(W, Summary)> {
+    pub fn finish(self) -> Result<(W, Summary)> {
+        self.finish_reporting(&mut |_| Ok(()))
+    }
+
+    /// The same, with a `report` as for [`Export::finish`](crate::Export::finish).
+    pub fn finish_reporting(
+        mut self,
+        report: &mut dyn FnMut(f32) -> Result<()>,
+    ) -> Result<(W, Summary)> {
         let summary = match self.state {
-            EncoderState::Streaming(mut stream, _) => stream.finish(&mut self.writer)?,
-            EncoderState::Collecting(collected) => collected.write(&mut self.writer)?,
+            EncoderState::Unstarted => return Err(Error::EmptyClip),
+            EncoderState::Streaming(mut stream) => stream.finish(&mut self.writer)?,
+            EncoderState::Collecting(collected) => {
+                collected.into_clip()?.export(self.options)?.finish(&mut self.writer, report)?
+            }
             EncoderState::Failed => return Err(Error::Cancelled),
         };
         Ok((self.writer, summary))
     }
+
+    /// Gives up the file, and gives back what the encoder was made with.
+    pub fn into_parts(self) -> (W, GifOptions) {
+        (self.writer, self.options)
+    }
+
+    fn start(&self, first: Frame<'_>) -> Result<EncoderState> {
+        let options = &self.options;
+        let cap = options.max_bytes;
+        // A format reads a clip, so its frames are collected too.
+        #[cfg(feature = "video")]
+        let cap = if options.format.is_some() { Some(0) } else { cap };
+        let Some(cap) = cap else {
+            options.check_memory(first.width(), first.height())?;
+            return Ok(EncoderState::Streaming(Box::new(Stream::new(options, Quality::Callers)?)));
+        };
+        let delta_bytes = cap.saturating_mul(DELTAS_PER_CAP).min(MAX_DELTA_BYTES);
+        let delta_bytes = delta_bytes.min(options.max_memory.map_or(u64::MAX, |limit| limit / 4));
+        let clip = ClipBuilder::with_packer(Packer::with_deltas(delta_bytes));
+        let (size, durations, end) = (first.size(), Vec::new(), Duration::ZERO);
+        Ok(EncoderState::Collecting(Box::new(Collected { clip, size, durations, end })))
+    }
 }
 
 impl Collected {
-    fn push(&mut self, frame: Frame<'_>, duration: Duration) -> Result<()> {
+    fn push(&mut self, frame: Frame<'_>, duration: Duration, options: &GifOptions) -> Result<()> {
         self.end = self.end.saturating_add(duration);
         timing::check(self.end)?;
         self.durations.push(duration);
         // The frames add up, so each one checks again that there will be room to export them.
-        let size = *self.size.get_or_insert((frame.width(), frame.height()));
-        let pixels = u64::from(size.0) * u64::from(size.1);
-        self.options.require_memory(
-            self.options.clip_bytes(size, self.durations.len(), pixels),
-            self.clip.bytes(),
-        )?;
-        self.clip.push(frame.with_alpha(self.options.alpha.unwrap_or(frame.alpha)), duration)
+        let pixels = u64::from(self.size.0) * u64::from(self.size.1);
+        let export_bytes = options.clip_bytes(self.size, self.durations.len(), pixels);
+        options.require_memory(export_bytes, self.clip.bytes())?;
+        self.clip.push(frame.with_alpha(options.alpha.unwrap_or(frame.alpha)), duration)
     }
 
-    fn write(mut self, writer: &mut dyn Write) -> Result<Summary> {
+    fn into_clip(mut self) -> Result<Clip> {
         // The clip's rate is that of its action. The mean rate would count a long still against it, and
         // the highest would be that of a first or last frame which a trim has cut short.
         self.durations.sort_unstable();
         let short = self.durations.get(self.durations.len() / 10).ok_or(Error::EmptyClip)?;
         let fps = short.as_secs_f64().max(0.001).recip();
-        self.clip.finish(fps)?.write_gif(writer, self.options)
+        self.clip.finish(fps)
     }
 }
 

@@ -8,13 +8,12 @@
 //! A *frame* is a picture of the input, and an *image* is what the file stores. Identical frames in
 //! a row become one image.
 //!
-//! A video takes another way: `format/` hands the clip to the crate that encodes it.
+//! A video takes another way: `video/` hands the clip to the crate that encodes it.
 
 mod comment;
 mod compositor;
 mod encoder;
-#[cfg(feature = "video")]
-mod format;
+mod estimate;
 mod memory;
 mod options;
 mod pass;
@@ -26,16 +25,20 @@ mod steps;
 mod stream;
 mod summary;
 mod timing;
+#[cfg(feature = "video")]
+mod video;
 mod workers;
 
 pub use encoder::Encoder;
+pub use estimate::Estimate;
 #[cfg(feature = "video")]
-pub use format::{Format, FormatOptions, FormatTask, VideoCompositor};
+pub use options::{Format, FormatOptions, FormatTask};
 pub use options::{GifOptions, Loop};
-pub use size::{Estimate, Forecast};
 pub use size_cap::{Keep, SizeCap};
 pub use steps::Export;
-pub use summary::{Step, Summary};
+pub use summary::{Forecast, Step, Summary};
+#[cfg(feature = "video")]
+pub use video::{Attempt, AttemptKind, MAX_QP, QP_SLOPE, Verdict, VideoCompositor, VideoSearch};
 
 pub use crate::gif::image::{Preset, Quantizer};
 

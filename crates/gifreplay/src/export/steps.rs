@@ -36,7 +36,7 @@ enum ExportState {
     Plain(Box<Pass>),
     Capped(Box<Fit>),
     #[cfg(feature = "video")]
-    Video(Box<super::format::VideoExport>),
+    Video(Box<super::video::VideoExport>),
     Done(Summary),
     Failed,
 }
@@ -62,6 +62,21 @@ impl Export {
         self.loan = None;
         step
     }
+
+    /// Takes all the steps that are left. `report` hears the share that is done, and its error ends
+    /// the export.
+    pub fn finish(
+        mut self,
+        writer: &mut impl Write,
+        report: &mut dyn FnMut(f32) -> Result<()>,
+    ) -> Result<Summary> {
+        loop {
+            match self.step(writer)? {
+                Step::Working(share) => report(share)?,
+                Step::Done(summary) => return report(1.0).map(|()| summary),
+            }
+        }
+    }
 }
 
 impl fmt::Debug for Export {
@@ -76,11 +91,16 @@ impl Clip {
         Ok(Export { state: self.start_export(options)?, loan: Some(self.lend()) })
     }
 
+    /// The same, but the export alone holds the frames, and so frees each one that it has passed.
+    pub fn into_export(self, options: GifOptions) -> Result<Export> {
+        self.export(options)
+    }
+
     fn start_export(&self, options: GifOptions) -> Result<ExportState> {
         #[cfg(feature = "video")]
         if let Some(format) = &options.format {
             let video =
-                super::format::VideoExport::new(&**format, &self.for_export(true), &options)?;
+                super::video::VideoExport::new(&**format, &self.for_export(true), &options)?;
             return Ok(ExportState::Video(Box::new(video)));
         }
         let clip = self.for_export(false);
@@ -93,11 +113,6 @@ impl Clip {
 
     /// Writes the clip as a GIF, or in the options' video format, and returns when it is done.
     pub fn write_gif(&self, mut writer: impl Write, options: GifOptions) -> Result<Summary> {
-        let mut export = self.export(options)?;
-        loop {
-            if let Step::Done(summary) = export.step(&mut writer)? {
-                return Ok(summary);
-            }
-        }
+        self.export(options)?.finish(&mut writer, &mut |_| Ok(()))
     }
 }

@@ -43,6 +43,12 @@ impl Summary {
         self.bytes
     }
 
+    /// The same file at another size, for a format that learns it late.
+    #[must_use]
+    pub fn with_bytes(self, bytes: u64) -> Self {
+        Self { bytes, ..self }
+    }
+
     /// The width in pixels.
     pub fn width(&self) -> u32 {
         self.width
@@ -76,5 +82,38 @@ impl Summary {
 
     pub(super) fn centiseconds(&self) -> u64 {
         (self.microseconds + 5_000) / 10_000
+    }
+}
+
+/// What an export is expected to come to, and what its size cap will lower.
+///
+/// The figures are approximate, since an export corrects them as it learns what the clip really costs.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Forecast {
+    pub(super) bytes: u64,
+    pub(super) size: Option<(u32, u32)>,
+    pub(super) fps: Option<f64>,
+    pub(super) quality: Option<u8>,
+}
+
+impl Forecast {
+    /// The size of the file. It is over the cap only if nothing is expected to fit.
+    pub fn bytes(&self) -> u64 {
+        self.bytes
+    }
+
+    /// The width and height, if the cap lowers them.
+    pub fn lowered_size(&self) -> Option<(u32, u32)> {
+        self.size
+    }
+
+    /// The frame rate, if the cap lowers it.
+    pub fn lowered_fps(&self) -> Option<f64> {
+        self.fps
+    }
+
+    /// The quality, if the cap lowers it.
+    pub fn lowered_quality(&self) -> Option<u8> {
+        self.quality
     }
 }

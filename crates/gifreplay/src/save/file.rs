@@ -121,6 +121,11 @@ impl PendingFile {
         &self.temporary
     }
 
+    /// Converted to our own error, this becomes an [`Error::File`] again.
+    fn naming(&self, source: io::Error) -> io::Error {
+        io::Error::new(source.kind(), Error::File { path: self.destination.path.clone(), source })
+    }
+
     /// Gives the file its name in one step, and returns that name.
     pub fn commit(self) -> Result<PathBuf> {
         let Self { file, temporary, destination, target } = self;
@@ -156,16 +161,16 @@ fn resolve(destination: &Destination) -> io::Result<PathBuf> {
 
 impl Write for PendingFile {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.file.write(bytes)
+        self.file.write(bytes).map_err(|error| self.naming(error))
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        self.file.flush()
+        self.file.flush().map_err(|error| self.naming(error))
     }
 }
 
 impl Seek for PendingFile {
     fn seek(&mut self, position: SeekFrom) -> io::Result<u64> {
-        self.file.seek(position)
+        self.file.seek(position).map_err(|error| self.naming(error))
     }
 }

@@ -73,17 +73,12 @@ pub(crate) fn steps_of_save(
 ) -> impl FnMut(&Progress) -> Result<Option<Saved>> + Send {
     let (mut waiting, mut running) = (Some((clip.lend(), clip, options)), None::<(Export, _)>);
     move |progress| {
-        if let Some((_loan, clip, mut options)) = waiting.take() {
-            options.scratch_folder = to.path().parent().map(|folder| Path::new(".").join(folder));
-            // From here the export alone holds the frames, and frees each one that it has passed.
-            running = Some((clip.export(options)?, PendingFile::create(to.clone())?));
+        if let Some((_loan, clip, options)) = waiting.take() {
+            let export = clip.into_export(options.for_file(to.path())?)?;
+            running = Some((export, PendingFile::create(to.clone())?));
         }
         let (mut export, mut file) = running.take().ok_or(Error::Cancelled)?;
-        let step = export.step(&mut file).map_err(|error| match error {
-            Error::Write(source) => Error::File { path: to.path().into(), source },
-            other => other,
-        });
-        match step? {
+        match export.step(&mut file)? {
             Step::Working(share) => progress.report(share)?,
             Step::Done(summary) => {
                 progress.report(1.0)?;

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, anyhow};
 use egui_glow::EguiGlow;
 use gifreplay::InstantReplay;
 use gifreplay_egui::Overlay;
-use gifreplay_glow::{Readback, Source};
+use gifreplay_glow::glow_0_17::{Readback, Source};
 use glow::HasContext;
 use glutin::{
     context::{ContextAttributesBuilder, PossiblyCurrentContext},

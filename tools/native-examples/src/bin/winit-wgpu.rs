@@ -5,7 +5,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail};
 use gifreplay::InstantReplay;
 use gifreplay_egui::Overlay;
-use gifreplay_wgpu::Readback;
+use gifreplay_wgpu::wgpu_30::{Readback, surface_usage};
 use native_examples::{Example, Scene};
 use wgpu::{CurrentSurfaceTexture, TextureFormat, TextureUsages, util::TextureBlitter};
 use winit::{
@@ -58,7 +58,7 @@ impl Example for Game {
         }
 
         graphics.draw_egui(&frame.texture, |ctx| native_examples::log(overlay.show(ctx, replay)));
-        frame.present();
+        graphics.queue.present(frame);
         Ok(())
     }
 
@@ -103,7 +103,7 @@ impl Graphics {
 
         let mut config = surface.get_default_config(&adapter, 1, 1).context("no surface format")?;
         let capabilities = surface.get_capabilities(&adapter);
-        let usage = gifreplay_wgpu::surface_usage(&capabilities);
+        let usage = surface_usage(&capabilities);
         config.usage = usage.unwrap_or(TextureUsages::RENDER_ATTACHMENT);
         config.present_mode = wgpu::PresentMode::AutoVsync;
         // egui blends best without sRGB conversion.

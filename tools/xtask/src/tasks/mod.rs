@@ -6,6 +6,7 @@ mod check_targets;
 mod debian_testing;
 mod fuzz;
 mod lint;
+mod newer_bevy;
 mod pack;
 mod pack_c;
 mod pack_godot;
@@ -19,7 +20,6 @@ mod test_godot;
 mod test_manual;
 mod test_neon;
 mod test_packages;
-mod test_releases;
 mod test_remote;
 mod test_unsafe;
 mod test_windows;
@@ -71,10 +71,10 @@ pub const TASKS: &[Task] = &[
         run: test_c::run,
     },
     Task {
-        name: "test-releases",
-        arguments: "[RELEASE...]",
-        summary: "Lint and test the adapters on their engines' later releases",
-        run: test_releases::run,
+        name: "newer-bevy",
+        arguments: "[--test]",
+        summary: "Package and lint the plugin's version for Bevy 0.20, or test it",
+        run: newer_bevy::run,
     },
     Task {
         name: "test-bevy-web",

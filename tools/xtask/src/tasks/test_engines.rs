@@ -20,7 +20,6 @@ const ENGINES: &[&str] = &[
     "window-test",
 ];
 
-/// All but the engines' later releases, which `test-releases` covers.
 const FEATURES: &str = "bevy_gifreplay/capture,native-examples/gamepad";
 
 /// `--no-deps -D warnings`, as `cargo clippy` hands them to its driver.

@@ -169,8 +169,8 @@ static void failed_saves(void) {
     gifreplay_saving_destroy(saving);
 
     fclose(fopen("file", "w"));
-    INVALID("does not end in .gif or .mp4", gifreplay_saving_create(clip, "bad.webm", NULL, &saving));
-    INVALID("does not end in .gif or .mp4", gifreplay_encoder_create("bad", NULL, &encoder));
+    INVALID("bad.webm does not end in .gif", gifreplay_saving_create(clip, "bad.webm", NULL, &saving));
+    INVALID("bad.png does not end in .gif", gifreplay_encoder_create("bad.png", NULL, &encoder));
     FAILS(GIFREPLAY_FILE, "file/bad.gif", gifreplay_encoder_create("file/bad.gif", NULL, &encoder));
     OK(gifreplay_saving_create(clip, "file/bad.gif", NULL, &saving));
     FAILS(GIFREPLAY_FILE, "file/bad.gif", gifreplay_saving_wait(saving, &path));

@@ -9,7 +9,7 @@ use std::{
     mem,
 };
 
-use super::{ladder::exp, planner::Planner, rate_control::RateControl, site};
+use super::{planner::Planner, rate_control::RateControl, search::exp, site};
 use crate::{
     clip::Clip,
     error::{Error, Result},

@@ -10,7 +10,10 @@
 
 use std::time::Duration;
 
-use super::site::{self, FLUID_FPS};
+use super::{
+    search::{exp, ln},
+    site::{self, FLUID_FPS},
+};
 use crate::{
     clip::Clip,
     error::{Error, Result},
@@ -254,15 +257,4 @@ impl Rung {
 /// The rate at which a GIF shows the clip.
 fn playable_fps(clip: &Clip) -> f64 {
     clip.fps().min(MAX_FPS)
-}
-
-/// Approximates the natural logarithm as 256 (x^(1/256) - 1). `f64::ln` may differ between
-/// platforms, and the file would then differ too; IEEE 754 fixes the result of a square root.
-pub fn ln(value: f64) -> f64 {
-    ((0..8).fold(value, |root, _| root.sqrt()) - 1.0) * 256.0
-}
-
-/// The inverse of [`ln`].
-pub fn exp(value: f64) -> f64 {
-    (0..8).fold(1.0 + value / 256.0, |power, _| power * power)
 }

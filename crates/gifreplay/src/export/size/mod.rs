@@ -5,22 +5,25 @@
 //!   *depth*. Depth zero is the export that the caller asked for, within those limits.
 //! - `sampler` estimates the size at a depth by coding the few frames that `digest` chooses, and
 //!   `scaling_up` works out the rest from them.
-//! - `rate_control` turns measured sizes into a better depth, between passes and within one.
+//! - `search` turns measured sizes into a better depth, for a video too, and `rate_control` corrects it within a pass.
 //! - `planner` finds the depth to start at, from a few estimates.
-//! - `forecast` tells a caller what the planner found, and `fit` runs passes from there until a file
+//! - `fit` runs passes from there until a file
 //!   fits the cap and nearly fills it.
 
 mod digest;
 mod fit;
-mod forecast;
 mod ladder;
 mod planner;
 mod rate_control;
 mod sampler;
 mod scaling_up;
+mod search;
 mod site;
 
 pub use fit::Fit;
-pub use forecast::{Estimate, Forecast};
+pub use planner::Planner;
 #[cfg(feature = "video")]
-pub use site::shrink;
+pub use {
+    search::{SecantSearch, exp, ln},
+    site::shrink,
+};

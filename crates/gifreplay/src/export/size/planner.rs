@@ -6,8 +6,8 @@
 use super::{
     digest::weights,
     ladder::{Content, Ladder, TARGET_FILL, TRIAL_QUALITY},
-    rate_control::SecantSearch,
     sampler::Sampler,
+    search::SecantSearch,
     site::{self, RepeatScan},
 };
 use crate::{

@@ -1,67 +1,16 @@
-//! Rate control: turns measured sizes into the depth on the ladder that gives a *target* size.
+//! Rate control: steers a pass to its *target* size.
 //!
-//! Between estimates and passes, a [`SecantSearch`] picks the next depth to try. Within a pass, a
-//! [`RateControl`] cuts the clip into a dozen *segments* of equal weight. After each, the bytes so far
-//! show how far off the estimate was, and quality and frame rate move along the ladder by what the
-//! rest of the clip must make up. So one pass is nearly always enough.
+//! The clip is cut into a dozen *segments* of equal weight. After each, the bytes so far show how far
+//! off the estimate was, and quality and frame rate move along the ladder by what the rest of the clip
+//! must make up. So one pass is nearly always enough.
 
 use std::{io::Write, mem};
 
-use super::ladder::{Ladder, exp, ln};
+use super::{
+    ladder::Ladder,
+    search::{exp, ln},
+};
 use crate::{error::Result, export::pass::Pass};
-
-/// A depth that has been measured.
-#[derive(Clone, Copy)]
-struct Trial {
-    depth: f64,
-    /// The logarithm of its size over the target.
-    error: f64,
-}
-
-/// Finds the depth whose size is the target, by the secant method on the logarithm of the size. Once
-/// trials bracket the target, a step that would leave the bracket bisects it instead.
-pub struct SecantSearch {
-    target: f64,
-    max_depth: f64,
-    /// The bracket: the latest trial that was too large, and the latest that was too small.
-    over: Option<Trial>,
-    under: Option<Trial>,
-    last: Option<Trial>,
-    /// How fast the error falls with depth.
-    slope: f64,
-}
-
-impl SecantSearch {
-    pub fn new(target: f64, max_depth: f64) -> Self {
-        Self { target: target.max(1.0), max_depth, over: None, under: None, last: None, slope: 1.0 }
-    }
-
-    /// Forgets the trials but keeps the slope. Estimates are biased, so they must not bracket the
-    /// sizes of real passes.
-    pub fn forget_trials(&mut self) {
-        (self.over, self.under, self.last) = (None, None, None);
-    }
-
-    /// Takes the size that was measured at `depth`, and gives the next depth to try.
-    pub fn next_depth(&mut self, depth: f64, bytes: u64) -> f64 {
-        let error = ln(bytes as f64 / self.target);
-        if let Some(last) = self.last.replace(Trial { depth, error })
-            && last.depth != depth
-        {
-            // The limits keep a flat or noisy stretch from throwing the next trial far off.
-            self.slope = ((last.error - error) / (depth - last.depth)).clamp(0.4, 4.0);
-        }
-        *(if error > 0.0 { &mut self.over } else { &mut self.under }) = self.last;
-        // Not `clamp`, whose panic message formats floats and adds 10 KB to the wasm download.
-        let next = (depth + error / self.slope).max(0.0).min(self.max_depth);
-        match (self.over, self.under) {
-            (Some(over), Some(under)) if next <= over.depth || next >= under.depth => {
-                over.depth.midpoint(under.depth)
-            }
-            _ => next,
-        }
-    }
-}
 
 const SEGMENTS: f64 = 12.0;
 /// When the cost of the remaining frames is predicted, the estimate that chose the starting depth

@@ -5,11 +5,11 @@ use std::{
     sync::{Mutex, PoisonError},
 };
 
-use super::{Format, FormatTask, compositor::even};
+use super::compositor::even;
 use crate::{
     clip::Clip,
     error::{Error, Result},
-    export::{Forecast, GifOptions, Step},
+    export::{Forecast, Format, FormatOptions, FormatTask, GifOptions, Step, Summary},
 };
 
 /// The mutex is never locked. It makes an export `Sync`, whatever its task is.
@@ -44,32 +44,34 @@ impl VideoExport {
     }
 }
 
-/// Keeps what the caller asked for, to tell what a cap lowers.
 pub struct VideoEstimate {
     task: Task,
-    size: (u32, u32),
-    frames: usize,
-    quality: Option<u8>,
+    asked: Clip,
+    options: FormatOptions,
 }
 
 impl VideoEstimate {
     pub fn new(format: &dyn Format, clip: &Clip, options: &GifOptions) -> Result<Self> {
         let options = options.for_format()?;
-        Ok(Self {
-            size: (even(clip.width()), even(clip.height())),
-            frames: clip.frame_count(),
-            quality: options.quality(),
-            task: Task(Mutex::new(format.estimate(options.within_site_limits(clip)?, options)?)),
-        })
+        let task = format.estimate(options.within_site_limits(clip)?, options.clone())?;
+        Ok(Self { task: Task(Mutex::new(task)), asked: clip.clone(), options })
     }
 
     pub fn step(&mut self) -> Result<Option<Forecast>> {
         let Step::Done(expected) = self.task.step(&mut io::sink())? else { return Ok(None) };
-        Ok(Some(Forecast {
+        Ok(Some(self.options.forecast(&self.asked, &expected)))
+    }
+}
+
+impl FormatOptions {
+    /// How the `expected` file falls short of the clip that was `asked` for.
+    pub fn forecast(&self, asked: &Clip, expected: &Summary) -> Forecast {
+        let size = (expected.width, expected.height);
+        Forecast {
             bytes: expected.bytes,
-            size: Some((expected.width, expected.height)).filter(|&size| size != self.size),
-            fps: (expected.frames < self.frames).then(|| expected.fps()),
-            quality: expected.quality.filter(|_| expected.quality != self.quality),
-        }))
+            size: (size != (even(asked.width()), even(asked.height()))).then_some(size),
+            fps: (expected.frames < asked.frame_count()).then(|| expected.fps()),
+            quality: expected.quality.filter(|_| expected.quality != self.quality()),
+        }
     }
 }

@@ -2,45 +2,11 @@
 
 use std::fmt;
 
-use super::planner::Planner;
+use super::{Forecast, GifOptions, size::Planner};
 use crate::{
     clip::Clip,
     error::{Error, Result},
-    export::GifOptions,
 };
-
-/// What an export is expected to come to, and what its size cap will lower.
-///
-/// The figures are approximate, since an export corrects them as it learns what the clip really costs.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Forecast {
-    pub(in crate::export) bytes: u64,
-    pub(in crate::export) size: Option<(u32, u32)>,
-    pub(in crate::export) fps: Option<f64>,
-    pub(in crate::export) quality: Option<u8>,
-}
-
-impl Forecast {
-    /// The size of the file. It is over the cap only if nothing is expected to fit.
-    pub fn bytes(&self) -> u64 {
-        self.bytes
-    }
-
-    /// The width and height, if the cap lowers them.
-    pub fn lowered_size(&self) -> Option<(u32, u32)> {
-        self.size
-    }
-
-    /// The frame rate, if the cap lowers it.
-    pub fn lowered_fps(&self) -> Option<f64> {
-        self.fps
-    }
-
-    /// The quality, if the cap lowers it.
-    pub fn lowered_quality(&self) -> Option<u8> {
-        self.quality
-    }
-}
 
 /// A size estimate that the caller drives, a few frames at a time. Drop it to cancel.
 pub struct Estimate {
@@ -53,7 +19,7 @@ enum Estimator {
     /// With the clip's width and height, before any cap.
     Gif(Box<Planner>, (u32, u32)),
     #[cfg(feature = "video")]
-    Video(crate::export::format::VideoEstimate),
+    Video(super::video::VideoEstimate),
 }
 
 impl Estimator {
@@ -104,11 +70,8 @@ impl Clip {
     pub fn estimate(&self, options: &GifOptions) -> Result<Estimate> {
         #[cfg(feature = "video")]
         if let Some(format) = &options.format {
-            let video = crate::export::format::VideoEstimate::new(
-                &**format,
-                &self.for_export(true),
-                options,
-            )?;
+            let video =
+                super::video::VideoEstimate::new(&**format, &self.for_export(true), options)?;
             return Ok(Estimate { estimator: Some(Estimator::Video(video)), forecast: None });
         }
         let clip = self.for_export(false);

@@ -9,8 +9,7 @@ use std::{
 use gifreplay::Image;
 use png::Compression;
 
-use super::{Sink, Take};
-use crate::{Error, Result, job::Jobs, png_file::RgbImage};
+use crate::{Error, Result, Sink, Take, job::Jobs, png_file::RgbImage};
 
 /// Writes `000000.png`, `000001.png` and so on, without loss, into a folder of their own.
 #[derive(Debug)]

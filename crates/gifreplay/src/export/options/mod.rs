@@ -1,7 +1,12 @@
 //! What the caller chooses about a GIF.
 
-use std::path::PathBuf;
+#[cfg(feature = "video")]
+mod format;
 
+use std::path::{Path, PathBuf};
+
+#[cfg(feature = "video")]
+pub use self::format::{Format, FormatOptions, FormatTask};
 use super::{Keep, Preset, Quantizer, SizeCap, comment::Comment};
 use crate::{
     error::{Error, Result},
@@ -54,7 +59,7 @@ pub struct GifOptions {
     pub(super) alpha: Option<Alpha>,
     pub(super) threads: usize,
     pub(super) max_memory: Option<u64>,
-    pub(crate) scratch_folder: Option<PathBuf>,
+    pub(super) scratch_folder: Option<PathBuf>,
     /// `None` is GIF.
     #[cfg(feature = "video")]
     pub(crate) format: Option<std::sync::Arc<dyn super::Format>>,
@@ -182,10 +187,27 @@ impl GifOptions {
         Self { max_memory: Some(bytes), ..self }
     }
 
-    /// Lets a video's coded frames wait in this folder until its index can be written. Otherwise they
-    /// wait in memory. A save to a path uses that path's own folder.
-    pub fn scratch_folder(self, folder: impl Into<PathBuf>) -> Self {
-        Self { scratch_folder: Some(folder.into()), ..self }
+    /// The options for a file of this name, whose extension says the format: `.gif`, or that of the
+    /// video format. Any other is an error, and a name with none takes the options' own.
+    ///
+    /// A video's coded frames then wait in the file's folder until its index can be written, and not
+    /// in memory. A save does all this by itself.
+    pub fn for_file(mut self, path: &Path) -> Result<Self> {
+        let ends_in =
+            |wanted: &str| path.extension().is_none_or(|it| it.eq_ignore_ascii_case(wanted));
+        #[cfg(feature = "video")]
+        let video = self.format.take_if(|format| !ends_in(format.extension()));
+        #[cfg(feature = "video")]
+        let or_video = video.map(|format| format!(" or .{}", format.extension()));
+        #[cfg(not(feature = "video"))]
+        let or_video: Option<String> = None;
+        if !ends_in(self.extension()) {
+            let known = or_video.unwrap_or_default();
+            let reason = format_args!("{} does not end in .gif{known}", path.display());
+            return Err(Error::invalid("file name", reason));
+        }
+        self.scratch_folder = path.parent().map(|folder| Path::new(".").join(folder));
+        self.validate().map(|()| self)
     }
 
     /// Saves a video in this format, in place of a GIF. [`looping`](Self::looping) and

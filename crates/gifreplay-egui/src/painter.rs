@@ -5,8 +5,7 @@ use std::{collections::HashMap, mem, sync::Arc};
 use gifreplay::{Filter, Frame, InstantReplay};
 use gifreplay_ui::{Color, Font, Picture, Shape, Ui, Window, fonts};
 
-use super::super::has_character;
-use super::egui::{
+use egui::{
     self, Color32, ColorImage, Context, FontData, FontFamily, FontId, Galley, Id, LayerId, Order,
     Pos2, Rect, Sense, StrokeKind, TextureHandle, TextureOptions,
     epaint::text::{FontInsert, FontPriority, InsertFontFamily},
@@ -116,7 +115,8 @@ fn lay_out(ctx: &Context, text: &str, font: Font, own_fonts: bool) -> Arc<Galley
     ctx.fonts_mut(|fonts| {
         // The game may have added a fallback for a language that our fonts lack. egui's `has_glyphs`
         // cannot tell, since it always says no for a family of one font.
-        let fits = own_fonts && text.chars().all(|char| has_character(fonts, &own.family, char));
+        let fits =
+            own_fonts && text.chars().all(|char| fonts.characters(&own.family).contains_key(&char));
         let id = if fits { own } else { FontId::proportional(size) };
         fonts.layout_no_wrap(text.replace('\n', " "), id, Color32::PLACEHOLDER)
     })

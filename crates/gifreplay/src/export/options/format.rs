@@ -1,15 +1,41 @@
-//! The caller's options, as a video format reads them.
+//! How another crate supplies a video format, and the caller's options as it reads them.
 
-use super::{VideoCompositor, site};
+use std::{fmt::Debug, io::Write};
+
+use super::GifOptions;
 use crate::{
     clip::Clip,
-    error::{Error, Result},
-    export::{GifOptions, Preset, SizeCap, Summary, comment::Comment, workers::thread_count},
+    error::Result,
+    export::{Preset, SizeCap, Step, Summary, comment::Comment, workers::thread_count},
 };
+
+/// A kind of video file, for [`GifOptions::format`](crate::GifOptions::format). The crate
+/// `gifreplay-video` supplies MP4.
+///
+/// A clip that reaches these methods has frames, and is within the site's limits on pixels and rate.
+pub trait Format: Debug + Send + Sync + 'static {
+    /// The extension of its files' names, without the dot.
+    fn extension(&self) -> &'static str;
+
+    /// Starts to write the clip and its sound.
+    ///
+    /// If nothing fits [`max_bytes`](FormatOptions::max_bytes), the task writes nothing, and ends
+    /// with the summary of its smallest file. The caller gets [`Error::CannotFit`](crate::Error::CannotFit).
+    fn export(&self, clip: Clip, options: FormatOptions) -> Result<Box<dyn FormatTask>>;
+
+    /// Starts a task that writes nothing, and ends with the summary that it expects of an export.
+    fn estimate(&self, clip: Clip, options: FormatOptions) -> Result<Box<dyn FormatTask>>;
+}
+
+/// A [`Format`]'s export or estimate, which is cancelled by dropping it.
+pub trait FormatTask: Send {
+    /// Does about a frame's work. It is not called again after [`Step::Done`] or an error.
+    fn step(&mut self, writer: &mut dyn Write) -> Result<Step>;
+}
 
 /// What [`GifOptions`] ask of a video. It comes from [`GifOptions::for_format`].
 #[derive(Clone, Debug)]
-pub struct FormatOptions(GifOptions);
+pub struct FormatOptions(pub(in crate::export) GifOptions);
 
 impl GifOptions {
     /// Checks the options, and gives them as a video's encoder reads them.
@@ -60,23 +86,8 @@ impl FormatOptions {
         comment.map(|comment| comment.text(summary)).unwrap_or_default()
     }
 
-    /// Starts to finish the pictures of one file.
-    pub fn compositor(&self) -> VideoCompositor {
-        VideoCompositor::new(&self.0)
-    }
-
     /// Refuses an export that needs more memory than the caller allows, or the system will give.
     pub fn require_memory(&self, bytes: u64) -> Result<()> {
         self.0.require_memory(bytes, 0)
-    }
-
-    /// The clip at a size and a frame rate that the cap's site takes of a video. An empty clip is
-    /// refused, and so is one of a length that the site does not take.
-    pub fn within_site_limits(&self, clip: &Clip) -> Result<Clip> {
-        match self.0.site {
-            _ if clip.is_empty() => Err(Error::EmptyClip),
-            Some(site) => site::limit(clip, site, &self.0),
-            None => Ok(clip.clone()),
-        }
     }
 }

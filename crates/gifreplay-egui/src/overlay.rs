@@ -2,13 +2,11 @@
 
 use std::{fmt, mem, time::Duration};
 
+use egui::{Event, Key, PointerButton, Pos2, TouchPhase};
 use gifreplay::{EditorInput, InstantReplay, ReplayEvent};
 use gifreplay_ui::{MOUSE, Modifiers, Ui};
 
-use super::{
-    egui::{self, Event, Key, PointerButton, Pos2, TouchPhase},
-    painter::Painter,
-};
+use crate::painter::Painter;
 
 /// A gamepad's button, by its place. egui reads no gamepad, so the game
 /// [passes these on](Overlay::gamepad_button).

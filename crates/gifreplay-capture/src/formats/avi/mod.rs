@@ -9,8 +9,7 @@ use gifreplay::{Destination, Image, PendingFile};
 use rusty_jpeg::encode::{ColorType, Encoder, SamplingFactor};
 
 use self::{container::Container, header::Video};
-use super::{Sink, Take};
-use crate::{Error, Result, job::Jobs};
+use crate::{Error, Result, Sink, Take, job::Jobs};
 
 /// A plain AVI cannot pass 4 GB, and many readers stop at 1 GiB.
 const SEGMENT_BYTES: u64 = 1 << 30;
@@ -21,7 +20,6 @@ const SEGMENT_BYTES: u64 = 1 << 30;
 #[derive(Debug)]
 pub struct AviSink {
     container: Container<PendingFile>,
-    path: PathBuf,
     quality: u8,
     size: (u32, u32),
     jobs: Jobs<Vec<u8>>,
@@ -34,10 +32,8 @@ impl AviSink {
     }
 
     fn with_segments(destination: Destination, segment_bytes: u64) -> Result<Self> {
-        let path = destination.path().to_owned();
-        let container = Container::new(PendingFile::create(destination)?, segment_bytes);
-        let container = container.map_err(Error::saving(&path))?;
-        Ok(Self { container, path, quality: 90, size: (0, 0), jobs: Jobs::new() })
+        let container = Container::new(PendingFile::create(destination)?, segment_bytes)?;
+        Ok(Self { container, quality: 90, size: (0, 0), jobs: Jobs::new() })
     }
 
     /// Sets the JPEG quality, from 1 to 100. The default is 90.
@@ -49,15 +45,15 @@ impl AviSink {
     }
 
     fn add(&mut self, jpeg: &[u8]) -> Result<()> {
-        self.container.add(jpeg).map_err(Error::saving(&self.path))
+        Ok(self.container.add(jpeg)?)
     }
 }
 
 impl Sink for AviSink {
     fn write(&mut self, image: &Image, _: &Take) -> Result<()> {
         self.size = (image.width(), image.height());
-        let (image, quality, path) = (image.clone(), self.quality, self.path.clone());
-        let job = move || jpeg(&image, quality).map_err(Error::saving(&path));
+        let (image, quality) = (image.clone(), self.quality);
+        let job = move || Ok(jpeg(&image, quality)?);
         self.jobs.start(job)?.map_or(Ok(()), |oldest| self.add(&oldest))
     }
 
@@ -66,7 +62,7 @@ impl Sink for AviSink {
             self.add(&jpeg)?;
         }
         let video = Video { size: self.size, rate: take.rate() };
-        let file = self.container.finish(video).map_err(Error::saving(&self.path))?;
+        let file = self.container.finish(video)?;
         Ok(Some(file.commit()?))
     }
 }
