@@ -7,7 +7,8 @@ use std::{io, time::Duration};
 
 use arbitrary::Arbitrary;
 use gifreplay::{
-    EditorControl, Frame, InstantReplay, ReplayEvent, ReplayHost, ReplayOptions, TrimHandle,
+    Frame, InstantReplay, ReplayEvent, ReplayHost, ReplayOptions,
+    front_end::{EditorControl, TrimHandle},
 };
 use gifreplay_ui::{Font, MOUSE, Modifiers, Ui, Window};
 use libfuzzer_sys::fuzz_target;

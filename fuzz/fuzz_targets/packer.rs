@@ -96,7 +96,9 @@ fn check(source: &Image, unpacked: &Image, mode: Mode) {
     let mut errors = source.rgba().iter().zip(unpacked.rgba()).map(|(a, b)| a.abs_diff(*b));
     match mode {
         Mode::Lossless => panic!("a lossless frame differs"),
-        Mode::Compact => assert!(errors.all(|error| error <= Recorder::COMPACT_MAX_ERROR)),
+        Mode::Compact => {
+            assert!(errors.all(|error| error <= test_models::model::COMPACT_MAX_ERROR))
+        }
         Mode::Lossy => {
             let [width, height] = [source.width(), source.height()].map(|n| n.next_multiple_of(8));
             let squares: u64 = errors.map(|error| u64::from(error).pow(2)).sum();

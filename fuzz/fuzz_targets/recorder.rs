@@ -2,13 +2,8 @@
 
 #![no_main]
 
-#[expect(dead_code, reason = "the tests use the rest")]
-#[path = "../../crates/gifreplay/tests/recording/footage.rs"]
-mod footage;
-#[path = "../../crates/gifreplay/tests/recording/model.rs"]
-mod model;
-
 use libfuzzer_sys::fuzz_target;
+use test_models::model;
 
 /// Longer scripts find nothing new, and each takes longer.
 const LONGEST: usize = 400;

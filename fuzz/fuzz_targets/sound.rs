@@ -2,13 +2,8 @@
 
 #![no_main]
 
-#[expect(dead_code, reason = "the tests use the rest")]
-#[path = "../../crates/gifreplay/tests/sound/game.rs"]
-mod game;
-#[path = "../../crates/gifreplay/tests/sound/script.rs"]
-mod script;
-
 use libfuzzer_sys::fuzz_target;
+use test_models::script;
 
 /// The buffer holds only the last few steps, so longer scripts find nothing new.
 const LONGEST: usize = 60;

@@ -26,9 +26,11 @@ mod replay;
 mod web;
 
 pub use gifreplay;
-pub use messages::{OverlayToggled, ReplayButtonPressed, ReplayFailed, ReplaySaved, SaveReplay};
+pub use messages::{
+    GifReplaySystems, OverlayToggled, ReplayButtonPressed, ReplayFailed, ReplaySaved, SaveReplay,
+};
 pub use overlay::OverlayFont;
-pub use plugin::{GifReplayPlugin, GifReplaySystems};
+pub use plugin::GifReplayPlugin;
 pub use recording::ReplayCamera;
 pub use replay::{GifReplay, overlay_is_open};
 

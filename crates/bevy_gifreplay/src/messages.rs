@@ -83,3 +83,7 @@ impl OverlayToggled {
         self.0
     }
 }
+
+/// The systems in [`PreUpdate`] that read the player's input and send this crate's messages.
+#[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
+pub struct GifReplaySystems;

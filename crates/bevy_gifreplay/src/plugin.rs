@@ -4,7 +4,8 @@ use bevy::{input::InputSystems, prelude::*, render::RenderApp, ui::UiSystems};
 use gifreplay::{InstantReplay, ReplayHost, ReplayOptions};
 
 use crate::{
-    GifReplay, OverlayToggled, ReplayButtonPressed, ReplayFailed, ReplaySaved, SaveReplay,
+    GifReplay, GifReplaySystems, OverlayToggled, ReplayButtonPressed, ReplayFailed, ReplaySaved,
+    SaveReplay,
     host::Host,
     overlay::{self, Controls},
     recording, replay,
@@ -33,10 +34,6 @@ pub struct GifReplayPlugin {
     pause_game: bool,
     controls: Controls,
 }
-
-/// The systems in [`PreUpdate`] that read the player's input and send this crate's messages.
-#[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
-pub struct GifReplaySystems;
 
 impl Default for GifReplayPlugin {
     fn default() -> Self {

@@ -1,6 +1,6 @@
 //! The one [`InstantReplay`], which the game's world and the render world share.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 use bevy::{platform::time::Instant, prelude::*, window::RequestRedraw};
 use gifreplay::{InstantReplay, ReplayEvent};
@@ -80,7 +80,7 @@ impl Shared {
 
     /// A panic in the game's own closure leaves it whole, and its saves worth finishing.
     pub fn lock(&self) -> MutexGuard<'_, InstantReplay> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        gifreplay::task::lock(&self.0)
     }
 }
 

@@ -93,7 +93,8 @@ typedef struct gifreplay_variable {
 enum {
     GIFREPLAY_PIXEL_ART = 1, /* always shrink by the nearest pixel; art is found without this */
     GIFREPLAY_NOT_LIVE = 2,  /* when packing falls behind, wait rather than drop frames */
-    GIFREPLAY_VIDEO = 4      /* offer MP4 too; the defaults become 30 fps, 1280 wide and 200 MB */
+    GIFREPLAY_VIDEO = 4,     /* offer MP4 too; the defaults become 30 fps, 1280 wide and 200 MB */
+    GIFREPLAY_COMPACT = 8    /* hold more, by giving up precision that a GIF cannot show */
 };
 
 /* What the developer chooses. The player's settings, from the overlay, override fps and budget. */
@@ -115,7 +116,7 @@ typedef struct gifreplay_options {
     double fps;                /* [20] */
     uint64_t budget_mb;        /* all the memory that recording may use [150] */
     int max_width;             /* wider frames are shrunk to this [pixel art's own, or else about 640] */
-    int flags;                 /* any of the three above, joined by | */
+    int flags;                 /* any of those above, joined by | */
 } gifreplay_options;
 
 /* ---- Recording ------------------------------------------------------------------------------ */

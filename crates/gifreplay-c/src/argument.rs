@@ -1,8 +1,7 @@
 //! Checks what C passes in, and writes what it gets back. Each error names the argument.
 
 use std::{
-    ffi::{CStr, CString, c_char, c_int},
-    fmt::Display,
+    ffi::{CStr, c_char, c_int},
     marker::PhantomData,
     mem::MaybeUninit,
     ptr, slice,
@@ -86,11 +85,6 @@ pub(crate) fn unknown(value: c_int, name: &str) -> Failure {
 /// An option's value, unless it was left zero.
 pub(crate) fn given<T: Default + PartialEq>(value: T) -> Option<T> {
     (value != T::default()).then_some(value)
-}
-
-/// A zero inside `text` would end the string early, so it is left out.
-pub(crate) fn c_string(text: impl Display) -> CString {
-    CString::new(text.to_string().replace('\0', "")).unwrap_or_default()
 }
 
 /// # Safety

@@ -6,10 +6,10 @@ use gifreplay::PendingFile;
 
 use crate::{
     Frame, Out, SaveOptions, Text,
-    argument::{c_string, create, duration, give, required},
+    argument::{create, duration, give, required},
     frame,
     save_options::options_for,
-    status::{Failure, Result, Status, destroy, guard},
+    status::{Failure, Result, Status, c_string, destroy, guard},
 };
 
 pub struct Encoder {

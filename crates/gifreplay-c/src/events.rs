@@ -1,4 +1,4 @@
-//! The update of each frame, and the events that it leaves for the game to take one at a time.
+//! The events that an update leaves for the game to take one at a time.
 
 use std::{
     collections::VecDeque,
@@ -7,12 +7,7 @@ use std::{
 
 use gifreplay::ReplayEvent;
 
-use crate::{
-    Out, Replay,
-    argument::{c_string, duration, required},
-    recording::with,
-    status::{Status, answer},
-};
+use crate::status::c_string;
 
 pub const GIFREPLAY_OPENED: c_int = 1;
 pub const GIFREPLAY_CLOSED: c_int = 2;
@@ -37,7 +32,7 @@ pub(crate) struct Events {
 }
 
 impl Events {
-    fn push(&mut self, event: ReplayEvent) {
+    pub fn push(&mut self, event: ReplayEvent) {
         self.waiting.push_back(match event {
             ReplayEvent::Opened => (GIFREPLAY_OPENED, CString::default()),
             ReplayEvent::Closed => (GIFREPLAY_CLOSED, CString::default()),
@@ -51,26 +46,9 @@ impl Events {
         }
     }
 
-    fn take(&mut self) -> Option<Event> {
+    pub fn take(&mut self) -> Option<Event> {
         let (kind, text) = self.waiting.pop_front()?;
         self.lent = text;
         Some(Event { kind, text: self.lent.as_ptr() })
     }
-}
-
-#[unsafe(no_mangle)]
-pub extern "C" fn gifreplay_update(replay: Option<&mut Replay>, elapsed: f64) -> Status {
-    with(replay, |Replay { instant, events, .. }| {
-        instant.update(duration(elapsed, "elapsed")?).into_iter().for_each(|it| events.push(it));
-        Ok(())
-    })
-}
-
-#[unsafe(no_mangle)]
-pub extern "C" fn gifreplay_next_event(replay: Option<&mut Replay>, out: Out<Event>) -> bool {
-    answer(|| {
-        let out = required(out, "place for the result")?;
-        let out = out.write(Event { kind: 0, text: c"".as_ptr() });
-        Ok(required(replay, "replay")?.events.take().map(|event| *out = event).is_some())
-    })
 }

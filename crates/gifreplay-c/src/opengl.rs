@@ -1,32 +1,30 @@
 //! Readback for an OpenGL game, through the game's own loader.
 
 use std::{
-    ffi::{CStr, c_char, c_int, c_void},
+    ffi::{CStr, c_char, c_void},
     mem,
-    num::NonZero,
 };
 
-use gifreplay_glow::{Error, Readback, Source, glow};
+use gifreplay_glow::{Error, Readback, glow};
 
 use crate::{
-    GIFREPLAY_INTERNAL, GIFREPLAY_INVALID, GIFREPLAY_UNSUPPORTED, Replay,
-    argument::{duration, required, unsigned},
-    recording::{capturing, with},
-    status::{Failure, Result, Status},
+    GIFREPLAY_INTERNAL, GIFREPLAY_INVALID, GIFREPLAY_UNSUPPORTED,
+    argument::required,
+    status::{Failure, Result},
 };
 
 pub type GlLoader = Option<unsafe extern "C" fn(name: *const c_char) -> *mut c_void>;
 
 /// Dropping it makes no OpenGL call, so the context may already be gone.
 pub(crate) struct OpenGl {
-    functions: glow::Context,
-    readback: Readback,
+    pub functions: glow::Context,
+    pub readback: Readback,
 }
 
 impl OpenGl {
     /// # Safety
     /// `loader` must give OpenGL's functions, or null.
-    unsafe fn load(loader: GlLoader) -> Result<Self> {
+    pub unsafe fn load(loader: GlLoader) -> Result<Self> {
         type GetString = unsafe extern "system" fn(name: u32) -> *const u8;
         let loader = required(loader, "loader")?;
         // SAFETY: the caller's promise. `glGetString` has that type, and gives null with no context.
@@ -57,42 +55,4 @@ impl From<Error> for Failure {
             _ => Self::new(GIFREPLAY_INVALID, error),
         }
     }
-}
-
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn gifreplay_push_gl(
-    replay: Option<&mut Replay>,
-    loader: GlLoader,
-    framebuffer: u32,
-    width: c_int,
-    height: c_int,
-    time: f64,
-) -> Status {
-    capturing(replay, |Replay { instant, opengl, .. }| {
-        let (width, height) = (unsigned(width, "width")?, unsigned(height, "height")?);
-        let time = duration(time, "time")?;
-        let source = match NonZero::new(framebuffer) {
-            Some(name) => Source::framebuffer(glow::NativeFramebuffer(name), width, height),
-            None => Source::window(width, height),
-        };
-        // SAFETY: the header asks for a true loader, and for the same context to be current.
-        unsafe {
-            let OpenGl { functions, readback } = match opengl {
-                Some(opengl) => opengl,
-                None => opengl.insert(OpenGl::load(loader)?),
-            };
-            Ok(readback.capture(instant.recorder_mut(), functions, source, time)?)
-        }
-    })
-}
-
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn gifreplay_release_gl(replay: Option<&mut Replay>) -> Status {
-    with(replay, |replay| {
-        if let Some(OpenGl { functions, readback }) = replay.opengl.take() {
-            // SAFETY: the header asks for the same context to be current.
-            unsafe { readback.destroy(&functions) };
-        }
-        Ok(())
-    })
 }

@@ -16,7 +16,9 @@ use crate::{
 pub const GIFREPLAY_PIXEL_ART: c_int = 1;
 pub const GIFREPLAY_NOT_LIVE: c_int = 2;
 pub const GIFREPLAY_VIDEO: c_int = 4;
-const KNOWN_FLAGS: c_int = GIFREPLAY_PIXEL_ART | GIFREPLAY_NOT_LIVE | GIFREPLAY_VIDEO;
+pub const GIFREPLAY_COMPACT: c_int = 8;
+const KNOWN_FLAGS: c_int =
+    GIFREPLAY_COMPACT | GIFREPLAY_PIXEL_ART | GIFREPLAY_NOT_LIVE | GIFREPLAY_VIDEO;
 
 #[repr(C)]
 pub struct Variable<'a> {
@@ -125,6 +127,9 @@ impl Options<'_> {
         }
         if self.flags & GIFREPLAY_PIXEL_ART != 0 {
             recorder = recorder.filter(Filter::Nearest);
+        }
+        if self.flags & GIFREPLAY_COMPACT != 0 {
+            recorder = recorder.compact(true);
         }
         if self.flags & GIFREPLAY_NOT_LIVE != 0 {
             recorder = recorder.when_busy(WhenBusy::Wait);

@@ -1,14 +1,17 @@
 //! The main handle, and the calls that record.
 
+use std::{ffi::c_int, num::NonZero};
+
 use gifreplay::InstantReplay;
+use gifreplay_glow::{Source, glow};
 use gifreplay_ui::{PixelPainter, Ui};
 
 use crate::{
     Frame, Options, Out, Text,
-    argument::{create, duration, give, read_options, required},
-    events::Events,
+    argument::{create, duration, give, read_options, required, unsigned},
+    events::{Event, Events},
     frame,
-    opengl::OpenGl,
+    opengl::{GlLoader, OpenGl},
     status::{Result, Status, answer, destroy, guard},
 };
 
@@ -68,6 +71,61 @@ pub unsafe extern "C" fn gifreplay_push(
         let frame = unsafe { frame::view(frame) }?;
         replay.instant.recorder_mut().push(frame, duration(time, "time")?)?;
         Ok(())
+    })
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gifreplay_push_gl(
+    replay: Option<&mut Replay>,
+    loader: GlLoader,
+    framebuffer: u32,
+    width: c_int,
+    height: c_int,
+    time: f64,
+) -> Status {
+    capturing(replay, |Replay { instant, opengl, .. }| {
+        let (width, height) = (unsigned(width, "width")?, unsigned(height, "height")?);
+        let time = duration(time, "time")?;
+        let source = match NonZero::new(framebuffer) {
+            Some(name) => Source::framebuffer(glow::NativeFramebuffer(name), width, height),
+            None => Source::window(width, height),
+        };
+        // SAFETY: the header asks for a true loader, and for the same context to be current.
+        unsafe {
+            let OpenGl { functions, readback } = match opengl {
+                Some(opengl) => opengl,
+                None => opengl.insert(OpenGl::load(loader)?),
+            };
+            Ok(readback.capture(instant.recorder_mut(), functions, source, time)?)
+        }
+    })
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gifreplay_release_gl(replay: Option<&mut Replay>) -> Status {
+    with(replay, |replay| {
+        if let Some(OpenGl { functions, readback }) = replay.opengl.take() {
+            // SAFETY: the header asks for the same context to be current.
+            unsafe { readback.destroy(&functions) };
+        }
+        Ok(())
+    })
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn gifreplay_update(replay: Option<&mut Replay>, elapsed: f64) -> Status {
+    with(replay, |Replay { instant, events, .. }| {
+        instant.update(duration(elapsed, "elapsed")?).into_iter().for_each(|it| events.push(it));
+        Ok(())
+    })
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn gifreplay_next_event(replay: Option<&mut Replay>, out: Out<Event>) -> bool {
+    answer(|| {
+        let out = required(out, "place for the result")?;
+        let out = out.write(Event { kind: 0, text: c"".as_ptr() });
+        Ok(required(replay, "replay")?.events.take().map(|event| *out = event).is_some())
     })
 }
 

@@ -6,9 +6,9 @@ use gifreplay::{Clip, Error};
 
 use crate::{
     Out, SaveOptions, Text,
-    argument::{c_string, create, give, required},
+    argument::{create, give, required},
     save_options::options_for,
-    status::{Failure, Result, Status, destroy, guard},
+    status::{Failure, Result, Status, c_string, destroy, guard},
 };
 
 pub struct Saving {

@@ -10,8 +10,6 @@ use std::{
 
 use gifreplay::Error;
 
-use crate::argument::c_string;
-
 pub type Status = c_int;
 pub const GIFREPLAY_OK: c_int = 0;
 pub const GIFREPLAY_INVALID: c_int = 1;
@@ -104,4 +102,9 @@ pub(crate) fn destroy<T>(handle: Option<Box<T>>) {
         drop(handle);
         Ok(())
     });
+}
+
+/// A zero inside `text` would end the string early, so it is left out.
+pub(crate) fn c_string(text: impl Display) -> CString {
+    CString::new(text.to_string().replace('\0', "")).unwrap_or_default()
 }

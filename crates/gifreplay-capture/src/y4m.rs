@@ -1,6 +1,6 @@
 //! Pictures as a [Y4M stream](https://linux.die.net/man/5/yuv4mpeg): 4:2:0, in the limited range.
 
-use gifreplay::{Image, YuvMatrix};
+use gifreplay::{Image, format::YuvMatrix};
 
 use crate::Take;
 

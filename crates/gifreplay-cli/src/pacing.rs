@@ -3,12 +3,12 @@
 use std::{mem, time::Duration};
 
 use anyhow::{Context, Result, bail, ensure};
-use gifreplay::{Alpha, Blender, Frame, Resampler, even_rate};
+use gifreplay::{Alpha, Blender, Frame, Resampler, adapter::even_rate};
 
 use crate::{
+    args::OutputKind,
     args::{CommonArgs, PictureArgs},
     input::{Input, Memory, SoundTracks},
-    output::OutputKind,
     picture,
     progress::Progress,
 };

@@ -6,11 +6,10 @@ use std::{
     ops::Range,
     path::PathBuf,
     sync::Mutex,
-    time::Duration,
 };
 
 use anyhow::{Context, Result};
-use gifreplay::Stats;
+use gifreplay::{Stats, Summary};
 use indicatif::DecimalBytes;
 use serde_json::json;
 

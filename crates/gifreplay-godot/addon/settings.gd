@@ -28,6 +28,9 @@ const TABLE: Dictionary[String, Array] = {
 	"saving/variables": [{}],
 	"saving/quick_save_seconds": [8.0, PROPERTY_HINT_RANGE, "1,30,0.5,or_greater,suffix:s"],
 	"saving/preset": ["Balanced", PROPERTY_HINT_ENUM, "Fast,Balanced,Best"],
+	"saving/quality": [0, PROPERTY_HINT_RANGE, "0,100,1"],
+	"saving/size_cap": ["", PROPERTY_HINT_ENUM_SUGGESTION, "discord,github,mastodon,x"],
+	"saving/max_bytes": [0, PROPERTY_HINT_RANGE, "0,100000000,1,or_greater,suffix:B"],
 	"watermark/image": ["", PROPERTY_HINT_FILE, "*.png,*.svg,*.webp,*.jpg"],
 	"watermark/position":
 	["Bottom right", PROPERTY_HINT_ENUM, "Top left,Top right,Bottom left,Bottom right,Fill"],

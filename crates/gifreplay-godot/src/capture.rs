@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use gifreplay::{Filter, Frame, GpuRead};
+use gifreplay::{Filter, Frame, adapter::GpuRead};
 use godot::prelude::*;
 
 use crate::{

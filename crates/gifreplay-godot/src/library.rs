@@ -6,7 +6,7 @@ use std::{
     time::Duration,
 };
 
-use gifreplay::{GpuRead, InstantReplay, Label, ReplayEvent, SoundInput, Strings};
+use gifreplay::{InstantReplay, Label, ReplayEvent, SoundInput, Strings, adapter::GpuRead};
 use gifreplay_ui::Ui;
 use godot::prelude::*;
 

@@ -76,6 +76,15 @@ impl Settings {
         let presets =
             [("Fast", Preset::Fast), ("Balanced", Preset::Balanced), ("Best", Preset::Best)];
         let mut options = GifOptions::default().preset(self.one_of("saving/preset", &presets)?);
+        if let Some(quality) = self.chosen("saving/quality")? {
+            options = options.quality(quality);
+        }
+        match (self.chosen::<String>("saving/size_cap")?, self.chosen::<u32>("saving/max_bytes")?) {
+            (None, None) => {}
+            (Some(site), None) => options = options.size_cap(site.parse()?),
+            (None, Some(bytes)) => options = options.max_bytes(bytes.into()),
+            _ => return Err("set saving/size_cap or saving/max_bytes, but not both".into()),
+        }
         if let Some(comment) = self.chosen::<String>("saving/comment")? {
             options = options.comment(comment);
         }

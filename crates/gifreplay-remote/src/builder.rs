@@ -5,7 +5,7 @@ use std::net::{Ipv4Addr, SocketAddr};
 use gifreplay::GifOptions;
 use gifreplay_capture::Ffmpeg;
 
-use crate::{Error, Host, Result};
+use crate::{Error, Result};
 
 /// Below this, a game cannot be made out.
 pub(crate) const MIN_BITRATE: u64 = 150_000;
@@ -13,7 +13,7 @@ const MAX_BITRATE: u64 = 100_000_000;
 const MAX_TITLE_BYTES: usize = 200;
 const MAX_HELP_BYTES: usize = 400;
 
-/// The settings for a [`Host`].
+/// The settings for a [`Host`](crate::Host).
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct HostBuilder {
@@ -86,14 +86,7 @@ impl HostBuilder {
         Self { gif, ..self }
     }
 
-    /// Checks the settings, and starts to listen.
-    pub fn start(self) -> Result<Host> {
-        self.validate()?;
-        self.ffmpeg.as_ref().map_or(Ok(()), Ffmpeg::check)?;
-        Host::start(self)
-    }
-
-    fn validate(&self) -> Result<()> {
+    pub(crate) fn validate(&self) -> Result<()> {
         let Self { address, fps, max_bitrate, .. } = self;
         // This is WebRTC's rule for an address that a peer is told to send to.
         if str0m::Candidate::host(*address, "udp").is_err() {

@@ -7,6 +7,7 @@ use std::{
 };
 
 use gifreplay::{Clip, Frame};
+use gifreplay_capture::Ffmpeg;
 use gifreplay_tape::Input;
 
 use crate::{
@@ -29,16 +30,21 @@ pub struct Host {
     network: Network,
 }
 
+impl HostBuilder {
+    /// Checks the settings, and starts to listen.
+    pub fn start(self) -> Result<Host> {
+        self.validate()?;
+        self.ffmpeg.as_ref().map_or(Ok(()), Ffmpeg::check)?;
+        let shared = Arc::<Shared>::default();
+        let network = Network::start(&self, shared.clone())?;
+        Ok(Host { settings: self, shared, stream: None, view: None, network })
+    }
+}
+
 impl Host {
     /// The settings for a host. By default it listens on loopback, at any free port.
     pub fn builder() -> HostBuilder {
         HostBuilder::default()
-    }
-
-    pub(crate) fn start(settings: HostBuilder) -> Result<Self> {
-        let shared = Arc::<Shared>::default();
-        let network = Network::start(&settings, shared.clone())?;
-        Ok(Self { settings, shared, stream: None, view: None, network })
     }
 
     /// The link to send. Of those who open it, the earliest plays and the rest watch. It holds a

@@ -1,11 +1,12 @@
 //! All that the game's, the encoder's and the network's threads share. No lock is held across a wait.
 
 use std::sync::{
-    Mutex, MutexGuard, PoisonError,
+    Mutex,
     atomic::{AtomicBool, AtomicU64, AtomicUsize},
 };
 
 use gifreplay::Clip;
+pub use gifreplay::task::lock;
 use tokio::sync::oneshot;
 
 use crate::input::Controls;
@@ -25,9 +26,4 @@ pub struct Shared {
     /// Whether the game has ever looked for a `clip_request`.
     pub offers_clips: AtomicBool,
     pub clip_request: Mutex<Option<oneshot::Sender<Clip>>>,
-}
-
-/// A panic elsewhere must not become one in the game.
-pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -2,11 +2,8 @@
 
 use std::time::Duration;
 
-use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
-
-use crate::{Error, Result};
 
 /// The order is part of the compact format.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -39,12 +36,6 @@ impl Cue {
     /// The end of that frame on the tape. Playing by time, the deck may be a little past it.
     pub fn time(&self) -> Duration {
         self.time
-    }
-
-    /// The data, as the type that it was recorded from.
-    pub fn data<T: DeserializeOwned>(&self) -> Result<T> {
-        serde_json::from_str(self.json.get())
-            .map_err(|error| Error::Data { name: self.name.clone(), reason: error.to_string() })
     }
 }
 

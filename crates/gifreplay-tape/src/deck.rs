@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use serde::Serialize;
+use serde::{Serialize, de::DeserializeOwned};
 
 use crate::cue::{Cue, Kind};
 use crate::head::Head;
@@ -245,7 +245,7 @@ impl Deck {
             return Err(Error::NoFrame { name });
         }
         match serde_json::value::to_raw_value(data) {
-            Ok(json) => self.tape.push_cue(kind, name, json),
+            Ok(json) => Ok(self.tape.push_cue(kind, name, json)?),
             Err(error) => Err(Error::Data { name, reason: error.to_string() }),
         }
     }
@@ -256,4 +256,12 @@ impl Deck {
 fn fold(state: u64) -> u16 {
     let stir = |bits: u64| (bits ^ bits >> 32).wrapping_mul(0x9E37_79B9_7F4A_7C15);
     (stir(stir(state)) >> 48) as u16
+}
+
+impl Cue {
+    /// The data, as the type that it was recorded from.
+    pub fn data<T: DeserializeOwned>(&self) -> Result<T> {
+        serde_json::from_str(self.json.get())
+            .map_err(|error| Error::Data { name: self.name.clone(), reason: error.to_string() })
+    }
 }

@@ -1,6 +1,6 @@
 //! The crate's one error type.
 
-use crate::Tape;
+use crate::tape::{Refusal, Tape};
 
 /// The result of anything in this crate that can fail.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -41,4 +41,13 @@ pub enum Error {
     #[error("no frame has been recorded to add {name:?} to: advance the deck first")]
     #[non_exhaustive]
     NoFrame { name: String },
+}
+
+impl From<Refusal> for Error {
+    fn from(refusal: Refusal) -> Self {
+        match refusal {
+            Refusal::TooLarge => Self::TooLarge,
+            Refusal::NoFrame { name } => Self::NoFrame { name },
+        }
+    }
 }

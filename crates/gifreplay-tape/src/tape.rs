@@ -9,7 +9,6 @@ use serde_json::value::RawValue;
 
 use crate::cue::{Cue, Kind};
 use crate::input::Change;
-use crate::{Error, Result};
 
 // What each part counts towards `MAX_MEMORY`. Fixed, so a tape that fits here fits anywhere.
 const FRAME_BYTES: usize = 24;
@@ -33,6 +32,13 @@ struct Tracks {
 struct Frame {
     end: Duration,
     checksum: Option<u16>,
+}
+
+/// Why a tape does not take a frame or a cue.
+#[derive(Debug)]
+pub(crate) enum Refusal {
+    TooLarge,
+    NoFrame { name: String },
 }
 
 impl Tape {
@@ -113,17 +119,17 @@ impl Tape {
         &mut self,
         dt: Duration,
         changes: impl IntoIterator<Item = Change>,
-    ) -> Result<()> {
+    ) -> Result<(), Refusal> {
         let end = self.duration().saturating_add(dt);
         let room = self.room().checked_sub(FRAME_BYTES).filter(|_| end <= Self::MAX_DURATION);
-        let (room, mut changes) = (room.ok_or(Error::TooLarge)?, changes.into_iter());
+        let (room, mut changes) = (room.ok_or(Refusal::TooLarge)?, changes.into_iter());
         let tracks = Arc::make_mut(&mut self.0);
         let (frame, earlier) = (tracks.frames.len(), tracks.changes.len());
         let fitting = changes.by_ref().take(room / CHANGE_BYTES);
         tracks.changes.extend(fitting.map(|change| (frame, change)));
         if changes.next().is_some() {
             tracks.changes.truncate(earlier);
-            return Err(Error::TooLarge);
+            return Err(Refusal::TooLarge);
         }
         tracks.frames.push(Frame { end, checksum: None });
         Ok(())
@@ -137,13 +143,18 @@ impl Tape {
     }
 
     /// Adds a cue to the last frame.
-    pub(crate) fn push_cue(&mut self, kind: Kind, name: String, json: Box<RawValue>) -> Result<()> {
+    pub(crate) fn push_cue(
+        &mut self,
+        kind: Kind,
+        name: String,
+        json: Box<RawValue>,
+    ) -> Result<(), Refusal> {
         let Some(frame) = self.frame_count().checked_sub(1) else {
-            return Err(Error::NoFrame { name });
+            return Err(Refusal::NoFrame { name });
         };
         let cue = Cue { kind, frame, time: self.duration(), name, json };
         if bytes_of(&cue) > self.room() {
-            return Err(Error::TooLarge);
+            return Err(Refusal::TooLarge);
         }
         let tracks = Arc::make_mut(&mut self.0);
         tracks.cue_bytes += bytes_of(&cue);

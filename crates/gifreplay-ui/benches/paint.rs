@@ -8,7 +8,8 @@ use std::{
 };
 
 use gifreplay::{
-    Choice, EditorControl, EditorPage, Frame, InstantReplay, Recorder, ReplayOptions, WhenBusy,
+    Frame, InstantReplay, Recorder, ReplayOptions, WhenBusy,
+    front_end::{Choice, EditorControl, EditorPage},
 };
 use gifreplay_ui::{PixelPainter, Ui, Window};
 

@@ -2,7 +2,10 @@
 
 use std::{fmt::Debug, mem};
 
-use gifreplay::{EditorControl, EditorInput, EditorPage, InstantReplay, Label};
+use gifreplay::{
+    EditorInput, InstantReplay, Label,
+    front_end::{EditorControl, EditorPage},
+};
 
 use crate::{
     pictures::Pictures,

@@ -9,16 +9,14 @@
 
 use std::{iter, mem, time::Duration};
 
-use gifreplay::{FormatOptions, Result, SoundReader};
+use gifreplay::{Result, SoundReader, format::FormatOptions};
 use rusty_aac::{AacEncoder, AacEncoderConfig, WindowShape};
 
 use crate::{
     failed,
-    mp4::{Media, Track},
+    mp4::{Media, PACKET_SAMPLES, Track},
 };
 
-/// The samples of each channel in a packet. The decoder's output is late by as many.
-pub const PACKET_SAMPLES: usize = 1024;
 const PIECE_PACKETS: usize = 128;
 const OVERLAP_PACKETS: usize = 16;
 /// Every player and site takes these rates. Any other is resampled to the first.

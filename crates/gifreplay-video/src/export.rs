@@ -7,7 +7,8 @@
 use std::{io::Write, mem};
 
 use gifreplay::{
-    Clip, ClipFrames, Error, Format, FormatOptions, FormatTask, Result, SoundReader, Step,
+    Clip, ClipFrames, Error, Result, SoundReader, Step,
+    format::{Format, FormatOptions, FormatTask},
 };
 
 use crate::{

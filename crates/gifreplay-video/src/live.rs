@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use gifreplay::{Frame, GifOptions, Result, VideoCompositor};
+use gifreplay::{Frame, GifOptions, Result, format::VideoCompositor};
 use rusty_h264_encoder::{Encoder, EncoderConfig};
 
 use crate::{

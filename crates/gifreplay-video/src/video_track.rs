@@ -7,7 +7,10 @@
 
 use std::{collections::VecDeque, sync::Arc, time::Duration};
 
-use gifreplay::{FormatOptions, Frame, Result, VideoCompositor};
+use gifreplay::{
+    Frame, Result,
+    format::{FormatOptions, VideoCompositor},
+};
 use rusty_h264_common::YuvFrame;
 
 use crate::{

@@ -2,7 +2,7 @@
 
 use std::{fmt, io::Write, time::Duration};
 
-use gifreplay::{Error, FormatOptions, Frame, GifOptions, Result, SoundReader, Summary};
+use gifreplay::{Error, Frame, GifOptions, Result, SoundReader, Summary, format::FormatOptions};
 
 use crate::{
     aac::{SoundBudget, SoundEncoder},

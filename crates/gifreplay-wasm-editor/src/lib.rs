@@ -10,14 +10,17 @@ mod names;
 use std::time::Duration;
 
 use gifreplay::{
-    Caveat, Choice, ChoiceValue, ClipOutline, EditorPhase, Framing, LoopSearch, PlayerSettings,
-    SaveForecast, TrimHandle,
+    PlayerSettings,
+    front_end::{
+        Caveat, Choice, ChoiceValue, ClipOutline, EditorPhase, Framing, LoopSearch, SaveForecast,
+        TrimHandle,
+    },
 };
 use names::{Control, Key, Note, Phase, Request, Row};
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen]
-pub struct Editor(gifreplay::Editor);
+pub struct Editor(gifreplay::front_end::Editor);
 
 fn seconds(seconds: f64) -> Duration {
     Duration::try_from_secs_f64(seconds.max(0.0)).unwrap_or(Duration::MAX)
@@ -46,7 +49,7 @@ impl Editor {
         };
         let outline = ClipOutline::new(framing, fps, times(edges), times(markers))
             .map_err(|_| JsError::new("the clip's frames are out of order"))?;
-        Ok(Self(gifreplay::Editor::new(outline)))
+        Ok(Self(gifreplay::front_end::Editor::new(outline)))
     }
 
     /// `caps` are the game's own, in bytes.

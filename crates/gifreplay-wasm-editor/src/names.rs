@@ -1,6 +1,9 @@
 //! The core's enums as JavaScript can have them: flat, and in the browser's own terms.
 
-use gifreplay::{Choice, EditorControl, EditorInput, EditorRequest, TrimHandle};
+use gifreplay::{
+    EditorInput,
+    front_end::{Choice, EditorControl, EditorRequest, TrimHandle},
+};
 use wasm_bindgen::prelude::*;
 
 /// Declares an enum for JavaScript, and what each of its names stands for in the core.

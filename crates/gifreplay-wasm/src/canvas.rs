@@ -1,6 +1,6 @@
 //! Turns what a canvas showed into opaque pixels.
 
-use gifreplay::{Filter, GpuRead};
+use gifreplay::{Filter, adapter::GpuRead};
 use wasm_bindgen::prelude::*;
 use web_sys::{ImageBitmap, OffscreenCanvasRenderingContext2d};
 

@@ -3,7 +3,8 @@
 use std::mem;
 
 use gifreplay::{
-    Alpha, ClipReader, Filter, FoundLoop, Framing, GifOptions, Loan, LoopFinder, Step, Summary,
+    Alpha, ClipReader, Filter, Forecast, FoundLoop, GifOptions, LoopFinder, Step, Summary,
+    front_end::{Framing, Loan},
     scaled_side,
 };
 use wasm_bindgen::{Clamped, prelude::*};
@@ -141,17 +142,19 @@ pub struct Estimate(gifreplay::Estimate);
 
 #[wasm_bindgen]
 impl Estimate {
-    /// Codes a few frames. Once done, it returns the bytes, and then the width, height, frame rate
-    /// and quality, each of which is zero unless the cap lowers it.
+    /// Codes a few frames. Once done, it returns the forecast.
     pub fn step(&mut self) -> Result<Option<Vec<f64>>> {
         self.0.step()?;
-        Ok(self.0.forecast().map(|forecast| {
-            let (width, height) = forecast.lowered_size().unwrap_or_default();
-            let fps = forecast.lowered_fps().unwrap_or(0.0);
-            let quality = forecast.lowered_quality().unwrap_or(0);
-            vec![forecast.bytes() as f64, width.into(), height.into(), fps, quality.into()]
-        }))
+        Ok(self.0.forecast().map(forecast_numbers))
     }
+}
+
+/// The bytes, and then the width, height, frame rate and quality, each zero unless the cap lowers it.
+pub fn forecast_numbers(forecast: Forecast) -> Vec<f64> {
+    let (width, height) = forecast.lowered_size().unwrap_or_default();
+    let fps = forecast.lowered_fps().unwrap_or(0.0);
+    let quality = forecast.lowered_quality().unwrap_or(0);
+    vec![forecast.bytes() as f64, width.into(), height.into(), fps, quality.into()]
 }
 
 #[wasm_bindgen]

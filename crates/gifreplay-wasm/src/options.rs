@@ -8,7 +8,7 @@ use gifreplay::{
 };
 use wasm_bindgen::prelude::*;
 
-use crate::{default_settings, error::Result};
+use crate::error::Result;
 
 // One getter for each type. One for each field would add kilobytes of glue to the download.
 #[wasm_bindgen]
@@ -79,7 +79,10 @@ impl Options {
     }
 
     pub fn recorder(&self) -> Result<Recorder> {
-        let mut builder = set(default_settings(), self.chosen_filter(), |b, it| b.filter(it));
+        let builder = Recorder::builder();
+        #[cfg(feature = "video")]
+        let builder = builder.for_video();
+        let mut builder = set(builder, self.chosen_filter(), |b, it| b.filter(it));
         if self.is_set("everyFrame") {
             builder = builder.every_frame();
         }

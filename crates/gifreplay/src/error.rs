@@ -74,7 +74,7 @@ pub enum Error {
     #[error("cannot write the file: {0}")]
     Write(#[source] io::Error),
 
-    /// A [`Format`](crate::Format) refused the clip, or failed to encode it.
+    /// A [`Format`](crate::format::Format) refused the clip, or failed to encode it.
     #[cfg(feature = "video")]
     #[error("cannot encode the video: {0}")]
     Format(String),

@@ -38,6 +38,7 @@ mod frame;
 mod gif;
 mod grid;
 mod ledger;
+mod lock;
 mod recorder;
 mod replay;
 #[cfg(feature = "native")]
@@ -49,23 +50,76 @@ pub mod task;
 mod template;
 mod watermark;
 
-pub use clip::*;
+pub use clip::{
+    Clip, ClipBuilder, ClipFrames, ClipReader, FoundLoop, LoopFinder, Marker, Resampler,
+};
 pub use error::{Error, Result};
-pub use export::*;
-pub use frame::*;
-pub use ledger::Loan;
-pub use recorder::*;
-pub use replay::*;
+pub use export::{
+    Encoder, Estimate, Export, Forecast, GifOptions, Keep, Loop, Preset, Quantizer, SizeCap, Step,
+    Summary,
+};
+pub use frame::{
+    Alpha, Blender, Filter, Frame, FrameLayout, Image, MAX_SIDE, PixelFormat, Shape, check_size,
+    scaled_side,
+};
+pub use recorder::{Capture, Recorder, RecorderBuilder, Stats, Ticket, WhenBusy};
+pub use replay::{EditorInput, PlayerSettings};
+#[cfg(feature = "instant-replay")]
+pub use replay::{
+    InstantReplay, Label, ReplayEvent, ReplayHost, ReplayOptions, SavedReplay, Strings,
+};
 #[cfg(feature = "native")]
-pub use save::*;
+pub use save::{Destination, PendingFile, Saved, Saving};
 #[cfg(feature = "video")]
-pub use sound::*;
-pub use watermark::*;
+pub use sound::{SoundChunks, SoundInput, SoundReader};
+pub use watermark::{Corner, Watermark};
 
-/// For this workspace's benchmarks and fuzzers. Not part of the API.
+/// For those who connect an engine. [`Recorder::reads`] says what to read back from its GPU.
+pub mod adapter {
+    pub use crate::recorder::{GpuRead, ReadKind, even_rate};
+}
+
+/// For those who write a video format, or drive an encoder of their own.
+///
+/// A [`Format`](format::Format) given to [`GifOptions`] makes every save a video. The core finishes each
+/// picture and chooses what a size cap gives up, so the format only encodes and measures.
+pub mod format {
+    pub use crate::watermark::Stamp;
+    #[cfg(feature = "video")]
+    pub use crate::{
+        export::{
+            Attempt, AttemptKind, Format, FormatOptions, FormatTask, MAX_QP, QP_SLOPE, Verdict,
+            VideoCompositor, VideoSearch,
+        },
+        frame::YuvMatrix,
+    };
+}
+
+/// For those who draw an overlay of their own.
+///
+/// An [`Editor`](front_end::Editor) holds the overlay's state and rules, with no pixels. A front end
+/// draws it, and passes it the player's input. `InstantReplay` lends out one, and answers its requests for
+/// estimates and saves. A front end that makes its own, as the browser's does, answers them itself.
+pub mod front_end {
+    #[cfg(feature = "instant-replay")]
+    pub use crate::replay::Notice;
+    pub use crate::{
+        clip::Framing,
+        ledger::Loan,
+        replay::{
+            Caveat, Choice, ChoiceValue, ClipOutline, Crop, Editor, EditorControl, EditorPage,
+            EditorPhase, EditorRequest, KeptChoices, LoopSearch, LoopStyle, SaveForecast,
+            Selection, TrimHandle,
+        },
+    };
+}
+
+/// The inner parts that the benchmarks and fuzzers measure. They change without notice.
 #[cfg(feature = "internals")]
-#[doc(hidden)]
+#[allow(missing_docs)]
 pub mod internals {
+    #[cfg(feature = "instant-replay")]
+    pub use crate::replay::SettingsText;
     pub use crate::{
         buffer::*,
         gif::{

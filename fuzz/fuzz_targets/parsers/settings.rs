@@ -1,11 +1,6 @@
 //! The player's settings: a file that can be read can be rewritten, and then reads as was meant.
 
-// Taken alone, since the feature that has it also brings a clock and a file manager.
-#[path = "../../../crates/gifreplay/src/replay/instant/settings_text.rs"]
-mod text;
-
-use self::text::SettingsText;
-use crate::PlayerSettings;
+use gifreplay::{PlayerSettings, internals::SettingsText};
 
 pub fn check(text: &str) {
     let defaults = PlayerSettings::default();

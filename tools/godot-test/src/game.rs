@@ -4,7 +4,7 @@ use std::{fs, ops::Deref, path::PathBuf, process::Command, thread};
 
 use window_test::{App, Gif};
 
-use crate::Project;
+use crate::project::{Project, in_root};
 
 /// The game in its window. Dropping it kills it.
 pub struct Game<'a> {
@@ -102,5 +102,21 @@ impl Drop for Game<'_> {
         if thread::panicking() {
             eprintln!("{}", fs::read_to_string(&self.log).unwrap_or_default());
         }
+    }
+}
+
+impl Project {
+    /// Runs the game as the editor's Play button does, with more of Godot's arguments.
+    pub fn play(&self, arguments: &[&str]) -> Game<'_> {
+        Game::start(self, in_root("godot").arg("--path").arg(self.folder()).args(arguments))
+    }
+
+    /// Exports a release build, deletes the project, and runs that.
+    pub fn export_and_play(&self) -> Game<'_> {
+        let program = self.screen().home().join("export/card.x86_64");
+        fs::create_dir(program.with_file_name("")).unwrap();
+        self.edit(&["--export-release", "Linux", program.to_str().unwrap()]);
+        fs::remove_dir_all(self.folder()).unwrap();
+        Game::start(self, &mut in_root(program))
     }
 }

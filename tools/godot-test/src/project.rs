@@ -9,8 +9,6 @@ use std::{
 
 use window_test::Screen;
 
-use crate::Game;
-
 /// One of Godot's three.
 #[derive(Clone, Copy, Debug)]
 #[expect(missing_docs, reason = "these are Godot's names")]
@@ -73,20 +71,6 @@ impl Project {
         &self.screen
     }
 
-    /// Runs the game as the editor's Play button does, with more of Godot's arguments.
-    pub fn play(&self, arguments: &[&str]) -> Game<'_> {
-        Game::start(self, in_root("godot").arg("--path").arg(self.folder()).args(arguments))
-    }
-
-    /// Exports a release build, deletes the project, and runs that.
-    pub fn export_and_play(&self) -> Game<'_> {
-        let program = self.screen.home().join("export/card.x86_64");
-        fs::create_dir(program.with_file_name("")).unwrap();
-        self.edit(&["--export-release", "Linux", program.to_str().unwrap()]);
-        fs::remove_dir_all(self.folder()).unwrap();
-        Game::start(self, &mut in_root(program))
-    }
-
     /// Runs the editor with no window.
     pub fn edit(&self, arguments: &[&str]) {
         edit(&self.folder(), arguments);
@@ -123,7 +107,7 @@ fn edit(project: &Path, arguments: &[&str]) {
     run(editor.args(["--headless", "--quiet", "--path"]).arg(project).args(arguments));
 }
 
-fn in_root(program: impl AsRef<Path>) -> Command {
+pub(crate) fn in_root(program: impl AsRef<Path>) -> Command {
     let mut command = Command::new(variable("GODOT_LAUNCHER"));
     command.arg(program.as_ref()).env("MESA_SHADER_CACHE_DIR", scratch().join("mesa-cache"));
     command

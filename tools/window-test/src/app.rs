@@ -185,3 +185,20 @@ impl Drop for Evidence {
 fn keystroke(name: &str) -> String {
     name.replace("F10", "76").replace("F11", "95")
 }
+
+impl Screen {
+    /// Starts a program on this display, in the home folder, with software rendering.
+    pub fn launch(&self, command: &mut Command) -> App<'_> {
+        for variable in ["WAYLAND_DISPLAY", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME"] {
+            command.env_remove(variable);
+        }
+        command
+            .current_dir(self.home())
+            .env("DISPLAY", &self.display)
+            .env("HOME", self.home())
+            .env("XDG_RUNTIME_DIR", self.home())
+            .env("LIBGL_ALWAYS_SOFTWARE", "1")
+            .env("WINIT_X11_SCALE_FACTOR", "1");
+        App::start(self, command)
+    }
+}

@@ -17,12 +17,12 @@ use x11rb::{
     rust_connection::RustConnection,
 };
 
-use crate::{App, Picture, wait_for};
+use crate::{Picture, wait_for};
 
 /// An Xvfb server on a free display. Dropping it ends the server.
 pub struct Screen {
     server: Child,
-    display: String,
+    pub(crate) display: String,
     connection: RustConnection,
     home: TempDir,
 }
@@ -64,21 +64,6 @@ impl Screen {
         }
         found.sort();
         found
-    }
-
-    /// Starts a program on this display, in the home folder, with software rendering.
-    pub fn launch(&self, command: &mut Command) -> App<'_> {
-        for variable in ["WAYLAND_DISPLAY", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME"] {
-            command.env_remove(variable);
-        }
-        command
-            .current_dir(self.home())
-            .env("DISPLAY", &self.display)
-            .env("HOME", self.home())
-            .env("XDG_RUNTIME_DIR", self.home())
-            .env("LIBGL_ALWAYS_SOFTWARE", "1")
-            .env("WINIT_X11_SCALE_FACTOR", "1");
-        App::start(self, command)
     }
 
     /// Waits for a program to copy files, and gives their URIs as a chat would get them on a paste.

@@ -14,7 +14,8 @@ use std::{
 };
 
 use gifreplay::{
-    Image, YuvMatrix,
+    Image,
+    format::YuvMatrix,
     task::{Task, lock},
 };
 

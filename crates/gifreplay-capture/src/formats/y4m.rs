@@ -2,7 +2,7 @@
 
 use std::{io::Write, path::PathBuf};
 
-use gifreplay::{Destination, Image, PendingFile, YuvMatrix};
+use gifreplay::{Destination, Image, PendingFile, format::YuvMatrix};
 
 use crate::{Result, Sink, Take, y4m::Y4mStream};
 

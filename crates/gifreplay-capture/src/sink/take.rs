@@ -3,8 +3,8 @@
 use std::{path::PathBuf, sync::OnceLock, time::Duration};
 
 use gifreplay::{
-    Clip, Filter, Frame, Image, Resampler, SoundReader, Stamp, Summary, Watermark, scaled_side,
-    task::Progress,
+    Clip, Filter, Frame, Image, Resampler, SoundReader, Summary, Watermark, format::Stamp,
+    scaled_side, task::Progress,
 };
 
 use super::Sink;

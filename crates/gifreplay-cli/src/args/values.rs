@@ -186,7 +186,61 @@ fn pair<T: FromStr>(text: &str, separators: &[char]) -> Option<(T, T)> {
 
 #[cfg(test)]
 mod tests {
+    use gifreplay::Preset;
+    use proptest::{prelude::*, test_runner::RngSeed};
+
     use super::*;
+
+    proptest! {
+        #![proptest_config(ProptestConfig {
+            cases: 20_000,
+            rng_seed: RngSeed::Fixed(1),
+            failure_persistence: None,
+            ..ProptestConfig::default()
+        })]
+
+        #[test]
+        fn what_is_accepted_is_within_its_range(
+            text in "([0-9]{1,4}|[0-9]{20}|[-+x:./=%#e ]|MB|ms|inf|NaN|discord|é){0,7}"
+        ) {
+            check_ranges(&text);
+        }
+    }
+
+    fn check_ranges(text: &str) {
+        if let Ok(size) = text.parse::<Size>() {
+            gifreplay::check_size(size.width, size.height).unwrap();
+            assert_eq!(size.to_string().parse::<Size>().unwrap(), size);
+        }
+        if let Ok(Crop::Rectangle { size, x, y }) = text.parse() {
+            let Ok(Crop::Rectangle { size: again, x: left, y: top }) =
+                format!("{size}+{x}+{y}").parse()
+            else {
+                panic!("a crop does not read back")
+            };
+            assert_eq!((again, left, top), (size, x, y));
+        }
+        if let Ok(Crop::Shape(shape)) = text.parse() {
+            let (x, y, width, height) = shape.within(640, 360);
+            assert!(width > 0 && height > 0 && x + width <= 640 && y + height <= 360);
+        }
+        match text.parse() {
+            Ok(MaxSize::Bytes(count)) => {
+                assert_eq!(bytes(&format!("{count}B")).unwrap(), count);
+            }
+            Ok(MaxSize::Site(site)) => assert!(text.trim().eq_ignore_ascii_case(site.name())),
+            Err(_) => {}
+        }
+        if let Ok((name, value)) = variable(text) {
+            assert_eq!(format!("{name}={value}"), text);
+        }
+        assert!(rate(text).map_or(true, |rate| (0.001..=1000.0).contains(&rate)));
+        assert!(share(text).map_or(true, |share| (0.0..=1.0).contains(&share)));
+        assert!(length(text).map_or(true, |length| !length.is_zero()));
+        assert_ne!(looping(text).ok(), Some(Loop::Times(0)));
+        assert!(position(text).map_or(true, |share| (0.0..=1.0).contains(&share)));
+        _ = (alpha(text), color(text), text.parse::<Preset>());
+    }
 
     #[test]
     fn sizes_in_bytes() {

@@ -3,6 +3,7 @@
 mod ffmpeg;
 mod memory;
 mod pictures;
+mod pixels;
 mod powershell;
 mod raw;
 mod sound;

@@ -8,8 +8,9 @@ use memmap2::{Mmap, MmapOptions};
 
 use super::{
     memory::Memory,
+    pixels::read_frame,
     powershell::{Detector, Reencoded},
-    source::{Source, Stream, read_frame},
+    source::{Source, Stream},
 };
 use crate::args::{RawFormat, Size};
 

@@ -11,8 +11,9 @@ use image::{RgbaImage, imageops};
 
 use super::{
     memory::Memory,
+    pixels::{display_width, read_frame, zeroed},
     powershell::Reencoded,
-    source::{Source, Stream, display_width, read_frame, zeroed},
+    source::{Source, Stream},
     yuv::{Layout, usual_matrix},
 };
 use crate::args::{Size, YuvMatrix};

@@ -2,7 +2,10 @@
 
 mod rig;
 
-use gifreplay::{Choice, EditorControl, EditorPage, EditorPhase, ReplayEvent, TrimHandle::Start};
+use gifreplay::{
+    ReplayEvent,
+    front_end::{Choice, EditorControl, EditorPage, EditorPhase, TrimHandle::Start},
+};
 use gifreplay_egui::egui::{FontDefinitions, FontFamily, Key, pos2};
 use gifreplay_egui::{GamepadButton, Overlay};
 use rig::{Rig, STEP, key_event, options};

@@ -3,7 +3,8 @@
 use std::{path::Path, time::Duration};
 
 use gifreplay::{
-    Editor, EditorControl, Frame, InstantReplay, Recorder, ReplayEvent, ReplayOptions, WhenBusy,
+    Frame, InstantReplay, Recorder, ReplayEvent, ReplayOptions, WhenBusy,
+    front_end::{Editor, EditorControl},
 };
 use gifreplay_egui::egui::{
     self, Event, FontFamily, Key, Modifiers, PointerButton, Pos2, RawInput, Rect, Shape, Vec2, vec2,

@@ -8,7 +8,10 @@
 
 use std::{collections::VecDeque, slice};
 
-use gifreplay::{Frame, GpuRead, ReadKind, Recorder};
+use gifreplay::{
+    Frame, Recorder,
+    adapter::{GpuRead, ReadKind},
+};
 
 use super::{
     Error,

@@ -2,7 +2,7 @@
 //!
 //! Every function needs its context to be current, under a [`SavedState`](super::state::SavedState).
 
-use gifreplay::{Filter, GpuRead};
+use gifreplay::{Filter, adapter::GpuRead};
 
 use super::{
     Error, Source,

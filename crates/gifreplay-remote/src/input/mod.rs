@@ -3,6 +3,8 @@
 mod controls;
 mod message;
 mod names;
+#[cfg(test)]
+mod tests;
 
 pub use self::{
     controls::{Controls, View},

@@ -13,7 +13,7 @@ use tokio::{
     time::timeout,
 };
 
-use super::http::Refusal;
+use super::refusal::Refusal;
 use crate::{
     limits,
     shared::{Shared, lock},

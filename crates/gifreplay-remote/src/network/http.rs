@@ -23,7 +23,7 @@ use tokio::{
     time::{sleep, timeout},
 };
 
-use super::{audience::Arrival, gif::GifMaker, peer::Peer, viewer::Viewer};
+use super::{audience::Arrival, gif::GifMaker, peer::Peer, refusal::Refusal, viewer::Viewer};
 use crate::{limits, secret::Secret};
 
 const SCRIPT: &str = "text/javascript; charset=utf-8";
@@ -41,15 +41,6 @@ const FILES: &[(&str, &str, &str)] = &[
 const POLICY: &str = "default-src 'self'; img-src data:; frame-ancestors 'none'";
 /// `accept` fails when the process is out of files, and would then fail again at once.
 const ACCEPT_PAUSE: Duration = Duration::from_millis(100);
-
-/// A status, and a sentence that the page shows.
-pub struct Refusal(pub StatusCode, pub String);
-
-impl Refusal {
-    pub fn new(status: StatusCode, reason: impl Into<String>) -> Self {
-        Self(status, reason.into())
-    }
-}
 
 pub struct Site {
     pub play: Secret,

@@ -5,15 +5,16 @@ mod audience;
 mod gif;
 mod http;
 mod peer;
+mod refusal;
 mod viewer;
 
 use std::{
     io::{self, ErrorKind},
     net::{self, SocketAddr},
     sync::Arc,
-    thread::{self, JoinHandle},
 };
 
+use gifreplay::task::Task;
 use tokio::{
     net::{TcpListener, UdpSocket},
     runtime,
@@ -33,7 +34,7 @@ pub struct Network {
     pub link: String,
     pub watch_link: String,
     pictures: mpsc::Sender<Picture>,
-    running: Option<(oneshot::Sender<()>, JoinHandle<()>)>,
+    running: Option<(oneshot::Sender<()>, Task<()>)>,
 }
 
 impl Network {
@@ -63,14 +64,14 @@ impl Network {
         let audience = Audience::new(udp, address, settings, shared);
 
         let (stop, stopped) = oneshot::channel();
-        let serve = move || {
+        let serving = Task::spawn("remote play", move |_| {
             runtime.spawn(site.serve(tcp));
             runtime.block_on(audience.run(arrival_queue, picture_queue, stopped));
             // A GIF that is being made notices by itself, and the game must not wait for that.
             runtime.shutdown_background();
-        };
-        let thread = thread::Builder::new().name("gifreplay-remote".into()).spawn(serve);
-        let running = Some((stop, thread.map_err(Error::stopped)?));
+            Ok(())
+        });
+        let running = Some((stop, serving));
         Ok(Self { address, link, watch_link, pictures, running })
     }
 
@@ -86,9 +87,9 @@ impl Network {
 
 impl Drop for Network {
     fn drop(&mut self) {
-        if let Some((stop, thread)) = self.running.take() {
+        if let Some((stop, serving)) = self.running.take() {
             drop(stop);
-            _ = thread.join();
+            _ = serving.wait();
         }
     }
 }

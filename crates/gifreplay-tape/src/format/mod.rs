@@ -16,8 +16,9 @@ enum Fault {
     Other(Error),
 }
 
-impl From<Error> for Fault {
-    fn from(error: Error) -> Self {
+impl<E: Into<Error>> From<E> for Fault {
+    fn from(error: E) -> Self {
+        let error = error.into();
         Self::Other(error)
     }
 }

@@ -3,7 +3,10 @@
 //! The view works in *units*. A unit is one pixel in a 1280x720 window and more in a larger one, but
 //! it does not shrink with a smaller one: there the layout changes instead, so text stays readable.
 
-use gifreplay::{Choice, Editor, EditorControl, Label};
+use gifreplay::{
+    Label,
+    front_end::{Choice, Editor, EditorControl},
+};
 
 use crate::{
     pictures::{Icon, Pictures},

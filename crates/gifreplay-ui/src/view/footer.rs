@@ -1,8 +1,8 @@
 //! What the result will be or was, and the buttons: Save, then Cancel, then those for the saved GIF.
 
 use gifreplay::{
-    Choice, ChoiceValue, Editor, EditorControl, EditorPage, EditorPhase, InstantReplay, Label,
-    Notice,
+    InstantReplay, Label,
+    front_end::{Choice, ChoiceValue, Editor, EditorControl, EditorPage, EditorPhase, Notice},
 };
 
 use super::canvas::{

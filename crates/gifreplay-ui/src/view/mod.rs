@@ -10,7 +10,10 @@ mod rows;
 mod timeline;
 mod toast;
 
-use gifreplay::{Choice, Editor, EditorControl, EditorPage, InstantReplay, Label};
+use gifreplay::{
+    InstantReplay, Label,
+    front_end::{Choice, Editor, EditorControl, EditorPage},
+};
 
 use self::canvas::{ACCENT, LINE, MUTED, RAISED, SHADE, Style, TEXT, WELL, faded_unless};
 pub(crate) use self::canvas::{Canvas, Target};

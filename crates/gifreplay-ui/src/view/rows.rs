@@ -3,7 +3,10 @@
 //! A row shows all of its options side by side, as *segments*. Where they do not fit, as in a small
 //! window or a long translation, it is a *stepper*: the chosen option between two arrows.
 
-use gifreplay::{Choice, ChoiceValue, Editor, EditorControl, InstantReplay, Label};
+use gifreplay::{
+    InstantReplay, Label,
+    front_end::{Choice, ChoiceValue, Editor, EditorControl},
+};
 
 use super::canvas::{CHOSEN, Canvas, MUTED, Style, TEXT, Target, WELL, faded_unless};
 use crate::{pictures::Icon, shape::Rect};

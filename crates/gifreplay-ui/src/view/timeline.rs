@@ -2,7 +2,10 @@
 
 use std::time::Duration;
 
-use gifreplay::{Editor, EditorControl, InstantReplay, Label, LoopSearch, Marker, TrimHandle};
+use gifreplay::{
+    InstantReplay, Label, Marker,
+    front_end::{Editor, EditorControl, LoopSearch, TrimHandle},
+};
 
 use super::canvas::{
     ACCENT, CHOSEN, Canvas, GOOD, MARKER, MUTED, ON_ACCENT, RAISED, SHADE, Style, TEXT, Target,

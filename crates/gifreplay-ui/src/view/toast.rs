@@ -1,6 +1,6 @@
 //! A short message: at the top of the window, or over the preview while the overlay is open.
 
-use gifreplay::Notice;
+use gifreplay::front_end::Notice;
 
 use super::canvas::{ACCENT, BAD, CHOSEN, Canvas, GOOD, LINE_HEIGHT, MUTED, RAISED, Style, TEXT};
 use crate::{pictures::Icon, shape::Rect};

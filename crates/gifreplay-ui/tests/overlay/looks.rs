@@ -9,7 +9,10 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use gifreplay::{Choice, EditorControl, EditorPage, Label, ReplayOptions, Strings};
+use gifreplay::{
+    Label, ReplayOptions, Strings,
+    front_end::{Choice, EditorControl, EditorPage},
+};
 use gifreplay_ui::{PixelPainter, Rect, Window, fonts};
 
 use crate::rig::{Rig, STEP, UnwrittenVideo};

@@ -6,8 +6,11 @@ mod rig;
 use std::fs;
 
 use gifreplay::{
-    Choice, EditorControl, EditorInput, EditorPage, EditorPhase, ReplayEvent, ReplayOptions,
-    TrimHandle::{self, Start},
+    EditorInput, ReplayEvent, ReplayOptions,
+    front_end::{
+        Choice, EditorControl, EditorPage, EditorPhase,
+        TrimHandle::{self, Start},
+    },
 };
 use gifreplay_ui::{Modifiers, Ui};
 use rig::{Rig, STEP, middle};

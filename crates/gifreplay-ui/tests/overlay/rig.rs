@@ -6,8 +6,9 @@ use std::{
 };
 
 use gifreplay::{
-    Clip, Editor, EditorControl, Format, FormatOptions, FormatTask, Frame, InstantReplay, Recorder,
-    ReplayEvent, ReplayOptions, WhenBusy,
+    Clip, Frame, InstantReplay, Recorder, ReplayEvent, ReplayOptions, WhenBusy,
+    format::{Format, FormatOptions, FormatTask},
+    front_end::{Editor, EditorControl},
 };
 use gifreplay_ui::{Font, MOUSE, Modifiers, PixelPainter, Rect, Shape, Ui, Window};
 use tempfile::TempDir;

@@ -119,6 +119,6 @@ pub fn is_key_frame(slice: &[u8]) -> bool {
 pub fn planes_of(picture: &gifreplay::Image) -> YuvFrame {
     let [width, height] =
         [picture.width(), picture.height()].map(|it| it.next_multiple_of(2) as usize);
-    let [y, u, v] = picture.to_yuv(gifreplay::YuvMatrix::BT709);
+    let [y, u, v] = picture.to_yuv(gifreplay::format::YuvMatrix::BT709);
     YuvFrame { width, height, y, u, v }
 }

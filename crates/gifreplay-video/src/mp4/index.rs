@@ -4,8 +4,8 @@
 //! neither colour tags nor an edit list, without which sound is 21 ms late, and they hold a file with
 //! its index at the front in memory.
 
-use super::{Chunk, Media, TIMESCALE, Track};
-use crate::{aac::PACKET_SAMPLES, h264::COLOUR_TAGS};
+use super::{Chunk, Media, PACKET_SAMPLES, TIMESCALE, Track};
+use crate::h264::COLOUR_TAGS;
 
 /// 1.0, with 16 bits after the point.
 const ONE: u32 = 0x1_0000;

@@ -12,7 +12,7 @@ use std::{
     mem,
 };
 
-use gifreplay::{FormatOptions, Result};
+use gifreplay::{Result, format::FormatOptions};
 use tempfile::SpooledTempFile;
 
 use crate::{failed, h264::ParameterSets};
@@ -22,6 +22,8 @@ pub const TIMESCALE: u32 = 120_000;
 const CHUNKS_A_SECOND: u64 = 2;
 /// A track stays in memory up to this size, so a short clip needs no temporary file.
 pub const BYTES_IN_MEMORY: usize = 4 << 20;
+/// The samples of each channel in an AAC packet. The decoder's output is late by as many.
+pub const PACKET_SAMPLES: usize = 1024;
 
 pub enum Media {
     Video { size: (u32, u32), parameter_sets: ParameterSets },

@@ -1,6 +1,6 @@
 //! A model of how many bytes each part of a clip takes. They fall exponentially as the QP rises.
 
-use gifreplay::QP_SLOPE;
+use gifreplay::format::QP_SLOPE;
 
 use crate::video_track::Segment;
 

@@ -2,7 +2,10 @@
 
 use std::io::Write;
 
-use gifreplay::{Clip, FormatOptions, FormatTask, Result, Step};
+use gifreplay::{
+    Clip, Result, Step,
+    format::{FormatOptions, FormatTask},
+};
 
 use super::fit::Fit;
 use crate::aac::SoundBudget;

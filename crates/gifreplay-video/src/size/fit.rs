@@ -1,6 +1,9 @@
 //! Answers the size search's attempts with probes and passes.
 
-use gifreplay::{AttemptKind, Clip, FormatOptions, Result, VideoSearch};
+use gifreplay::{
+    Clip, Result,
+    format::{AttemptKind, FormatOptions, VideoSearch},
+};
 
 use super::{
     costs::{Costs, mean_qp},

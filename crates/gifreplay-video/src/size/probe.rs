@@ -5,7 +5,10 @@
 
 use std::ops::Range;
 
-use gifreplay::{Clip, ClipReader, FormatOptions, Result, VideoCompositor};
+use gifreplay::{
+    Clip, ClipReader, Result,
+    format::{FormatOptions, VideoCompositor},
+};
 use rusty_h264_common::YuvFrame;
 
 use super::costs::Costs;

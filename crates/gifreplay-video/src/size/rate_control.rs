@@ -1,6 +1,6 @@
 //! Chooses each segment's QP, so that a pass ends near its budget even if the costs were misjudged.
 
-use gifreplay::{Attempt, MAX_QP};
+use gifreplay::format::{Attempt, MAX_QP};
 
 use super::costs::Costs;
 use crate::video_track::{Segment, VideoTrack};

@@ -1,4 +1,4 @@
-/** One video's estimate or save: which passes to run, and what they come to. */
+/** One video's estimate or save: answers the core's size search with the browser's encoders. */
 
 import type { Footage, Source } from "#video";
 import { GifReplayError } from "../errors.js";
@@ -6,13 +6,15 @@ import { numbers } from "../numbers.js";
 import type { PlainGifOptions } from "../options.js";
 import type { Summary } from "../types.js";
 import { findCodecs, SAMPLE_RATE, soundBitrate, type VideoCodec } from "./codecs.js";
-import { bitrateOf, lowered, qualityOf, type Picture } from "./ladder.js";
 import { encode, KEY_FRAME_SECONDS, type Encoding, type Span } from "./pass.js";
-import { clamp, LOWEST_BITRATE, search, type Trial } from "./search.js";
 
-/** Shares of a size cap: what a file must fill, what a pass aims at, and the most for the sound. */
-const FILLED = 0.86;
-const AIM = 0.94;
+/** Browsers' encoders all take a bitrate, and few take a QP. This is that of the default quality. */
+const USUAL = { quality: 80, bitrate: 12e6, pixelRate: 1280 * 720 * 30 };
+/** Twice the pixels, or twice the frames, need less than twice the bits. */
+const GROWTH = 0.75;
+const QUALITY_PER_DOUBLING = 15;
+const LOWEST_BITRATE = 2000;
+/** The most of a size cap that the sound takes. */
 const SOUND_SHARE = 0.25;
 
 /** An estimate encodes one key frame's interval for this many seconds, in two parts. */
@@ -24,13 +26,12 @@ const CAPPED_PROGRESS = 0.8;
 
 const WHOLE: Span = [0, Infinity];
 
-interface Pass extends Trial {
+interface Pass {
   bytes: Uint8Array<ArrayBuffer>;
   summary: Summary;
 }
 
 export class VideoJob {
-  private readonly full: Picture;
   private readonly seconds: number;
   private readonly cap: number;
   /** The bitrate of the quality that was asked for. */
@@ -56,73 +57,65 @@ export class VideoJob {
       const message = "X takes only H.264 with AAC, and this browser cannot encode that";
       throw new GifReplayError("unsupported", message);
     }
+    source.reserve(HEADER_BYTES + ((track?.bitrate ?? 0) * seconds) / 8);
     return new VideoJob(source, options, video, track, breathe);
   }
 
   private constructor(
     private readonly source: Source,
-    private readonly options: PlainGifOptions,
+    options: PlainGifOptions,
     private readonly codec: VideoCodec,
     private readonly sound: Encoding["sound"],
     private readonly breathe: () => Promise<void>,
   ) {
     const [width, height, seconds, fps] = numbers(source.shape());
-    this.full = { width, height, fps };
     this.seconds = seconds;
     this.cap = source.maxBytes() ?? Infinity;
-    this.needed = this.highest = Math.max(bitrateOf(this.full, options.quality), LOWEST_BITRATE);
+    const pixels = ((width * height * fps) / USUAL.pixelRate) ** GROWTH;
+    const quality = (options.quality ?? USUAL.quality) - USUAL.quality;
+    this.needed = this.highest = USUAL.bitrate * pixels * 2 ** (quality / QUALITY_PER_DOUBLING);
   }
 
-  /** The bytes, and then the width, height, frame rate and quality, each zero unless it is lowered. */
   async forecast(): Promise<Float64Array> {
-    const { bitrate, size } = await this.plan();
-    const picture = this.pictureAt(bitrate);
-    const { width, height, fps } = picture;
-    const [askedWidth, askedHeight, askedFps] = numbers(this.source.askedShape());
-    const isSmaller = width < askedWidth || height < askedHeight;
-    const isCoarser = bitrate < this.highest;
-    return Float64Array.of(
-      Math.round(isCoarser && size <= this.cap / FILLED ? this.cap * AIM : size),
-      ...(isSmaller ? [width, height] : [0, 0]),
-      fps < askedFps ? fps : 0,
-      isCoarser ? qualityOf(picture, bitrate) : 0,
-    );
+    await this.plan(false);
+    return this.source.forecast();
   }
 
   async save(onProgress: (progress: number) => void): Promise<Pass> {
-    const { cap, highest, seconds } = this;
-    const isCapFar = (2 * (highest + (this.sound?.bitrate ?? 0)) * seconds) / 8 < cap;
+    const { cap, seconds, source } = this;
+    const isCapFar = (2 * (this.highest + (this.sound?.bitrate ?? 0)) * seconds) / 8 < cap;
+    if (isCapFar) source.tryPlain(0);
+    await this.plan(true);
     let done = 0;
-    const runPass = async (bitrate: number): Promise<Pass> => {
+    let kept: Pass | undefined;
+    for (let isOver = 0; !isOver || !kept; ) {
       const [before, share] = [done, (1 - done) * (isCapFar ? 0.99 : CAPPED_PROGRESS)];
-      return this.pass(bitrate, [WHOLE], (time) => {
+      const pass = await this.pass([WHOLE], (time) => {
         onProgress((done = before + share * Math.min(time / seconds, 1)));
       });
-    };
-    const first = await runPass(isCapFar ? highest : (await this.plan()).bitrate);
-    if (cap === Infinity) return first;
-    const goal = { least: cap * FILLED, aim: cap * AIM, most: cap, highest, tries: 10 };
-    const best = await search(first, goal, runPass);
-    if (best.size <= cap) return best;
-    const message = `the video cannot fit in ${cap} bytes: the smallest is ${best.size}`;
-    throw new GifReplayError("cannot-fit", message, best.size);
+      const verdict = numbers(source.passed(pass.bytes.length));
+      if (verdict[0]) kept = pass;
+      isOver = verdict[1];
+    }
+    const { length } = kept.bytes;
+    if (length <= cap) return kept;
+    const message = `the video cannot fit in ${cap} bytes: the smallest is ${length}`;
+    throw new GifReplayError("cannot-fit", message, length);
   }
 
-  /** The bitrate that is expected to fit, from samples. */
-  private async plan(): Promise<Trial> {
-    const { cap, highest, seconds } = this;
-    const uncapped = await this.sample(highest);
-    this.needed = Math.min(highest, (uncapped.size * 8) / seconds);
-    if (uncapped.size <= cap) return uncapped;
-    const allowed = (cap * AIM * 8) / seconds - (this.sound?.bitrate ?? 0);
-    const first = await this.sample(clamp(allowed, LOWEST_BITRATE, highest * AIM));
-    // A sample is too rough to be worth a close search.
-    const goal = { least: cap * 0.7, aim: cap * AIM, most: cap / FILLED, highest, tries: 5 };
-    return search(first, goal, (bitrate) => this.sample(bitrate));
+  /** Takes the samples that the search asks for. The first is of the video that was asked for. */
+  private async plan(hasPasses: boolean): Promise<void> {
+    for (let isFirst = true; this.source.wantsSample(); isFirst = false) {
+      const size = await this.sample();
+      this.source.sampled(size);
+      if (!isFirst) continue;
+      this.needed = Math.min(this.highest, (size * 8) / this.seconds);
+      if (hasPasses) this.source.tryPlain(size);
+    }
   }
 
   /** Estimates the size from a few parts of the clip, or from all of a short one. */
-  private async sample(bitrate: number): Promise<Trial> {
+  private async sample(): Promise<number> {
     const { seconds } = this;
     const [count, length] = [2 * Math.ceil(seconds / SECONDS_PER_SAMPLE), KEY_FRAME_SECONDS / 2];
     const spread = Array.from({ length: count }, (_, index): Span => {
@@ -130,23 +123,24 @@ export class VideoJob {
       return [middle - length / 2, middle + length / 2];
     });
     const spans: Span[] = seconds > count * length * 1.5 ? spread : [WHOLE];
-    const { size, summary } = await this.pass(bitrate, spans);
-    return { bitrate, size: HEADER_BYTES + ((size - HEADER_BYTES) * seconds) / summary.seconds };
+    const { bytes, summary } = await this.pass(spans);
+    return HEADER_BYTES + ((bytes.length - HEADER_BYTES) * seconds) / summary.seconds;
   }
 
-  private async pass(bitrate: number, spans: Span[], onTime?: (time: number) => void) {
-    const picture = this.pictureAt(bitrate);
-    const { width, height, fps } = picture;
+  private async pass(spans: Span[], onTime?: (time: number) => void): Promise<Pass> {
+    const [width, height, , fps] = numbers(this.source.shape());
+    const [share, quality] = numbers(this.source.coarseness());
+    const bitrate = Math.max(share < 1 ? this.needed * share : this.highest, LOWEST_BITRATE);
     const parts: Footage[] = [];
     try {
       let [frames, seconds] = [0, 0];
       for (const [start, end] of spans) {
-        const part = this.source.footage(start, end, width, height, fps, SAMPLE_RATE);
+        const part = this.source.footage(start, end, SAMPLE_RATE);
         parts.push(part);
         const [partSeconds, partFrames] = numbers(part.length());
         [frames, seconds] = [frames + partFrames, seconds + partSeconds];
       }
-      const video = { ...picture, codec: this.codec, bitrate };
+      const video = { width, height, fps, codec: this.codec, bitrate };
       const comment = this.source.comment(width, height, frames, seconds);
       const bytes = await encode(parts, { video, sound: this.sound, comment }, (time) => {
         onTime?.(time);
@@ -154,16 +148,12 @@ export class VideoJob {
       });
       const summary: Summary = {
         ...{ width, height, frames, seconds, fps: frames / seconds },
-        quality: bitrate < this.highest ? qualityOf(picture, bitrate) : this.options.quality,
+        quality: quality || undefined,
         codecs: { video: this.codec, sound: this.sound?.codec },
       };
-      return { bitrate, size: bytes.length, bytes, summary };
+      return { bytes, summary };
     } finally {
       for (const part of parts) part.free();
     }
-  }
-
-  private pictureAt(bitrate: number): Picture {
-    return lowered(this.full, bitrate / this.needed, this.options.keep);
   }
 }

@@ -12,7 +12,6 @@ import {
 } from "mediabunny";
 import type { Footage } from "#video";
 import { SAMPLE_RATE, VIDEO_CODECS, type SoundCodec, type VideoCodec } from "./codecs.js";
-import type { Picture } from "./ladder.js";
 import { CHANNELS } from "./sound.js";
 
 export const KEY_FRAME_SECONDS = 2;
@@ -26,6 +25,12 @@ const SRGB_AS_BT709 = {
 } as VideoColorSpaceInit;
 
 export type Span = [start: number, end: number];
+
+export interface Picture {
+  width: number;
+  height: number;
+  fps: number;
+}
 
 export interface Encoding {
   video: Picture & { codec: VideoCodec; bitrate: number };

@@ -5,7 +5,10 @@ use std::{
     sync::{Arc, OnceLock},
 };
 
-use gifreplay::{Frame, GpuRead, ReadKind, Recorder};
+use gifreplay::{
+    Frame, Recorder,
+    adapter::{GpuRead, ReadKind},
+};
 
 use super::wgpu;
 

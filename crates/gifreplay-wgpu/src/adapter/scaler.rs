@@ -1,6 +1,6 @@
 //! Scales any colour texture to 8-bit sRGB RGBA, on the GPU.
 
-use gifreplay::{Filter, GpuRead};
+use gifreplay::{Filter, adapter::GpuRead};
 
 use super::{
     Error,

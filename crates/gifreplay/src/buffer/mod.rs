@@ -14,7 +14,7 @@ mod delta;
 mod packed;
 mod ring;
 
-pub(crate) use codec::{COMPACT_MAX_ERROR, FrameEncoder};
+pub(crate) use codec::FrameEncoder;
 pub use packed::{PackedFrame, Packer, Unpacker};
 pub(crate) use ring::{Moment, Ring, Stored};
 

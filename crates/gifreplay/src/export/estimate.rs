@@ -19,7 +19,7 @@ enum Estimator {
     /// With the clip's width and height, before any cap.
     Gif(Box<Planner>, (u32, u32)),
     #[cfg(feature = "video")]
-    Video(super::video::VideoEstimate),
+    Video(Box<super::video::VideoEstimate>),
 }
 
 impl Estimator {
@@ -72,7 +72,10 @@ impl Clip {
         if let Some(format) = &options.format {
             let video =
                 super::video::VideoEstimate::new(&**format, &self.for_export(true), options)?;
-            return Ok(Estimate { estimator: Some(Estimator::Video(video)), forecast: None });
+            return Ok(Estimate {
+                estimator: Some(Estimator::Video(video.into())),
+                forecast: None,
+            });
         }
         let clip = self.for_export(false);
         options.validate_for(&clip)?;

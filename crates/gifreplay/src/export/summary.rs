@@ -25,7 +25,7 @@ pub struct Summary {
 }
 
 impl Summary {
-    /// For a [`Format`](crate::Format) to describe its file.
+    /// For a [`Format`](crate::format::Format) to describe its file.
     #[cfg(feature = "video")]
     pub fn new(
         bytes: u64,

@@ -2,10 +2,9 @@
 
 use std::time::Duration;
 
-use super::plan::MemoryPlan;
 use crate::{
     error::{Error, Result},
-    frame::{Filter, Size},
+    frame::Filter,
     grid::Rules,
 };
 
@@ -143,17 +142,6 @@ impl RecorderBuilder {
     /// the `native` feature there is no thread, and this has no effect.
     pub fn when_busy(self, when_busy: WhenBusy) -> Self {
         Self { when_busy, ..self }
-    }
-
-    /// Shares out the budget for frames of size `source`, whose pixels take `source_bytes`.
-    pub(super) fn plan(
-        &self,
-        source: Size,
-        source_bytes: u64,
-        has_alpha: bool,
-    ) -> Result<MemoryPlan> {
-        let capture = self.rules(None).smooth_size(source);
-        MemoryPlan::new(self, (source, capture), source_bytes, has_alpha)
     }
 
     pub(super) fn rules(&self, art_scale: Option<f64>) -> Rules {

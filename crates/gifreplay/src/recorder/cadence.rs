@@ -74,7 +74,7 @@ pub(super) fn stride(frames: f64, held: Option<f64>) -> Option<f64> {
 /// The rate near `wanted` at which captures of a game at `game_fps` are evenly spaced.
 ///
 /// ```
-/// assert_eq!([24.0, 30.0, 60.0].map(|game| gifreplay::even_rate(game, 20.0)), [24.0, 15.0, 20.0]);
+/// assert_eq!([24.0, 30.0, 60.0].map(|game| gifreplay::adapter::even_rate(game, 20.0)), [24.0, 15.0, 20.0]);
 /// ```
 pub fn even_rate(game_fps: f64, wanted: f64) -> f64 {
     stride(game_fps / wanted, None).map_or(wanted.min(game_fps), |stride| game_fps / stride)

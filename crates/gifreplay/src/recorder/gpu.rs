@@ -6,11 +6,12 @@
 
 use std::time::Duration;
 
-use super::{Capture, Recorder, Ticket, lock};
+use super::{Capture, Recorder, Ticket};
 use crate::{
     error::Result,
     frame::{Axis, Filter, Frame, Kernel, Size, spread},
     grid::{LINES, Sampling, Target},
+    lock::lock,
 };
 
 const TIME_BETWEEN_PROBES: Duration = Duration::from_millis(250);

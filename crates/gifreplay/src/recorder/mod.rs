@@ -41,7 +41,7 @@ use self::{
     gpu::Probing,
     plan::MemoryPlan,
     timeline::Timeline,
-    worker::{Order, SharedFinder, SharedRing, lock},
+    worker::{Order, SharedFinder, SharedRing},
 };
 use crate::{
     buffer::{Moment, Ring},
@@ -49,6 +49,7 @@ use crate::{
     error::Result,
     frame::{Alpha, Frame, FrameLayout},
     grid::{Rules, Target},
+    lock::lock,
 };
 
 /// Keeps the last seconds of a game, compressed, within a memory budget.
@@ -114,11 +115,6 @@ impl RecorderBuilder {
 }
 
 impl Recorder {
-    /// The most that [compact mode](RecorderBuilder::compact) changes any channel, out of 255.
-    /// For tests and fuzzers: not part of the API.
-    #[doc(hidden)]
-    pub const COMPACT_MAX_ERROR: u8 = crate::buffer::COMPACT_MAX_ERROR;
-
     /// A recorder of the last 30 s, at about 20 fps, within 150 MB.
     pub fn new() -> Self {
         Self::with_settings(RecorderBuilder::default())

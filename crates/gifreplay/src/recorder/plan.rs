@@ -31,6 +31,19 @@ pub(super) struct MemoryPlan {
     pub(super) scales_first: bool,
 }
 
+impl RecorderBuilder {
+    /// Shares out the budget for frames of size `source`, whose pixels take `source_bytes`.
+    pub(super) fn plan(
+        &self,
+        source: Size,
+        source_bytes: u64,
+        has_alpha: bool,
+    ) -> Result<MemoryPlan> {
+        let capture = self.rules(None).smooth_size(source);
+        MemoryPlan::new(self, (source, capture), source_bytes, has_alpha)
+    }
+}
+
 impl MemoryPlan {
     /// Fails if the budget cannot hold one packed frame beside the working memory.
     pub(super) fn new(

@@ -13,12 +13,13 @@ use std::{
 
 use super::{
     plan::{MAX_SLOTS, MemoryPlan},
-    worker::{Order, lock},
+    worker::Order,
 };
 use crate::{
     buffer::Charge,
     error::{Error, Result},
     frame::FrameLayout,
+    lock::lock,
 };
 
 /// Waking a thread is a system call that can cost as much as copying the frame. So while frames

@@ -2,10 +2,11 @@
 
 use std::{sync::Arc, time::Duration};
 
-use super::{Recorder, RecorderBuilder, lock};
+use super::{Recorder, RecorderBuilder};
 use crate::{
     buffer::Moment,
     error::{Error, Result},
+    lock::lock,
     sound::{Queue, SampleFormat, SoundInput},
 };
 

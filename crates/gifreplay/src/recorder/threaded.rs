@@ -11,12 +11,13 @@ use super::{
     Capture, RecorderBuilder, WhenBusy,
     plan::MemoryPlan,
     queue::{Queue, QueuedFrame, Slot},
-    worker::{Order, PackingWorker, SharedFinder, SharedRing, lock},
+    worker::{Order, PackingWorker, SharedFinder, SharedRing},
 };
 use crate::{
     buffer::Charge,
     error::Result,
     frame::{Alpha, Frame, FrameLayout, PixelFormat, Scaler, area},
+    lock::lock,
     task::Task,
 };
 

@@ -3,7 +3,7 @@
 //! It runs on the packing thread where there is one, and otherwise inside `push`. Its memory is
 //! reserved from the recorder's budget before it is allocated.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
 #[cfg(not(feature = "native"))]
 use super::{Capture, plan::MemoryPlan};
@@ -12,6 +12,7 @@ use crate::{
     buffer::{Charge, FrameEncoder, Moment, Ring, Stored},
     frame::{Alpha, Axis, Frame, Image, PixelFormat, Scaler, Size},
     grid::{Content, Finder, Rules, Target},
+    lock::lock,
 };
 #[cfg(not(feature = "native"))]
 use crate::{error::Result, frame::FrameLayout};
@@ -19,11 +20,6 @@ use crate::{error::Result, frame::FrameLayout};
 pub(super) type SharedRing = Arc<Mutex<Ring>>;
 /// Whichever thread has the game's own pixels looks at them, so the two seldom want it at once.
 pub(super) type SharedFinder = Arc<Mutex<Finder>>;
-
-/// A packing thread that dies must not take the game with it, so poison is ignored.
-pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
 
 /// What the worker is told with each frame.
 #[derive(Clone, Copy)]

@@ -10,7 +10,7 @@ mod worker;
 use std::{
     fmt,
     sync::{
-        Arc, Condvar, Mutex, MutexGuard, PoisonError,
+        Arc, Condvar, Mutex, PoisonError,
         atomic::{AtomicBool, AtomicU32, AtomicU64, Ordering::Relaxed},
     },
     thread::JoinHandle,
@@ -20,6 +20,7 @@ use std::{
 pub(crate) use self::exit::wait_for_files;
 pub use self::worker::Worker;
 use crate::error::Error;
+pub use crate::lock::lock;
 
 /// Work in the background, such as a save. If this is dropped the work goes on.
 #[must_use = "only `wait` tells whether it worked"]
@@ -151,11 +152,6 @@ impl Progress {
     pub fn is_cancelled(&self) -> bool {
         self.0.is_cancelled.load(Relaxed)
     }
-}
-
-/// A thread that dies must not take the game with it, and leaves nothing half changed.
-pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// Makes `work` something that the program's `exit` waits for, as a file that a player has asked for is.

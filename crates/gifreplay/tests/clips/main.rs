@@ -97,7 +97,7 @@ fn what_a_game_keeps_can_cross_threads() {
     shared::<(Clip, gifreplay::Error, Frame<'_>, GifOptions, Image, Recorder)>();
     sent::<(gifreplay::ClipReader, gifreplay::Encoder<Vec<u8>>, gifreplay::Export)>();
     sent::<(gifreplay::ClipFrames, gifreplay::Estimate)>();
-    shared::<(gifreplay::RecorderBuilder, gifreplay::Stamp, gifreplay::Ticket)>();
+    shared::<(gifreplay::RecorderBuilder, gifreplay::format::Stamp, gifreplay::Ticket)>();
     #[cfg(feature = "native")]
     shared::<(gifreplay::PendingFile, gifreplay::Saved, gifreplay::Saving)>();
     #[cfg(feature = "instant-replay")]

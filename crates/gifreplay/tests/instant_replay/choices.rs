@@ -1,6 +1,9 @@
 //! The player's choices, from the overlay to the decoded file and on to the next opening.
 
-use gifreplay::{Choice, ChoiceValue, LoopStyle, SavedReplay};
+use gifreplay::{
+    SavedReplay,
+    front_end::{Choice, ChoiceValue, LoopStyle},
+};
 use tempfile::tempdir;
 
 use super::*;

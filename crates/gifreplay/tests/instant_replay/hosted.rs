@@ -3,7 +3,7 @@ use std::{
     sync::{Arc, Mutex},
 };
 
-use gifreplay::{EditorPhase, Label, ReplayHost};
+use gifreplay::{Label, ReplayHost, front_end::EditorPhase};
 
 use super::*;
 

@@ -19,8 +19,8 @@ use std::{
 };
 
 use gifreplay::{
-    EditorControl, Frame, InstantReplay, PlayerSettings, Recorder, ReplayEvent, ReplayOptions,
-    WhenBusy,
+    Frame, InstantReplay, PlayerSettings, Recorder, ReplayEvent, ReplayOptions, WhenBusy,
+    front_end::EditorControl,
 };
 
 const FRAME: Duration = Duration::from_millis(50);

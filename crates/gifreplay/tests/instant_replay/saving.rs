@@ -1,4 +1,7 @@
-use gifreplay::{Choice, EditorInput, EditorPhase, GifOptions, Label, Strings, TrimHandle};
+use gifreplay::{
+    EditorInput, GifOptions, Label, Strings,
+    front_end::{Choice, EditorPhase, TrimHandle},
+};
 use tempfile::tempdir;
 
 use super::*;

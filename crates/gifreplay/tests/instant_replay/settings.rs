@@ -1,4 +1,4 @@
-use gifreplay::Choice;
+use gifreplay::front_end::Choice;
 use tempfile::{TempDir, tempdir};
 
 use super::*;

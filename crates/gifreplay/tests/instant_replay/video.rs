@@ -3,7 +3,9 @@
 use std::io::Write;
 
 use gifreplay::{
-    Choice, ChoiceValue, Clip, Format, FormatOptions, FormatTask, Result, SizeCap, Step, Summary,
+    Clip, Result, SizeCap, Step, Summary,
+    format::{Format, FormatOptions, FormatTask},
+    front_end::{Choice, ChoiceValue},
 };
 
 use super::*;

@@ -1,18 +1,16 @@
 //! The budget, against what the recorder really allocates.
 
 mod counting;
-#[path = "../recording/footage.rs"]
-mod footage;
 #[cfg(feature = "video")]
 mod video;
 
 use std::{io, time::Duration};
 
 use counting::{Meter, alone, calls, calls_on_this_thread};
-use footage::{noise, offline, painted, take, tick};
 use gifreplay::{
     Alpha, Capture, Clip, Error, Frame, FrameLayout, GifOptions, Image, PixelFormat, Recorder,
 };
+use test_models::footage::{noise, offline, painted, take, tick};
 
 /// What the test runner may allocate meanwhile, for the threads of other tests.
 const RUNNER_BYTES: u64 = 20_000;

@@ -2,10 +2,11 @@
 
 use gifreplay::Recorder;
 
+use test_models::footage::{noise, offline, take, tick};
+
 use crate::{
     RUNNER_BYTES, accounted,
     counting::{Meter, alone, calls_on_this_thread},
-    footage::{noise, offline, take, tick},
 };
 
 #[test]

@@ -4,10 +4,9 @@ use std::time::Duration;
 
 use gifreplay::{Capture, Error, GifOptions, Recorder, Step};
 
-use crate::{
-    footage::{noise, offline, painted, take, tick},
-    shown::{numbered, numbers, pictures, play},
-};
+use test_models::footage::{noise, offline, painted, take, tick};
+
+use crate::shown::{numbered, numbers, pictures, play};
 
 const BUDGET: u64 = 4_000_000;
 /// A little more than one frame of [`busy`] takes.
@@ -244,7 +243,7 @@ fn compact_mode_holds_more_and_its_error_never_builds_up() {
             let errors = kept.rgba().iter().zip(source.rgba()).map(|(a, b)| a.abs_diff(*b));
             worst = errors.fold(worst, u8::max);
         }
-        assert_eq!(worst, if compact { Recorder::COMPACT_MAX_ERROR } else { 0 });
+        assert_eq!(worst, if compact { test_models::model::COMPACT_MAX_ERROR } else { 0 });
         recorder.stats().bytes()
     });
     assert!(compact < lossless, "{compact} bytes against {lossless}");

@@ -4,10 +4,9 @@ use std::time::Duration;
 
 use gifreplay::{Capture, Error, Frame, FrameLayout, Image, PixelFormat};
 
-use crate::{
-    footage::{noise, offline, painted, take, tick},
-    shown::{gif_bytes, pictures, play},
-};
+use test_models::footage::{noise, offline, painted, take, tick};
+
+use crate::shown::{gif_bytes, pictures, play};
 
 const FORMATS: [PixelFormat; 3] = [PixelFormat::Rgba, PixelFormat::Bgra, PixelFormat::Rgb];
 

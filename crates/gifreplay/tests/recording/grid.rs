@@ -3,8 +3,9 @@
 use gifreplay::{Clip, Filter, Frame, Image, Recorder, RecorderBuilder, Shape};
 use proptest::prelude::*;
 
+use test_models::footage::{noise, offline, painted, take, tick};
+
 use crate::{
-    footage::{noise, offline, painted, take, tick},
     scripts::seeded,
     shown::{gif_bytes, pictures, pixel, play},
 };

@@ -2,10 +2,9 @@
 
 use gifreplay::{Alpha, Capture, Frame, GifOptions, Image, Recorder};
 
-use crate::{
-    footage::{noise, offline, painted, take, tick},
-    shown::pixel,
-};
+use test_models::footage::{noise, offline, painted, take, tick};
+
+use crate::shown::pixel;
 
 /// Neither is a whole number of JPEG's blocks.
 const WIDTH: u32 = 150;

@@ -1,12 +1,10 @@
 //! The recorder, through the public API. `tests/memory` checks its budget with a counting allocator.
 
 mod buffer;
-mod footage;
 mod frames;
 mod grid;
 #[cfg(feature = "video")]
 mod lossy;
-mod model;
 mod scaling;
 mod scripts;
 mod shown;

@@ -3,8 +3,9 @@
 use gifreplay::{Filter, Frame, Image, PixelFormat};
 use proptest::prelude::*;
 
+use test_models::footage::{noise, offline, painted, take, tick};
+
 use crate::{
-    footage::{noise, offline, painted, take, tick},
     frames::stored,
     scripts::seeded,
     shown::{pictures, pixel},

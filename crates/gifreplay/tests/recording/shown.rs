@@ -2,7 +2,7 @@
 
 use gifreplay::{Clip, Frame, GifOptions, Image};
 
-use crate::footage::painted;
+use test_models::footage::painted;
 
 /// A flat picture whose colour tells its number.
 pub fn numbered(number: u64) -> Image {

@@ -4,10 +4,9 @@ use std::time::Duration;
 
 use gifreplay::{Capture, Error, Recorder};
 
-use crate::{
-    footage::{offline, take, tick},
-    shown::{centiseconds, delays, numbered, numbers},
-};
+use test_models::footage::{offline, take, tick};
+
+use crate::shown::{centiseconds, delays, numbered, numbers};
 
 const SECOND: Duration = Duration::from_secs(1);
 

@@ -8,7 +8,7 @@ use std::{
 
 use gifreplay::{Clip, Error, Frame, SoundInput, SoundReader};
 
-use crate::game::{Game, Playback, samples_of};
+use test_models::game::{Game, Playback, samples_of};
 
 /// At 8000 Hz.
 const BYTES_A_SECOND: u64 = 32_000;

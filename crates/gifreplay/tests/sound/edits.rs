@@ -4,10 +4,9 @@ use std::time::Duration;
 
 use gifreplay::Clip;
 
-use crate::{
-    game::{Game, Playback, samples_of},
-    samples::{blank, distortion, tone},
-};
+use test_models::game::{Game, Playback, samples_of};
+
+use crate::samples::{blank, distortion, tone};
 
 fn ms(millis: u64) -> Duration {
     Duration::from_millis(millis)

@@ -2,9 +2,7 @@
 
 mod buffer;
 mod edits;
-mod game;
 mod samples;
-mod script;
 mod streams;
 mod sync;
 
@@ -21,6 +19,6 @@ proptest! {
 
     #[test]
     fn any_script_keeps_the_promises(script in prop::collection::vec(any::<u8>(), 0..80)) {
-        script::check(&script);
+        test_models::script::check(&script);
     }
 }

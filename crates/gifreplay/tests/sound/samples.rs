@@ -4,7 +4,7 @@ use std::{f64::consts::TAU, time::Duration};
 
 use gifreplay::{Clip, ClipBuilder, Frame, SoundInput};
 
-use crate::game::{Game, samples_of};
+use test_models::game::{Game, samples_of};
 
 /// A clip of this many tenths of a second.
 pub fn blank(tenths: usize) -> Clip {

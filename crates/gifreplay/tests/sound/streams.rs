@@ -4,10 +4,9 @@ use std::{io, time::Duration};
 
 use gifreplay::{Clip, SoundChunks};
 
-use crate::{
-    game::samples_of,
-    samples::{blank, tone},
-};
+use test_models::game::samples_of;
+
+use crate::samples::{blank, tone};
 
 fn chunks(samples: &[f32]) -> impl Iterator<Item = io::Result<Vec<f32>>> + use<> {
     Vec::from_iter(samples.chunks(700).map(|chunk| Ok(chunk.to_vec()))).into_iter()

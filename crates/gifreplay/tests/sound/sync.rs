@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::game::{Game, Playback, samples_of};
+use test_models::game::{Game, Playback, samples_of};
 
 /// What is promised, and what steady sound achieves.
 const PROMISED: f64 = 0.030;

@@ -15,10 +15,11 @@ use crate::{
 /// A wasm module's name in the TypeScript, and its crate.
 type Module = (&'static str, &'static str);
 
-/// One call to cargo for each, since features add up within a call and GIFs must not pay for video.
-const BUILDS: [&[Module]; 2] = [
-    &[("core", "gifreplay-wasm"), ("editor", "gifreplay-wasm-editor")],
-    &[("video", "gifreplay-wasm-video")],
+/// Each call to cargo: its folder in `target/web`, its features and its modules. Features add up within
+/// a call, and GIFs must not pay for video. In one folder, each build would replace the other's file.
+const BUILDS: [(&str, &str, &[Module]); 2] = [
+    ("cargo", "", &[("core", "gifreplay-wasm"), ("editor", "gifreplay-wasm-editor")]),
+    ("cargo-video", "video", &[("video", "gifreplay-wasm")]),
 ];
 
 /// Less inlining and unrolling take a tenth off the download, and cost no speed. `opt-level = "s"`
@@ -77,8 +78,8 @@ pub fn tarball(node: &Node) -> Result<PathBuf> {
 
 /// Builds the wasm modules, their JavaScript glue and their types in `target/web/bindings`.
 pub fn bindings() -> Result<()> {
-    for modules in BUILDS {
-        let compiled = compile(modules)?;
+    for (folder, features, modules) in BUILDS {
+        let compiled = compile(folder, features, modules)?;
         for (name, package) in modules {
             bind(name, &compiled.join(package.replace('-', "_")).with_extension("wasm"))?;
         }
@@ -108,9 +109,9 @@ fn bind(name: &str, module: &Path) -> Result<()> {
 }
 
 /// Returns the folder of the compiled modules.
-fn compile(modules: &[Module]) -> Result<PathBuf> {
+fn compile(folder: &str, features: &str, modules: &[Module]) -> Result<PathBuf> {
     // Its own folder, since this may be another compiler than the one for native builds.
-    let target = root().join("target/web/cargo");
+    let target = root().join("target/web").join(folder);
     let mut flags = LLVM_FLAGS.map(|flag| format!("-Cllvm-args={flag}")).to_vec();
     // A dependency's panics name its source files, which must not give away this machine's folders.
     let home = etcetera::home_dir()?;
@@ -119,7 +120,7 @@ fn compile(modules: &[Module]) -> Result<PathBuf> {
         flags.push(format!("--remap-path-prefix={}={name}", folder.display()));
     }
     wasm::wasm_cargo()?
-        .args(["build", "--profile", "wasm", "--target", wasm::TARGET])
+        .args(["build", "--profile", "wasm", "--target", wasm::TARGET, "--features", features])
         .args(modules.iter().flat_map(|(_, package)| ["--package", package]))
         .arg("--config")
         .arg(format!("target.{}.rustflags={flags:?}", wasm::TARGET))

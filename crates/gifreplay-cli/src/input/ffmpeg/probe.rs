@@ -13,7 +13,7 @@ use std::{
 use anyhow::{Context, Result, bail, ensure};
 
 use super::parse_ratio;
-use crate::{args::Size, input::source::display_width, report::warning};
+use crate::{args::Size, input::pixels::display_width, report::warning};
 
 /// A file whose frames come at uneven times may state no rate, or its clock's, such as 1000.
 const HIGHEST_BELIEVED_FPS: f64 = 500.0;

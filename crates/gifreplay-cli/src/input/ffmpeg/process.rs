@@ -7,13 +7,13 @@
 use std::{
     io::{self, BufRead, BufReader, Read},
     process::{Child, ChildStdout, Command, Stdio},
-    thread::{self, JoinHandle},
 };
 
 use anyhow::{Context, Result, bail, ensure};
+use gifreplay::task::Task;
 
 use super::parse_ratio;
-use crate::{input::source::read_frame, report::warning};
+use crate::{input::pixels::read_frame, report::warning};
 
 /// How much of ffmpeg's log is kept, in bytes.
 const LOG_BYTES: u64 = 4096;
@@ -43,7 +43,7 @@ pub struct Timing {
 pub struct Process {
     child: Child,
     output: BufReader<ChildStdout>,
-    log: Option<JoinHandle<Vec<u8>>>,
+    log: Option<Task<Vec<u8>>>,
     /// For each stream, the seconds in one unit of its times.
     ticks: Vec<f64>,
     /// The time that counts as zero, on ffmpeg's clock. If not given, it is the first one read.
@@ -58,12 +58,12 @@ impl Process {
         let pipes = child.stdout.take().zip(child.stderr.take());
         let (output, mut errors) = pipes.context("ffmpeg has no pipes")?;
         // It reads to the end, so that ffmpeg never waits on a full pipe.
-        let log = thread::Builder::new().spawn(move || {
+        let log = Task::spawn("reading ffmpeg's log", move |_| {
             let mut log = Vec::new();
             _ = errors.by_ref().take(LOG_BYTES).read_to_end(&mut log);
             _ = io::copy(&mut errors, &mut io::sink());
-            log
-        })?;
+            Ok(log)
+        });
         let output = BufReader::new(output);
         Ok(Self { child, output, log: Some(log), ticks: Vec::new(), origin, packets_read: 0 })
     }
@@ -125,7 +125,7 @@ impl Process {
     }
 
     fn first_complaint(&mut self) -> Option<String> {
-        let log = self.log.take()?.join().ok()?;
+        let log = self.log.take()?.wait().ok()?;
         let log = String::from_utf8_lossy(&log);
         // A line starts with its source, such as `[h264 @ 0x55d0]`.
         Some(log.lines().next()?.rsplit("] ").next()?.into())

@@ -17,13 +17,10 @@ use super::{
     canvas,
     colour::ColourSpace,
     gif,
-    picture::{Metadata, StoredFrame, StoredFrames},
+    picture::{Metadata, PictureFile, STILL_BYTES_PER_PIXEL, StoredFrame},
     png,
 };
 use crate::input::memory::Memory;
-
-/// What a still picture takes: its decoded pixels, their corrected copy, and the picture before.
-pub const STILL_BYTES_PER_PIXEL: u64 = 12;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Format {
@@ -70,15 +67,6 @@ impl fmt::Display for Format {
             Self::Gif => "GIF",
         })
     }
-}
-
-/// A file whose header has been read and checked against the limits.
-pub struct PictureFile {
-    pub frames: StoredFrames,
-    pub metadata: Metadata,
-    pub is_animated: bool,
-    /// Whether it has an alpha channel, which may well be opaque.
-    pub has_alpha: bool,
 }
 
 impl PictureFile {

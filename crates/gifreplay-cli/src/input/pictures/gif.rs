@@ -13,8 +13,7 @@ use png::{BlendOp, DisposeOp};
 use super::{
     canvas::{self, Canvas},
     colour::ColourSpace,
-    decode::PictureFile,
-    picture::{Metadata, StoredFrame},
+    picture::{Metadata, PictureFile, StoredFrame},
 };
 use crate::{input::memory::Memory, report::warning};
 

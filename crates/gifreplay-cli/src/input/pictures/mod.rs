@@ -22,13 +22,10 @@ use alphanumeric_sort::compare_str;
 use anyhow::{Context, Result, bail, ensure};
 use gifreplay::Frame;
 
+use self::picture::{Corrector, Picture, PictureFile};
 pub use self::{
     decode::Format,
     tone_map::{KNEE, PAPER_WHITE},
-};
-use self::{
-    decode::PictureFile,
-    picture::{Corrector, Picture},
 };
 use super::{
     memory::Memory,

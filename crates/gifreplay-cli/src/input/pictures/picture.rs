@@ -7,7 +7,19 @@ use gifreplay::Frame;
 use image::{DynamicImage, metadata::Orientation};
 
 use super::colour::{ColourSpace, ToSrgb};
-use crate::{input::source::is_square, report::warning};
+use crate::{input::pixels::is_square, report::warning};
+
+/// What a still picture takes: its decoded pixels, their corrected copy, and the picture before.
+pub const STILL_BYTES_PER_PIXEL: u64 = 12;
+
+/// A file whose header has been read and checked against the limits.
+pub struct PictureFile {
+    pub frames: StoredFrames,
+    pub metadata: Metadata,
+    pub is_animated: bool,
+    /// Whether it has an alpha channel, which may well be opaque.
+    pub has_alpha: bool,
+}
 
 /// A file's frames, as they are stored.
 pub type StoredFrames = Box<dyn Iterator<Item = Result<StoredFrame>>>;

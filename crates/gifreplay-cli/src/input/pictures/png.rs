@@ -12,10 +12,9 @@ use png::{BitDepth, ColorType, Decoder, DecodingError, Info, Reader, Transformat
 use super::{
     canvas::Canvas,
     colour::ColourSpace,
-    decode::{PictureFile, STILL_BYTES_PER_PIXEL},
-    picture::{Metadata, StoredFrame},
+    picture::{Metadata, PictureFile, STILL_BYTES_PER_PIXEL, StoredFrame},
 };
-use crate::input::{memory::Memory, source::zeroed};
+use crate::input::{memory::Memory, pixels::zeroed};
 
 pub fn open(file: impl BufRead + Seek + 'static, memory: &Memory) -> Result<PictureFile> {
     let mut decoder = Decoder::new(file);

@@ -5,7 +5,7 @@ use crate::{
     input::{
         ffmpeg::Probe,
         pictures::{KNEE, PAPER_WHITE},
-        source::is_square,
+        pixels::is_square,
         yuv,
     },
     report::warning,

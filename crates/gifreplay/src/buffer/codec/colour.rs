@@ -9,10 +9,10 @@ use fearless_simd::{Level, dispatch, prelude::*, u32x8};
 use crate::frame::{Frame, Pixel};
 
 /// Compact mode rounds green to a multiple of this, and the differences to a multiple of the next.
-/// Black and white stay exact and greys stay grey. Rounding each frame afresh means that no error builds up.
+/// Black and white stay exact and greys stay grey. No channel moves by more than 3, and rounding each
+/// frame afresh means that no error builds up.
 const GREEN_STEP: u32 = 3;
 const DIFFERENCE_STEP: u32 = 5;
-pub(crate) const COMPACT_MAX_ERROR: u8 = (GREEN_STEP / 2 + DIFFERENCE_STEP / 2) as u8;
 
 /// Added to each difference, so that values near zero do not wrap between 255 and 0. The median
 /// predictor would take that for an edge.

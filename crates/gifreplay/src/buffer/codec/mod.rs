@@ -34,7 +34,6 @@ mod window;
 
 use fearless_simd::Level;
 
-pub(crate) use self::colour::COMPACT_MAX_ERROR;
 use self::{
     bytes::{ByteReader, ByteWriter},
     colour::{ColourCounter, Precision},

@@ -1,6 +1,7 @@
 use std::collections::HashSet;
 
 use proptest::{prelude::*, test_runner::RngSeed};
+use test_models::model::COMPACT_MAX_ERROR;
 
 use super::{
     entropy::{read_stream, write_stream},

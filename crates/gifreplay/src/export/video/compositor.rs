@@ -11,7 +11,7 @@ use crate::{
 const ON_BLACK: Alpha = Alpha::Over([0; 3]);
 
 /// Finishes the pictures of one video. It comes from
-/// [`FormatOptions::compositor`](crate::FormatOptions::compositor).
+/// [`FormatOptions::compositor`](crate::format::FormatOptions::compositor).
 pub struct VideoCompositor {
     compositor: Compositor,
     /// Overrides what each frame says of its own alpha.

@@ -81,7 +81,6 @@ pub enum ChoiceValue {
 
 impl ChoiceValue {
     /// The largest GIF or video that this allows, if it is a size cap.
-    #[doc(hidden)]
     pub fn max_bytes(self, is_video: bool) -> Option<u64> {
         match self {
             Self::Cap(Some(site)) => Some(if is_video { site.video_bytes() } else { site.bytes() }),

@@ -17,7 +17,6 @@ const CROP_STEP: f64 = 0.05;
 
 impl Editor {
     /// Advances the preview by real time, which runs on while the game is paused.
-    #[doc(hidden)]
     pub fn tick(&mut self, elapsed: Duration) -> Option<EditorRequest> {
         self.guard = self.guard.saturating_sub(elapsed.min(LONGEST_GUARD_STEP));
         match self.held.as_mut().map(|held| (held.steps(elapsed), held.input)) {
@@ -42,7 +41,6 @@ impl Editor {
     }
 
     /// Whether a control works now, whichever page it is on.
-    #[doc(hidden)]
     pub fn can_use(&self, control: EditorControl) -> bool {
         use EditorControl::{Cancel, Close, Copy, Crop, Custom, Handle, Page, Play, Reveal, Save};
         let has_clip = !self.trim.is_empty();
@@ -101,14 +99,12 @@ impl Editor {
 
     /// Whether [`click`](Self::click) would press a button. It does not just after the overlay has
     /// opened, a button was pressed or a save has ended, nor while a loop is being looked for.
-    #[doc(hidden)]
     pub fn is_ready(&self) -> bool {
         self.guard.is_zero() && *self.loop_search() != LoopSearch::Searching
     }
 
     /// The player presses a control. This is [`activate`](Self::activate), except that a double
     /// click, or a key that was meant for the game, presses a button once or not at all.
-    #[doc(hidden)]
     pub fn click(&mut self, control: EditorControl) -> Option<EditorRequest> {
         use EditorControl::{Cancel, Copy, Custom, Reveal, Save};
         if matches!(control, Save | Cancel | Reveal | Copy | Custom) && self.can_use(control) {
@@ -121,7 +117,6 @@ impl Editor {
     }
 
     /// Presses a control. A row goes on to its next option, and round again.
-    #[doc(hidden)]
     pub fn activate(&mut self, control: EditorControl) -> Option<EditorRequest> {
         if !self.can_use(control) {
             return None;
@@ -161,7 +156,6 @@ impl Editor {
     }
 
     /// Picks one of a row's [`options`](Self::options). An index past them is ignored.
-    #[doc(hidden)]
     pub fn choose(&mut self, choice: Choice, index: usize) -> Option<EditorRequest> {
         let before = self.chosen(choice);
         if index < self.options(choice).len() {
@@ -172,7 +166,6 @@ impl Editor {
     }
 
     /// A key or a button goes down.
-    #[doc(hidden)]
     pub fn input(&mut self, input: EditorInput) -> Option<EditorRequest> {
         use EditorControl::{Cancel, Close, Crop, Handle, Page};
         use EditorInput::*;
@@ -244,7 +237,6 @@ impl Editor {
 
     /// The pointer goes down on the preview, where `x` and `y` run from 0 to 1. Inside the crop it
     /// takes hold of it, and outside it fetches the crop's middle.
-    #[doc(hidden)]
     pub fn press_crop(&mut self, x: f64, y: f64) {
         let Some(track) = self.crop_track(x, y) else { return };
         let offset = track.start - track.pointer;
@@ -255,7 +247,6 @@ impl Editor {
     }
 
     /// The pointer that [pressed](Self::press_crop) the preview moves.
-    #[doc(hidden)]
     pub fn drag_crop(&mut self, x: f64, y: f64) {
         if let (Some(offset), Some(track)) = (self.crop_grip, self.crop_track(x, y)) {
             // A crop rounds its place down, so the half makes that the nearest pixel.
@@ -264,7 +255,6 @@ impl Editor {
     }
 
     /// Shows the moment of a marker. If that is outside the handles, the nearer one comes to it.
-    #[doc(hidden)]
     pub fn go_to_marker(&mut self, index: usize) {
         if let Some(&time) = self.trim.outline.markers.get(index) {
             self.edit(&mut |editor| editor.trim.go_to(time));
@@ -272,13 +262,11 @@ impl Editor {
     }
 
     /// Moves a handle by whole frames, later or (if negative) earlier.
-    #[doc(hidden)]
     pub fn nudge(&mut self, handle: TrimHandle, frames: isize) {
         self.edit(&mut |editor| editor.trim.nudge(handle, frames));
     }
 
     /// Moves a handle to the next marker on one side, or as far as it goes if there is none.
-    #[doc(hidden)]
     pub fn jump_to_marker(&mut self, handle: TrimHandle, forward: bool) {
         self.edit(&mut |editor| editor.trim.jump(handle, forward));
     }

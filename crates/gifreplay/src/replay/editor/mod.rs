@@ -5,9 +5,6 @@
 //! times of its frames. The two trim *handles* and the *rows* of options together give the
 //! *selection*, which is what a save writes. For an estimate, a loop search or a save, the editor
 //! returns a *request*, and whoever holds the frames answers it later.
-//!
-//! A game reaches it through `InstantReplay`. What is `doc(hidden)` here is not part of the API: it
-//! lets this project's own front ends drive an editor.
 
 mod choices;
 mod controls;
@@ -24,14 +21,9 @@ mod tests;
 mod trim;
 
 pub use choices::{Choice, ChoiceValue, LoopStyle, PlayerSettings};
-#[doc(hidden)]
-pub use controls::EditorRequest;
-pub use controls::{EditorControl, EditorInput, EditorPage};
-#[doc(hidden)]
+pub use controls::{EditorControl, EditorInput, EditorPage, EditorRequest};
 pub use outline::ClipOutline;
-#[doc(hidden)]
 pub use rows::KeptChoices;
-#[doc(hidden)]
 pub use selection::{Caveat, Crop, LoopSearch, SaveForecast, Selection};
 pub use state::{Editor, EditorPhase};
 pub use trim::TrimHandle;

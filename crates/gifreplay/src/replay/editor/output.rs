@@ -7,14 +7,13 @@ use super::{
     selection::{Caveat, Crop, LoopSearch, Selection},
     state::Editor,
 };
-use crate::Framing;
+use crate::front_end::Framing;
 
 /// A recording with less than this share of the chosen rate is worth a warning.
 const ENOUGH_FRAMES: f64 = 0.8;
 
 impl Editor {
     /// The part of the picture that the chosen shape keeps, unless that is all of it.
-    #[doc(hidden)]
     pub fn crop(&self) -> Option<Crop> {
         let ChoiceValue::Shape(shape) = self.rows.value(Choice::Shape) else { return None };
         let picture = self.trim.outline.framing;
@@ -23,7 +22,6 @@ impl Editor {
     }
 
     /// What the player has asked for.
-    #[doc(hidden)]
     pub fn selection(&self) -> Selection {
         let lowered = |choice| (self.chosen(choice) > 0).then(|| self.rows.value(choice));
         let size = self.rows.picked(Choice::Size);
@@ -50,7 +48,6 @@ impl Editor {
     }
 
     /// The width and the height that the player has chosen.
-    #[doc(hidden)]
     pub fn output_size(&self) -> (u32, u32) {
         let framing = self.cropped_framing();
         let (width, height) = framing.art_size().unwrap_or(framing.size);
@@ -64,7 +61,6 @@ impl Editor {
     }
 
     /// How long the result plays before it repeats.
-    #[doc(hidden)]
     pub fn output_duration(&self) -> Duration {
         let Selection { range, speed, ping_pong, .. } = self.selection();
         let mut time = range.end - range.start;
@@ -80,7 +76,6 @@ impl Editor {
     }
 
     /// Where "Find a loop" stands.
-    #[doc(hidden)]
     pub fn loop_search(&self) -> &LoopSearch {
         &self.loop_search
     }
@@ -91,7 +86,6 @@ impl Editor {
     }
 
     /// How the result will fall short of what was chosen, to be said before it is saved.
-    #[doc(hidden)]
     pub fn caveat(&self) -> Option<Caveat> {
         let (selection, chosen_fps) = (self.selection(), self.number(Choice::Rate));
         let forecast = self.forecast.unwrap_or_default();

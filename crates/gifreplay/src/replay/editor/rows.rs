@@ -8,7 +8,7 @@ use super::{
     choices::{Choice, ChoiceValue, LoopStyle, PlayerSettings},
     sizes,
 };
-use crate::{Framing, SizeCap};
+use crate::{SizeCap, front_end::Framing};
 
 const EXPORT_RATES: [f64; 4] = [30.0, 20.0, 15.0, 10.0];
 /// A clip's own rate is offered with this many lower ones.

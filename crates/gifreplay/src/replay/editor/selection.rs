@@ -3,7 +3,7 @@
 use std::{ops::Range, time::Duration};
 
 use super::choices::ChoiceValue;
-use crate::{Clip, Framing, GifOptions, Shape, error::Result};
+use crate::{Clip, GifOptions, Shape, error::Result, front_end::Framing};
 
 /// The part of a clip to save, and how. The edits apply in the order of the fields.
 #[derive(Clone, Debug, PartialEq)]

@@ -14,7 +14,6 @@ use super::{
 
 impl Editor {
     /// Opens on the whole of a clip, playing. An empty clip leaves only the settings to change.
-    #[doc(hidden)]
     pub fn new(clip: impl Into<ClipOutline>) -> Self {
         let mut editor = Self {
             trim: Trim::new(clip.into()),
@@ -38,7 +37,6 @@ impl Editor {
 
     /// Opens on the clip's last `duration`.
     #[must_use]
-    #[doc(hidden)]
     pub fn with_last(mut self, duration: Duration) -> Self {
         self.trim.set(TrimHandle::Start, self.duration().saturating_sub(duration));
         self.trim.release(None);
@@ -47,7 +45,6 @@ impl Editor {
 
     /// Shows these as the player's settings.
     #[must_use]
-    #[doc(hidden)]
     pub fn with_settings(mut self, settings: PlayerSettings) -> Self {
         self.rows.offer_settings(settings);
         self
@@ -55,7 +52,6 @@ impl Editor {
 
     /// Starts on the [`choices`](Self::choices) of an earlier opening.
     #[must_use]
-    #[doc(hidden)]
     pub fn with_choices(mut self, kept: KeptChoices) -> Self {
         self.rows.restore(kept);
         self.follow_picks();
@@ -64,7 +60,6 @@ impl Editor {
 
     /// Also offers the game's own size caps, in bytes.
     #[must_use]
-    #[doc(hidden)]
     pub fn with_caps(mut self, caps: &[u64]) -> Self {
         self.rows.offer_caps(caps);
         self
@@ -72,7 +67,6 @@ impl Editor {
 
     /// Lets the player choose between a GIF and a video.
     #[must_use]
-    #[doc(hidden)]
     pub fn with_video(mut self) -> Self {
         self.rows.offer_video();
         self.follow_picks();
@@ -81,7 +75,6 @@ impl Editor {
 
     /// Offers pixel art at larger multiples too, if a window of this size shows it so.
     #[must_use]
-    #[doc(hidden)]
     pub fn with_window(mut self, window: (u32, u32)) -> Self {
         self.window = window;
         self.follow_picks();
@@ -90,7 +83,6 @@ impl Editor {
 
     /// Sets the buttons for a saved GIF, in focus order. The last one gets the focus.
     #[must_use]
-    #[doc(hidden)]
     pub fn with_result_buttons(self, buttons: &[EditorControl]) -> Self {
         Self { result_buttons: buttons.into(), ..self }
     }

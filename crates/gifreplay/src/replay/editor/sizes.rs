@@ -2,8 +2,8 @@
 
 use super::choices::ChoiceValue;
 use crate::{
-    Framing,
     frame::{Size, scaled_side},
+    front_end::Framing,
 };
 
 const OPTIONS: usize = 4;

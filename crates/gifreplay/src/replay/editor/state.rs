@@ -74,7 +74,6 @@ impl Editor {
     }
 
     /// The index of the frame that the preview shows. While it plays, it has the chosen rate.
-    #[doc(hidden)]
     pub fn preview_frame(&self) -> usize {
         let Selection { range, fps, speed, .. } = self.selection();
         let mut time = self.trim.playhead;
@@ -98,7 +97,6 @@ impl Editor {
     }
 
     /// Whether the clip is offered as pixel art, so that its preview should have sharp pixels.
-    #[doc(hidden)]
     pub fn is_pixel_art(&self) -> bool {
         self.trim.outline.framing.art_multiple.is_some()
     }
@@ -109,7 +107,6 @@ impl Editor {
     }
 
     /// The frame to show in each of `count` equal cells of the filmstrip.
-    #[doc(hidden)]
     pub fn filmstrip(&self, count: usize) -> impl Iterator<Item = usize> {
         let outline = &self.trim.outline;
         let cells = if self.trim.is_empty() { 0..0 } else { 0..count };
@@ -127,13 +124,11 @@ impl Editor {
     }
 
     /// The player's picks, for the next opening.
-    #[doc(hidden)]
     pub fn choices(&self) -> KeptChoices {
         self.rows.kept
     }
 
     /// The player's settings as they now stand.
-    #[doc(hidden)]
     pub fn settings(&self) -> PlayerSettings {
         self.rows.settings()
     }
@@ -145,13 +140,11 @@ impl Editor {
 
     /// A number that changes whenever the selection does. An answer names the one that it is for,
     /// and is ignored if that has passed.
-    #[doc(hidden)]
     pub fn revision(&self) -> u32 {
         self.revision
     }
 
     /// Answers [`EditorRequest::Estimate`].
-    #[doc(hidden)]
     pub fn set_forecast(&mut self, revision: u32, forecast: SaveForecast) {
         if revision == self.revision {
             self.forecast = Some(forecast);
@@ -159,7 +152,6 @@ impl Editor {
     }
 
     /// Answers [`EditorRequest::FindLoop`] with the loop's time in the clip, and its match.
-    #[doc(hidden)]
     pub fn set_loop(&mut self, revision: u32, found: Option<(Range<Duration>, f32)>) {
         if revision != self.revision || self.loop_search != LoopSearch::Searching {
             return;
@@ -175,7 +167,6 @@ impl Editor {
     }
 
     /// Reports how far the save is, from 0 to 1.
-    #[doc(hidden)]
     pub fn set_progress(&mut self, progress: f32) {
         if let EditorPhase::Saving(shown) = &mut self.phase {
             *shown = shown.max(progress).min(1.0);
@@ -183,7 +174,6 @@ impl Editor {
     }
 
     /// Reports the save's end, with the cause to show if it failed. Ignored after a cancel.
-    #[doc(hidden)]
     pub fn finish_save(&mut self, result: Result<(), String>) {
         if self.is_saving() {
             self.phase = result.map_or_else(EditorPhase::Failed, |()| EditorPhase::Saved);
@@ -194,7 +184,6 @@ impl Editor {
     }
 
     /// The foremost button: Save, then Cancel, then one for the saved GIF. They share one place.
-    #[doc(hidden)]
     pub fn main_control(&self) -> EditorControl {
         match self.phase {
             EditorPhase::Editing | EditorPhase::Failed(_) => EditorControl::Save,

@@ -5,7 +5,7 @@ use proptest::prelude::*;
 use super::{
     EditorControl as Control, EditorInput as Input, EditorRequest as Request, TrimHandle::*, *,
 };
-use crate::{Framing, SizeCap};
+use crate::{SizeCap, front_end::Framing};
 
 const FRAME: Duration = Duration::from_millis(50);
 const REACH: f64 = 0.02;

@@ -12,7 +12,7 @@ use super::{
     host::{Hosted, ReplayHost},
     options::ReplayOptions,
     platform::Platform,
-    recipe::{self, Recipe},
+    recipe::Recipe,
     reports::{Notice, ReplayEvent, SavedReplay},
     saves::{Asker, Saves},
     session::Session,
@@ -20,8 +20,10 @@ use super::{
     work::{Work, Workshop},
 };
 use crate::{
-    Caveat, Clip, Editor, GifOptions, KeptChoices, PlayerSettings, Recorder,
+    Clip, GifOptions, PlayerSettings, Recorder,
     error::{Error, Result},
+    front_end::{Caveat, Editor, KeptChoices},
+    lock::lock,
 };
 
 /// Each quick save that waits keeps its frames outside the budget.
@@ -202,7 +204,7 @@ impl InstantReplay {
     pub fn set_variable(&mut self, name: impl Into<String>, value: impl Into<String>) {
         // A conversion may panic, and the panic hook takes this lock.
         let (name, value) = (name.into(), value.into());
-        recipe::lock(&self.recipe).set_variable(name, value);
+        lock(&self.recipe).set_variable(name, value);
     }
 
     /// Saves the [last seconds](ReplayOptions::quick_save) with no overlay, in the format, size,
@@ -231,7 +233,7 @@ impl InstantReplay {
     /// [enabled video](ReplayOptions::video).
     #[cfg(feature = "video")]
     pub fn save_video(&mut self, clip: &Clip) {
-        if recipe::lock(&self.recipe).has_video() {
+        if lock(&self.recipe).has_video() {
             self.save_unedited(clip, true);
         } else {
             self.end_save(Asker::Game, Err(Error::invalid("format", "video is not enabled")));
@@ -290,7 +292,7 @@ impl InstantReplay {
     }
 
     pub(super) fn name_and_options(&self, is_video: bool) -> (PathBuf, GifOptions) {
-        let (timestamp, recipe) = (self.platform.timestamp(), recipe::lock(&self.recipe));
+        let (timestamp, recipe) = (self.platform.timestamp(), lock(&self.recipe));
         let options = recipe.options(&timestamp, is_video);
         (recipe.file_name(&timestamp, &options), options)
     }

@@ -25,4 +25,6 @@ pub use controller::InstantReplay;
 pub use host::ReplayHost;
 pub use options::ReplayOptions;
 pub use reports::{Notice, ReplayEvent, SavedReplay};
+#[cfg(feature = "internals")]
+pub use settings_text::SettingsText;
 pub use strings::{Label, Strings};

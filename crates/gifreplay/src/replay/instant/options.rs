@@ -3,15 +3,12 @@
 use std::{
     fmt, io,
     path::{Path, PathBuf},
-    sync::{Arc, Mutex},
+    sync::Arc,
     time::Duration,
 };
 
-use super::{recipe::Recipe, strings::Strings};
-use crate::{
-    GifOptions, Recorder, RecorderBuilder,
-    error::{Error, Result},
-};
+use super::strings::Strings;
+use crate::{GifOptions, RecorderBuilder};
 
 /// What the game's developer chooses about an [`InstantReplay`](super::InstantReplay), which checks it when it
 /// starts.
@@ -39,7 +36,7 @@ pub struct ReplayOptions {
     pub(crate) recording: bool,
     pub(crate) gif: GifOptions,
     #[cfg(feature = "video")]
-    pub(crate) video: Option<Arc<dyn crate::Format>>,
+    pub(crate) video: Option<Arc<dyn crate::format::Format>>,
     pub(crate) folder: Option<PathBuf>,
     pub(crate) settings_file: Option<PathBuf>,
     pub(crate) file_name: String,
@@ -124,7 +121,7 @@ impl ReplayOptions {
     /// A video takes the watermark, comment and quality that [`gif`](Self::gif) sets. Its sound comes
     /// from [`Recorder::sound_input`]. GIFs start at 640 pixels wide.
     #[cfg(feature = "video")]
-    pub fn video(self, format: impl crate::Format) -> Self {
+    pub fn video(self, format: impl crate::format::Format) -> Self {
         Self { video: Some(Arc::new(format)), recorder: self.recorder.for_video(), ..self }
     }
 
@@ -196,21 +193,5 @@ impl ReplayOptions {
     /// Replaces the words that the player sees.
     pub fn strings(self, strings: Strings) -> Self {
         Self { strings, ..self }
-    }
-
-    /// Checks the options, and makes what every platform needs of them.
-    pub(super) fn start(&self) -> Result<(Recorder, Arc<Mutex<Recipe>>)> {
-        if self.quick_save.is_zero() {
-            return Err(Error::invalid("quick save", "it must last longer than zero"));
-        }
-        if let Some((name, _)) = self.size_caps.iter().find(|&&(_, bytes)| bytes == 0) {
-            return Err(Error::invalid("size cap", format_args!("\"{name}\" allows no bytes")));
-        }
-        let recipe = Arc::new(Mutex::new(Recipe::new(self)?));
-        let mut recorder = self.recorder.clone();
-        // A width that was set for the sake of video is not meant for GIFs.
-        recorder.is_for_video |=
-            recorder.max_width.is_some() && super::recipe::lock(&recipe).has_video();
-        Ok((recorder.build()?, recipe))
     }
 }

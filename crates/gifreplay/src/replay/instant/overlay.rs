@@ -4,15 +4,18 @@ use std::{mem, time::Duration};
 
 use super::{
     controller::InstantReplay,
-    recipe,
     reports::{Notice, ReplayEvent, SavedReplay},
     saves::Asker,
     session::{Session, THUMBNAILS},
     strings::Label,
 };
 use crate::{
-    Choice, ChoiceValue, Clip, Editor, EditorControl, EditorInput, EditorPhase, EditorRequest,
-    Image, KeptChoices, LoopSearch, Selection,
+    Clip, EditorInput, Image,
+    front_end::{
+        Choice, ChoiceValue, Editor, EditorControl, EditorPhase, EditorRequest, KeptChoices,
+        LoopSearch, Selection,
+    },
+    lock::lock,
 };
 
 impl InstantReplay {
@@ -198,7 +201,7 @@ impl InstantReplay {
         let caps: Vec<_> = self.size_caps.iter().map(|&(_, bytes)| bytes).collect();
         let editor =
             Editor::new(clip).with_window(self.window).with_caps(&caps).with_choices(choices);
-        if recipe::lock(&self.recipe).has_video() { editor.with_video() } else { editor }
+        if lock(&self.recipe).has_video() { editor.with_video() } else { editor }
     }
 
     pub(super) fn save_selection(&mut self, asker: Asker, clip: &Clip, selection: &Selection) {
@@ -216,7 +219,7 @@ impl InstantReplay {
         match (request, session.saved.clone()) {
             (EditorRequest::Estimate, _) => {
                 let is_video = session.editor.selection().is_video;
-                let options = recipe::lock(&self.recipe).options("", is_video);
+                let options = lock(&self.recipe).options("", is_video);
                 let started = session.estimate(&mut self.queries, options);
                 started.unwrap_or_else(|error| self.warn_once(Label::PreviewFailed, error));
             }

@@ -4,12 +4,12 @@
 use std::{
     collections::BTreeMap,
     path::PathBuf,
-    sync::{Mutex, MutexGuard, PoisonError},
+    sync::{Arc, Mutex},
 };
 
 use super::options::ReplayOptions;
 use crate::{
-    GifOptions,
+    GifOptions, Recorder,
     error::{Error, Result},
     template::Template,
 };
@@ -26,6 +26,23 @@ pub(crate) struct Recipe {
     /// The same with the video's format, if the game has one.
     video: Option<GifOptions>,
     variables: BTreeMap<String, String>,
+}
+
+impl ReplayOptions {
+    /// Checks the options, and makes what every platform needs of them.
+    pub(super) fn start(&self) -> Result<(Recorder, Arc<Mutex<Recipe>>)> {
+        if self.quick_save.is_zero() {
+            return Err(Error::invalid("quick save", "it must last longer than zero"));
+        }
+        if let Some((name, _)) = self.size_caps.iter().find(|&&(_, bytes)| bytes == 0) {
+            return Err(Error::invalid("size cap", format_args!("\"{name}\" allows no bytes")));
+        }
+        let recipe = Recipe::new(self)?;
+        let mut recorder = self.recorder.clone();
+        // A width that was set for the sake of video is not meant for GIFs.
+        recorder.is_for_video |= recorder.max_width.is_some() && recipe.has_video();
+        Ok((recorder.build()?, Arc::new(Mutex::new(recipe))))
+    }
 }
 
 impl Recipe {
@@ -73,11 +90,6 @@ impl Recipe {
         let stamped = options.clone().timestamp(timestamp);
         self.variables.iter().fold(stamped, |options, (name, value)| options.variable(name, value))
     }
-}
-
-/// The panic hook shares it. No change leaves it half made, so poison means nothing.
-pub(crate) fn lock(recipe: &Mutex<Recipe>) -> MutexGuard<'_, Recipe> {
-    recipe.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// One template for each part of the path, so that only the template's own slashes make folders.

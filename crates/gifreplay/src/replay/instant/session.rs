@@ -7,8 +7,10 @@ use super::{
     work::{Steps, Work, Workshop},
 };
 use crate::{
-    Clip, ClipReader, Editor, Filter, FoundLoop, GifOptions, Image, SaveForecast, error::Result,
+    Clip, ClipReader, Filter, FoundLoop, GifOptions, Image,
+    error::Result,
     frame::scaled_side,
+    front_end::{Editor, SaveForecast},
 };
 
 pub(super) const THUMBNAILS: usize = 10;

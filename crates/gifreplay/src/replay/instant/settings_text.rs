@@ -14,7 +14,7 @@ version = 1
 
 /// A settings file, of which a rewrite changes only the values.
 /// Errors are causes for the player to read.
-pub(super) struct SettingsText {
+pub struct SettingsText {
     document: Document<String>,
 }
 
@@ -35,6 +35,7 @@ impl SettingsText {
         }
     }
 
+    /// The settings that it gives, with the `defaults` where it is silent.
     pub fn read(&self, defaults: PlayerSettings) -> Result<PlayerSettings, String> {
         let enabled = self.value("enabled", "true or false", Item::as_bool)?;
         let number = |key| self.value(key, "a number above zero", positive_number);

@@ -3,7 +3,10 @@
 use std::{fmt::Display, time::Duration};
 
 use super::reports::Notice;
-use crate::{Caveat, Choice, ChoiceValue, LoopStyle, Summary};
+use crate::{
+    Summary,
+    front_end::{Caveat, Choice, ChoiceValue, LoopStyle},
+};
 
 macro_rules! labels {
     ($($name:ident = $english:literal,)*) => {
@@ -161,7 +164,6 @@ impl Strings {
     }
 
     /// Dimensions and a rate, as in "640×360 · 20 fps".
-    #[doc(hidden)]
     pub fn size_and_rate(&self, size: Option<(u32, u32)>, fps: Option<f64>) -> String {
         let size = size.map(|(width, height)| ChoiceValue::Size(width, height));
         let values = size.into_iter().chain(fps.map(ChoiceValue::Fps));
@@ -169,7 +171,6 @@ impl Strings {
     }
 
     /// How a save will fall short of what was chosen.
-    #[doc(hidden)]
     pub fn caveat(&self, caveat: Caveat) -> String {
         match caveat {
             Caveat::CapLowers { size: None, fps: None } => self.get(Label::CapLowersQuality).into(),
@@ -198,7 +199,6 @@ impl Strings {
     }
 
     /// One text, with `value` in the place of its `{}`.
-    #[doc(hidden)]
     pub fn fill(&self, label: Label, value: impl Display) -> String {
         self.get(label).replace("{}", &value.to_string())
     }

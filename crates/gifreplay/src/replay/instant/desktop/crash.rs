@@ -14,10 +14,11 @@ use super::timestamp;
 use crate::{
     Clip, PendingFile,
     error::{Error, Result},
+    lock::lock,
     recorder::snapshot::SnapshotHandle,
     replay::instant::{
         options::Attachment,
-        recipe::{self, Recipe, safe_name},
+        recipe::{Recipe, safe_name},
     },
     task::{Task, finishing_at_exit},
 };
@@ -54,7 +55,7 @@ impl CrashReporter {
 
         let message = message(info).chars().take(LONGEST_MESSAGE).collect::<String>();
         let panic = format!("Panicked at {place}:\n{message}");
-        let recipe = recipe::lock(&self.recipe).clone();
+        let recipe = lock(&self.recipe).clone();
         let report = move |_: &_| {
             self.save(&clip, &recipe, &panic);
             Ok(())

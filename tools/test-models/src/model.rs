@@ -6,6 +6,9 @@ use gifreplay::{Capture, Clip, Error, Filter, Frame, Image, Recorder, Ticket};
 
 use crate::footage::{noise, offline, painted};
 
+/// The most that compact mode changes any channel, out of 255.
+pub const COMPACT_MAX_ERROR: u8 = 3;
+
 const MAX_GAP: Duration = Duration::from_secs(3);
 const MAX_STEP_BACK: Duration = Duration::from_millis(50);
 const MAX_WIDTH: u32 = 48;
@@ -92,7 +95,7 @@ impl Run {
         Self {
             recorder: builder.budget_bytes(ceiling).build().unwrap(),
             max_age: Duration::from_secs_f64(seconds),
-            max_error: if compact { Recorder::COMPACT_MAX_ERROR } else { 0 },
+            max_error: if compact { COMPACT_MAX_ERROR } else { 0 },
             ceiling,
             was_always_ample: ceiling == AMPLE_BUDGET,
             size: (40, 30),
