@@ -93,6 +93,7 @@ async function bundleForGifs() {
     define,
   });
   await classicScript("js/tag/index.ts", "gifreplay.auto.js", "js/tag/originals.ts", { define });
+  await script("js/tag/godot.ts", "gifreplay.godot.js");
 }
 
 /** The recorder's code again, on the larger wasm. Shared chunks would make the GIF entry heavier. */

@@ -32,10 +32,7 @@ func _init(library: RefCounted, overlay: Overlay) -> void:
 	_overlay = overlay
 	name = "GifReplayControls"
 	process_mode = Node.PROCESS_MODE_ALWAYS
-	for action in Settings.DEFAULT_KEYS:
-		if not InputMap.has_action(action):
-			InputMap.add_action(action)
-			InputMap.action_add_event(action, Settings.default_key(action))
+	Settings.add_missing_actions()
 	_join_tree.call_deferred()
 
 

@@ -12,7 +12,7 @@ extends Node
 ## Every call is safe where nothing is recorded: see [method is_available]. Make them from the main
 ## thread.
 
-## A clip has been saved. [param path] is absolute.
+## A clip has been saved. [param path] is absolute, or on the web the download's name.
 signal saved(path: String)
 ## A save has failed, for the reason in [param message].
 signal failed(message: String)
@@ -26,6 +26,7 @@ const _Controls := preload("controls.gd")
 const _Overlay := preload("overlay.gd")
 const _Settings := preload("settings.gd")
 const _SoundTap := preload("sound_tap.gd")
+const _Web := preload("web.gd")
 
 const _LIBRARY_CLASS := &"GifReplayLibrary"
 
@@ -76,13 +77,17 @@ func _enter_tree() -> void:
 	process_mode = Node.PROCESS_MODE_ALWAYS
 	# After the game's nodes, so that what they ask for shows in the same frame.
 	process_priority = 1 << 30
-	if _is_wanted() and ClassDB.class_exists(_LIBRARY_CLASS):
+	if not _is_wanted():
+		return
+	if ClassDB.class_exists(_LIBRARY_CLASS):
 		_start()
+	elif OS.has_feature("web") and _Web.find_bridge() != null:
+		_start_on_page(_Web.find_bridge())
 
 
 # Waits for any save, and ends every thread and connection.
 func _exit_tree() -> void:
-	if _library == null:
+	if _overlay == null:
 		return
 	RenderingServer.frame_pre_draw.disconnect(_before_drawing)
 	_library.close()
@@ -100,7 +105,7 @@ func _exit_tree() -> void:
 
 
 func _process(_delta: float) -> void:
-	if _library == null:
+	if _overlay == null:
 		return
 	# Real time, since the overlay plays on whatever Engine.time_scale is.
 	var now := Time.get_ticks_usec()
@@ -108,6 +113,16 @@ func _process(_delta: float) -> void:
 	_last_update_usec = now
 	_overlay.update(_source() == get_tree().root)
 	_announce(events)
+
+
+# On the web, the page takes each action's plain key. A gamepad's button or a shortcut comes here.
+func _input(event: InputEvent) -> void:
+	if _library is not _Web:
+		return
+	if event.is_action_pressed(_Settings.OPEN_ACTION, false, true):
+		_library.open()
+	elif event.is_action_pressed(_Settings.QUICK_SAVE_ACTION, false, true):
+		_library.quick_save()
 
 
 func _notification(what: int) -> void:
@@ -210,6 +225,12 @@ func _start() -> void:
 	if _Settings.read("video/enabled"):
 		_sound_tap = _SoundTap.new(library, _Settings.read("video/audio_bus"))
 	RenderingServer.frame_pre_draw.connect(_before_drawing)
+
+
+func _start_on_page(bridge: Object) -> void:
+	_Settings.add_missing_actions()
+	_library = _Web.new(bridge)
+	_library.happened.connect(func(event: PackedStringArray) -> void: _announce([event]))
 
 
 func _before_drawing() -> void:

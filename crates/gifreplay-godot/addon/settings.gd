@@ -74,7 +74,7 @@ static func for_library() -> Dictionary:
 	values["project_name"] = str(ProjectSettings.get_setting("application/config/name"))
 	values["saving/folder"] = ProjectSettings.globalize_path(read("saving/folder"))
 	values["settings_file"] = ProjectSettings.globalize_path("user://gifreplay.toml")
-	var watermark := _load_watermark(read("watermark/image"))
+	var watermark := load_watermark(read("watermark/image"))
 	if watermark != null:
 		values["watermark/rgba"] = watermark.get_data()
 		values["watermark/size"] = watermark.get_size()
@@ -88,7 +88,15 @@ static func default_key(action: StringName) -> InputEventKey:
 	return event
 
 
-static func _load_watermark(path: String) -> Image:
+# For a project that has lost an action.
+static func add_missing_actions() -> void:
+	for action in DEFAULT_KEYS:
+		if not InputMap.has_action(action):
+			InputMap.add_action(action)
+			InputMap.action_add_event(action, default_key(action))
+
+
+static func load_watermark(path: String) -> Image:
 	if path.is_empty():
 		return null
 	var resource: Resource = load(path) if ResourceLoader.exists(path) else null

@@ -41,7 +41,10 @@ export async function benchCapture(root: string, gpus: Gpu[]): Promise<void> {
 /** Milliseconds a frame: inside the call, and in all of the main thread's tasks. */
 async function measure(page: Page, reader: Reader): Promise<{ call: number; tasks: number }> {
   const [call, busyMs] = await busyMsDuring(page, () =>
-    page.evaluate(([reader, count]) => window.bench.runFrames(reader, count), [reader, FRAMES] as const),
+    page.evaluate(([reader, count]) => window.bench.runFrames(reader, count), [
+      reader,
+      FRAMES,
+    ] as const),
   );
   return { call, tasks: busyMs / FRAMES };
 }

@@ -16,7 +16,11 @@ const TAG = '<script src="node_modules/gifreplay/dist/gifreplay.auto.js"></scrip
 
 export async function benchTag(root: string, gpus: Gpu[]): Promise<void> {
   const rows: Record<string, object> = {};
-  const routes = { bare: html(GAME), tagged: html(TAG + GAME), "draws.js": await benchScript("draws.ts") };
+  const routes = {
+    bare: html(GAME),
+    tagged: html(TAG + GAME),
+    "draws.js": await benchScript("draws.ts"),
+  };
   for (const gpu of gpus) {
     await withPage({ root, routes }, gpu, async (page) => {
       const runs = { bare: [] as Cost[], tagged: [] as Cost[] };

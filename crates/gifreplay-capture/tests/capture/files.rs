@@ -179,7 +179,7 @@ fn a_dropped_recording_is_still_saved() {
 fn bad_names_and_settings_are_refused_at_once() {
     let folder = tempfile::tempdir().unwrap();
     let unknown = file_sink("take.wmv").err().unwrap().to_string();
-    assert!(unknown.starts_with("invalid file name: take.wmv does not end in .gif, .png"));
+    assert!(unknown.starts_with("invalid file name: take.wmv does not end in one of .gif, .png"));
 
     fs::write(folder.path().join("file"), "").unwrap();
     for name in ["a.gif", "a.png", "a.y4m", "a.avi", "a.mp4"] {

@@ -72,6 +72,8 @@ fn a_full_queue_makes_the_game_wait_and_loses_nothing() {
 #[test]
 fn a_live_sink_drops_its_oldest_frames_and_counts_them() {
     let (mut recording, seen, answer) = backlogged(true);
+    // Any sooner after the first, frame 8 would be above the sink's rate.
+    thread::sleep(std::time::Duration::from_millis(50));
     (3..10).for_each(|frame| recording.push(card(4, 4, frame).as_frame()).unwrap());
     assert_eq!((recording.frames(), recording.dropped_frames(), recording.waiting()), (10, 7, 3));
     drop(answer);
@@ -97,7 +99,7 @@ fn finishing_does_not_block_and_counts_down() {
 fn a_sink_that_fails_or_panics_frees_the_game_and_says_why() {
     let faults: [(Answer, &str); 2] = [
         (|| Err(Error::Custom("out of tape".into())), "out of tape"),
-        (|| panic!("on purpose"), "its thread panicked"),
+        (|| panic!("on purpose"), "it panicked"),
     ];
     for (fault, words) in faults {
         let (mut recording, _seen, answer) = backlogged(false);

@@ -135,3 +135,17 @@ fn the_quality_and_a_cap_apply() {
     assert!(bytes("--quality 40") < bytes("") * 2 / 3);
     assert!((34_000..=40_000).contains(&bytes("--max-size 40KB")));
 }
+
+#[test]
+fn a_long_one_needs_no_temporary_folder() {
+    let folder = Folder::new();
+    folder.write("in.raw", &crate::harness::noise(640 * 360 * 4 * 20));
+    let mut command =
+        folder.command("encode in.raw --size 640x360 -o out.mp4 --quality 100 --preset fast");
+    let output =
+        command.envs(["TMPDIR", "TMP"].map(|name| (name, folder.path("lost")))).output().unwrap();
+    assert!(output.status.success(), "{output:?}");
+    // More than is held in memory.
+    assert!(folder.read("out.mp4").len() > 5 << 20);
+    assert_eq!(folder.names(), ["in.raw", "out.mp4"]);
+}

@@ -72,7 +72,7 @@ fn hdr_pictures_and_videos_are_tone_mapped_alike() {
     let folder = Folder::new();
     // Orange at paper white's scale, a dark grey, and a white of 1000 nits, in BT.2020.
     for (curve, name, stored) in [
-        (16, "smpte2084", [[0.4922, 0.4172, 0.2864], [0.2862; 3], [0.7518; 3]]),
+        (16, "smpte2084", [[0.4908, 0.4126, 0.2730], [0.2929; 3], [0.7518; 3]]),
         (18, "arib-std-b67", [[0.5700, 0.4000, 0.1900], [0.2500; 3], [1.0; 3]]),
     ] {
         let words = stored.as_flattened().iter().map(|value: &f64| (value * 65535.0) as u16);

@@ -11,10 +11,14 @@ const PICTURE: &str = "-f lavfi -i color=s=16x16:r=5:d=1";
 
 /// Encodes an MP4, and gives its warnings and its left and right channels.
 fn hear(folder: &Folder, words: &str) -> (String, [Vec<f32>; 2]) {
-    let warnings = folder.warnings(&format!("encode {words} -o out.mp4 --force"));
+    hear_in("out.mp4", folder, words)
+}
+
+fn hear_in(file: &str, folder: &Folder, words: &str) -> (String, [Vec<f32>; 2]) {
+    let warnings = folder.warnings(&format!("encode {words} -o {file} --force"));
     let side = |speaker| {
         let one = format!("-af pan=mono|c0={speaker}+FC");
-        let bytes = folder.ffmpeg(&format!("-i out.mp4 {one} -ar {RATE} -f f32le -"));
+        let bytes = folder.ffmpeg(&format!("-i {file} {one} -ar {RATE} -f f32le -"));
         bytes.as_chunks().0.iter().copied().map(f32::from_le_bytes).collect()
     };
     (warnings, ["FL", "FR"].map(side))
@@ -132,5 +136,22 @@ fn sound_stays_with_the_picture_whichever_starts_first() {
                 assert!((flash - f64::from(9 - start)).abs() < 0.05, "{case}: {flash}");
             }
         }
+    }
+}
+
+#[test]
+fn the_containers_that_ffmpeg_writes_keep_the_sound() {
+    let folder = Folder::new();
+    folder.ffmpeg(&format!("{PICTURE} {} -c:a flac in.mkv", notes(&[(0.3, 400), (0.3, 900)], "")));
+    for (file, flags) in [
+        ("out.mkv", ""),
+        ("out.mov", ""),
+        ("out.webm", "--reverse"),
+        ("out.mp4", "--encoder libx264"),
+    ] {
+        let (warnings, [left, right]) = hear_in(file, &folder, &format!("in.mkv {flags}"));
+        let levels = [level(&left, 400), level(&right, 900)];
+        assert!(levels.iter().all(|level| (level - 0.3).abs() < 0.03), "{file}: {levels:?}");
+        assert_eq!(warnings, "");
     }
 }

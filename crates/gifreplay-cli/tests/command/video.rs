@@ -84,8 +84,8 @@ fn a_fault_leaves_no_file() {
     for (flags, cause) in [
         ("-o out.mkv --max-size 1MB", "--max-size is for a GIF"),
         ("-o out.mp4 --loop once", "--loop is for a GIF"),
-        ("-o out.gif --audio in.raw", "--audio is for an MP4"),
-        ("-o out.mp4 --audio in.raw", "takes a WAV file"),
+        ("-o out.gif --audio in.raw", "--audio is for .mp4"),
+        ("-o out.mp4 --audio in.raw", "the sound of in.raw"),
         ("-o out.mp4 --audio lost.wav", "the sound of lost.wav"),
         ("-o out.gif --encoder libx264", "--encoder is for .mp4"),
         ("-o out.mp4 --encoder abacus", "Unknown encoder 'abacus'"),

@@ -133,7 +133,10 @@ fn a_failed_save_shows_its_cause_and_can_be_tried_again() {
     rig.click("Save GIF");
     rig.wait_for("Could not save");
     let shown: String = rig.texts().map(|(text, ..)| text).collect();
-    assert!(shown.contains(obstacle.to_str().unwrap()), "{shown}");
+    assert!(
+        shown.contains("…/replays/") && !shown.contains(rig.home.path().to_str().unwrap()),
+        "{shown}"
+    );
     fs::remove_file(obstacle).unwrap();
     rig.idle(10);
     rig.click("Save GIF");
@@ -148,6 +151,7 @@ fn with_nothing_recorded_the_settings_can_still_be_changed() {
     rig.click("100 MB");
     rig.click("Off");
     rig.wait_for("Recording is off");
+    rig.key("F11");
     assert_eq!(rig.replay.recorder().budget_bytes(), 100_000_000);
 }
 

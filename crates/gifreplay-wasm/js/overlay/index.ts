@@ -105,7 +105,12 @@ class DialogOverlay implements Overlay {
     if (this.visit || this.disposal.signal.aborted) return;
     const { recorder, setup } = this;
     const resumes = setup.pauseRecording && !recorder.paused;
-    const visit = { resumes, locked: document.pointerLockElement, focused: focusedElement(), settings: {} };
+    const visit = {
+      resumes,
+      locked: document.pointerLockElement,
+      focused: focusedElement(),
+      settings: {},
+    };
     this.visit = visit;
     try {
       if (resumes) recorder.pause();

@@ -88,7 +88,7 @@ export class VideoJob {
     await this.plan(true);
     let done = 0;
     let kept: Pass | undefined;
-    for (let isOver = 0; !isOver || !kept; ) {
+    for (let isOver = 0; !isOver || !kept;) {
       const [before, share] = [done, (1 - done) * (isCapFar ? 0.99 : CAPPED_PROGRESS)];
       const pass = await this.pass([WHOLE], (time) => {
         onProgress((done = before + share * Math.min(time / seconds, 1)));

@@ -78,10 +78,7 @@ test("a loop is found, previewed and saved", async ({ kitPage, overlay }) => {
   expect((await overlay.save()).frames).toHaveLength(1);
 });
 
-test("pixel art starts at a size for a chat, and stays exact", async ({
-  kitPage,
-  overlay,
-}) => {
+test("pixel art starts at a size for a chat, and stays exact", async ({ kitPage, overlay }) => {
   await kitPage.evaluate(async () => {
     const { kit } = window;
     await kit.startGame({}, { frames: [] });

@@ -55,7 +55,10 @@ test("pushes that nobody awaits queue no more than the budget", async ({ createR
   expect(await recorder.stats()).toMatchObject({ frames: 51, droppedFrames: 9, shedFrames: 9 });
 });
 
-for (const [hertz, fps] of [[30, 15], [144, 144 / 7]] as const) {
+for (const [hertz, fps] of [
+  [30, 15],
+  [144, 144 / 7],
+] as const) {
   test(`a minute of jittered ${hertz} Hz keeps its duration`, async ({ createRecorder }) => {
     const recorder = await createRecorder({ seconds: 90 });
     for (const tick of range(0, hertz * 60)) {

@@ -144,6 +144,8 @@ test("saves wait their turn, and one can be aborted as it waits", async ({ creat
   const unwanted = recorder.save({ signal: controller.signal });
   controller.abort();
   await expect(unwanted).rejects.toMatchObject({ name: "AbortError" });
-  expect(new Set((await Promise.all(saves)).map(({ size }) => size))).toEqual(new Set([alone.size]));
+  expect(new Set((await Promise.all(saves)).map(({ size }) => size))).toEqual(
+    new Set([alone.size]),
+  );
   expect((await recorder.stats()).wasmBytes - before).toBeLessThan(5e6);
 });

@@ -42,6 +42,18 @@ fn project_settings_name_mark_and_size_the_file() {
 }
 
 #[test]
+fn a_size_cap_holds_for_a_save_from_code() {
+    let project = Project::new(Renderer::Compatibility, &["gifreplay/saving/max_bytes=3000"]);
+    let game = project.play(&[]);
+    game.record(10);
+    game.order("GifReplay.save_last(INF)");
+    let path = game.wait_for_line("saved");
+    assert!(fs::metadata(&path).unwrap().len() <= 3000);
+    assert!(Gif::open(path).frames[0].width < crate::WHOLE_CARD.0);
+    game.quit_cleanly();
+}
+
+#[test]
 fn a_pause_outlasts_the_overlay_and_a_viewport_can_be_chosen() {
     let project = Project::new(Renderer::Compatibility, &KEEP_EVERYTHING);
     let game = project.play(&[]);

@@ -10,6 +10,7 @@ mod playing;
 mod release;
 mod renderers;
 mod video;
+mod web;
 
 /// Keeps a slow machine's frames in the buffer and in a quick save.
 const KEEP_EVERYTHING: [&str; 2] =

@@ -61,14 +61,20 @@ pub fn run(arguments: &[String]) -> Result<()> {
     Ok(())
 }
 
-/// Builds the package, and returns its tarball's path.
-pub fn tarball(node: &Node) -> Result<PathBuf> {
+/// Builds the package, and returns its folder.
+pub fn staged(node: &Node) -> Result<PathBuf> {
     bindings()?;
     let staged = root().join("target/web/package");
     node.script("crates/gifreplay-wasm/build.js")
         .arg(&staged)
         .arg(env!("CARGO_PKG_VERSION"))
         .run()?;
+    Ok(staged)
+}
+
+/// Builds the package, and returns its tarball's path.
+pub fn tarball(node: &Node) -> Result<PathBuf> {
+    let staged = staged(node)?;
     let folder = root().join("target/npm");
     fs::create_dir_all(&folder)?;
     let mut npm = node.npm()?;

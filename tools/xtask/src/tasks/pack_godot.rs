@@ -13,7 +13,7 @@ use anyhow::{Result, ensure};
 use crate::{
     notices,
     shell::{Run, cargo, cargo_target, command, root},
-    tools::{godot::ZIP, windows},
+    tools::{godot::ZIP, node::Node, windows},
 };
 
 const PACKAGE: &str = "gifreplay-godot";
@@ -92,6 +92,11 @@ pub fn pack(libraries: &[Library], zip: &Path) -> Result<()> {
         let text = fs::read_to_string(file.path())?;
         let text = text.replace("@VERSION@", VERSION).replace("@LIBRARIES@", entries.trim());
         fs::write(addon.join(file.file_name()), text)?;
+    }
+    let (web, dist) = (addon.join("web"), super::pack::staged(&Node::ensure()?)?.join("dist"));
+    fs::create_dir(&web)?;
+    for script in ["gifreplay.auto.js", "gifreplay.godot.js", "gifreplay.video.js"] {
+        fs::copy(dist.join(script), web.join(script))?;
     }
     for licence in ["LICENSE-APACHE", "LICENSE-MIT"] {
         fs::copy(root().join(licence), addon.join(licence))?;

@@ -10,8 +10,9 @@ const SURROUND_LEFT: Gains = [HALF_POWER, 0.0];
 const SURROUND_RIGHT: Gains = [0.0, HALF_POWER];
 const BOTH: Gains = [0.5; 2];
 
-/// With ffmpeg's names. The first 18 are in the order of a WAV file's channel mask.
-pub const SPEAKERS: [(&str, Gains); 23] = [
+/// With ffmpeg's names. The first 18 are in the order of a WAV file's channel mask. A second
+/// subwoofer is not here, since ffmpeg's `pan` reads its name as the first's.
+pub const SPEAKERS: [(&str, Gains); 22] = [
     ("FL", LEFT),
     ("FR", RIGHT),
     ("FC", [HALF_POWER; 2]),
@@ -34,7 +35,6 @@ pub const SPEAKERS: [(&str, Gains); 23] = [
     ("DR", RIGHT),
     ("WL", SURROUND_LEFT),
     ("WR", SURROUND_RIGHT),
-    ("LFE2", BOTH),
 ];
 
 /// The gains of each channel. Without a `mask`, up to eight are the usual speakers for their number.
