@@ -3,7 +3,7 @@
 
 import { copyFile, mkdir, readFile, rm, writeFile } from "node:fs/promises";
 import path from "node:path";
-import { gzipSync } from "node:zlib";
+import { gzipAsync } from "@gfx/zopfli";
 import { build } from "esbuild";
 import ts from "typescript";
 
@@ -26,7 +26,9 @@ const common = { absWorkingDir: here, bundle: true, minify: true, target: "es202
  */
 async function embedded(name) {
   const wasm = await readFile(path.join(bindings, `${name}_bg.wasm`));
-  return JSON.stringify(gzipSync(wasm, { level: 9 }).toString("base64"));
+  // Zopfli writes plain gzip, 5% smaller than zlib's.
+  const packed = await gzipAsync(wasm, { numiterations: 15 });
+  return JSON.stringify(Buffer.from(packed).toString("base64"));
 }
 
 /**

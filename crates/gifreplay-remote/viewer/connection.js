@@ -67,9 +67,10 @@ export class Connection {
       this.#restartSilenceTimer();
       const /** @type {unknown} */ parsed = JSON.parse(data);
       const message = /** @type {Status | PingAnswer | { hasEnded: true }} */ (parsed);
-      if (!("hasEnded" in message)) return onMessage(message);
-      this.#ending = "goodbye";
-      this.close();
+      if ("hasEnded" in message) {
+        this.#ending = "goodbye";
+        this.close();
+      } else onMessage(message);
     };
     this.#channel.onclosing = this.#channel.onclose = () => this.close();
   }

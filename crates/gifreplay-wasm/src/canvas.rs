@@ -71,6 +71,7 @@ extern "C" {
 
 /// Lays the pixels over the background, as the page does. With none, they keep their alpha, and
 /// are only made straight.
+#[inline(never)]
 pub fn composite(rgba: &mut [u8], background: Option<[u8; 3]>, premultiplied: bool) -> Reading {
     const ALPHA: u32 = 0xFF00_0000;
     let pixels = rgba.as_chunks_mut::<4>().0;
@@ -79,20 +80,31 @@ pub fn composite(rgba: &mut [u8], background: Option<[u8; 3]>, premultiplied: bo
     if all & ALPHA == ALPHA {
         return if any == ALPHA { Reading::Black } else { Reading::Picture };
     }
-    for pixel in pixels {
-        let alpha = u32::from(pixel[3]);
-        let weight = if premultiplied { 255 } else { alpha };
-        let Some(background) = background else {
-            for channel in &mut pixel[..3] {
-                *channel =
-                    ((u32::from(*channel) * weight + alpha / 2) / alpha.max(1)).min(255) as u8;
-            }
-            continue;
-        };
-        for (channel, behind) in pixel.iter_mut().zip(background) {
-            let sum = u32::from(*channel) * weight + u32::from(behind) * (255 - alpha);
-            *channel = ((sum + 127) / 255).min(255) as u8;
+    match background {
+        Some(background) => {
+            pixels.iter_mut().for_each(|it| *it = over(*it, background, premultiplied))
         }
+        None if premultiplied => pixels.iter_mut().for_each(straighten),
+        None => {}
     }
     if any == 0 { Reading::Transparent } else { Reading::Picture }
+}
+
+/// On whole words, which vectorises to a fraction of the code that bytes do.
+fn over(pixel: [u8; 4], [red, green, blue]: [u8; 3], premultiplied: bool) -> [u8; 4] {
+    let word = u32::from_le_bytes(pixel);
+    let alpha = word >> 24;
+    let weight = if premultiplied { 255 } else { alpha };
+    let channel = |shift: u32, behind: u8| {
+        let sum = (word >> shift & 255) * weight + u32::from(behind) * (255 - alpha);
+        ((sum + 127) / 255).min(255) << shift
+    };
+    (channel(0, red) | channel(8, green) | channel(16, blue) | alpha << 24).to_le_bytes()
+}
+
+fn straighten([channels @ .., alpha]: &mut [u8; 4]) {
+    let alpha = u32::from(*alpha);
+    for channel in channels {
+        *channel = ((u32::from(*channel) * 255 + alpha / 2) / alpha.max(1)).min(255) as u8;
+    }
 }

@@ -40,6 +40,10 @@ impl Recorder {
         self.recorder.ticket(timestamp(time_ms)).is_some()
     }
 
+    pub fn hold(&mut self, time_ms: f64) {
+        self.recorder.hold(timestamp(time_ms));
+    }
+
     pub fn push(&mut self, rgba: &[u8], width: u32, height: u32, time_ms: f64) -> Result<()> {
         self.recorder
             .push(Frame::rgba(rgba, width, height)?.with_alpha(self.alpha), timestamp(time_ms))?;

@@ -119,7 +119,7 @@ export class Engine {
 
   /** The last picture holds until that time. */
   hold(timeMs: number): void {
-    this.recorder.pass(timeMs);
+    this.recorder.hold(timeMs);
   }
 
   control(action: "pause" | "resume" | "clear"): void {

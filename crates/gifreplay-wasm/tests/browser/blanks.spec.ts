@@ -10,7 +10,8 @@ for (const loading of ["nothing", "black", "a logo"] as const) {
       const [canvas, recorder] = [kit.addCanvas(300, 150), await kit.newRecorder()];
       const gl = kit.contextOf(canvas, "webgl", { alpha: false });
       const paint = await kit.painter(canvas, "webgl");
-      const screens = { nothing() {}, black: () => gl.clear(gl.COLOR_BUFFER_BIT), "a logo": paint };
+      const black = () => gl.clear(gl.COLOR_BUFFER_BIT);
+      const screens = { nothing: () => undefined, black, "a logo": paint };
       await kit.captureFrames(recorder, canvas, screens[loading], [0, 30]);
       Object.assign(canvas, { width: 128, height: 72 });
       await kit.captureFrames(recorder, canvas, paint, [30, 40]);

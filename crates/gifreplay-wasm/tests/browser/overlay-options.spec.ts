@@ -18,14 +18,14 @@ test("a shape's crop is dragged or moved by keys, and saved @firefox", async ({
   await kitPage.mouse.up();
   await expect(crop).toHaveAttribute("aria-valuenow", "100");
   const tall = await overlay.save();
-  expect([tall.width, tall.height]).toEqual([406, 720]);
+  expect([tall.width, tall.height]).toEqual([360, 640]);
   tall.expectColor(0, 0.01, 0.25, GREEN);
   tall.expectColor(0, 0.01, 0.75, sceneColors(70)[3]);
 
   await overlay.choose("Shape", "1:1");
   await crop.press("Home");
   const square = await overlay.save();
-  expect([square.width, square.height]).toEqual([720, 720]);
+  expect([square.width, square.height]).toEqual([360, 360]);
   square.expectColor(0, 0.88, 0.25, RED);
   square.expectColor(0, 0.9, 0.25, GREEN);
 });

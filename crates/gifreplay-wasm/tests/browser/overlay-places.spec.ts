@@ -113,6 +113,7 @@ test("in a sandboxed iframe from another origin, with no storage", async ({
   await overlay.button("Settings").click();
   await overlay.option("Memory", "50 MB").click();
   (await overlay.save()).expectScene(range(60, 80));
+  await overlay.button("Close").click();
   const state = await body.evaluate(() => [
     window.game.recorder.settings.budgetMb,
     window.kit.warnings,

@@ -28,7 +28,9 @@ test("the autoload's calls reach the tag, and its signals come back", async ({ p
   await expect.poll(() => ask(page, "stats")).not.toMatchObject({ frames: 0 });
 
   await ask(page, "setVariables", { level: "2" });
-  const save = async () => void (await ask(page, "save", { last: 1e9, format: "gif" }));
+  const save = async () => {
+    await ask(page, "save", { last: 1e9, format: "gif" });
+  };
   const gif = await downloaded(page, save);
   expectMovingScene(gif);
   expect(gif.bytes.includes("level 2")).toBe(true);

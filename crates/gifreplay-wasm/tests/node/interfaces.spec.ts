@@ -40,7 +40,7 @@ test("every name in the table is in its interface", () => {
 
 test("every option of the core is on the page", () => {
   // These set several options, or one in other units.
-  const shortcuts = ["budget_bytes", "for_video", "format", "gif", "recorder"];
+  const shortcuts = ["budget_bytes", "for_video", "gif", "recorder"];
   const missing = RUST_SETTERS.filter((name) => !PAGE.includes(`\`${name}\``));
   expect(missing.sort()).toEqual(shortcuts);
 });

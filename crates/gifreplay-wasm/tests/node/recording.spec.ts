@@ -57,7 +57,8 @@ test("pushes that nobody awaits queue no more than the budget", async ({ createR
 
 for (const [hertz, fps] of [
   [30, 15],
-  [144, 144 / 7],
+  // The jitter is too much of so short a frame for the rate to count as steady.
+  [144, 20],
 ] as const) {
   test(`a minute of jittered ${hertz} Hz keeps its duration`, async ({ createRecorder }) => {
     const recorder = await createRecorder({ seconds: 90 });

@@ -240,6 +240,12 @@ impl Recorder {
         self.settings.filter.unwrap_or_default()
     }
 
+    /// Says that the last frame is still on screen at `time`, for a game that draws only when something
+    /// changes. However long that goes on, it is not left out as a gap.
+    pub fn hold(&mut self, time: Duration) {
+        self.timeline.hold(time);
+    }
+
     /// Stops capturing until [`resume`](Self::resume). The time between is left out.
     pub fn pause(&mut self) {
         self.timeline.set_paused(true);

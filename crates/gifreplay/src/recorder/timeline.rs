@@ -30,6 +30,8 @@ pub(super) struct Timeline {
     next_capture: Duration,
     /// The last capture on this timeline, or zero before the first.
     now: Duration,
+    /// How long the picture has been known to stand still since the last frame. That is no gap.
+    held: Duration,
 }
 
 impl Timeline {
@@ -47,6 +49,7 @@ impl Timeline {
             last_capture: None,
             next_capture: Duration::ZERO,
             now: Duration::ZERO,
+            held: Duration::ZERO,
         }
     }
 
@@ -117,10 +120,18 @@ impl Timeline {
             fps,
             follows_game: self.usual_fps == Some(self.fps),
             interval,
-            max_gap,
+            max_gap: max_gap.saturating_add(std::mem::take(&mut self.held)),
             #[cfg(feature = "video")]
             heard: None,
         })
+    }
+
+    /// Lets the last frame last until `time`.
+    pub(super) fn hold(&mut self, time: Duration) {
+        let (before, held) = (self.now, self.held);
+        if self.capture(time).is_some() {
+            self.held = held.saturating_add(self.now - before);
+        }
     }
 
     /// The game's frames from one capture to the next, and the seconds of each. `None` if the rate was

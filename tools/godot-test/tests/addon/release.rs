@@ -13,13 +13,12 @@ fn its_example_saves_and_its_settings_exist() {
     fs::write(project.folder().join("example.gd"), format!("extends Node{example}")).unwrap();
     let game = project.play(&[]);
     game.record(3);
-    game.order(
+    game.run(
         "var example = load('res://example.gd').new()
         game.add_child(example)
         example._on_boss_defeated()",
     );
     assert!(Path::new(&game.wait_for_line("Saved")).exists());
-    game.wait_for_line("done");
 
     let (settings, members) = (settings(&page), names(&page, "| Member |"));
     assert!(settings.contains(&"recording/budget_mb".into()) && members.contains(&"resume"));

@@ -26,7 +26,7 @@ fn export(settings: &[&str]) -> (String, PathBuf, Project) {
         .unwrap();
     fs::write(home.join("godot.js"), "").unwrap();
     let mut zip = Command::new("zip");
-    zip.args(["-q", "template.zip", "godot.html", "godot.js"]).current_dir(&home);
+    zip.args(["-q", "template.zip", "godot.html", "godot.js"]).current_dir(home);
     assert!(zip.status().unwrap().success());
     let presets = project.folder().join("export_presets.cfg");
     fs::write(&presets, fs::read_to_string(&presets).unwrap() + PRESET).unwrap();
@@ -94,7 +94,7 @@ func ask(method, argument):
         press.action = 'gifreplay_open'
         press.pressed = true
         game.get_viewport().push_input(press)
-        GifReplay._library.hear(['saved', 'clip.gif'])
+        GifReplay._library.hear.call_deferred(['saved', 'clip.gif'])
         return '; '.join(page.calls)",
     );
     let wanted = [

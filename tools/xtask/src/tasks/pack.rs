@@ -12,26 +12,30 @@ use crate::{
     tools::{node::Node, wasm},
 };
 
-/// A wasm module's name in the TypeScript, and its crate.
-type Module = (&'static str, &'static str);
-
-/// Each call to cargo: its folder in `target/web`, its features and its modules. Features add up within
-/// a call, and GIFs must not pay for video. In one folder, each build would replace the other's file.
-const BUILDS: [(&str, &str, &[Module]); 2] = [
-    ("cargo", "", &[("core", "gifreplay-wasm"), ("editor", "gifreplay-wasm-editor")]),
-    ("cargo-video", "video", &[("video", "gifreplay-wasm")]),
+/// Each wasm module's name in the TypeScript, its crate, and that crate's feature.
+const MODULES: [(&str, &str, &str); 3] = [
+    ("core", "gifreplay-wasm", ""),
+    ("editor", "gifreplay-wasm-editor", ""),
+    ("video", "gifreplay-wasm", "video"),
 ];
 
-/// Less inlining and unrolling take a tenth off the download, and cost no speed. `opt-level = "s"`
+/// Less inlining and unrolling, and no vectorizing that needs shuffles or many checks, take a seventh
+/// off the download, for at most a twentieth of the speed. `opt-level = "s"`
 /// takes off more, but stops vectorizing loops, and so does a lower hint threshold.
-const LLVM_FLAGS: [&str; 6] = [
+const LLVM_FLAGS: [&str; 9] = [
     "-inline-threshold=10",
     "-inlinehint-threshold=100",
     "-unroll-runtime=false",
     "-unroll-allow-partial=false",
+    "-unroll-allow-peeling=false",
+    "-enable-interleaved-mem-accesses=false",
+    "-vectorize-memory-check-threshold=1",
     "-force-vector-interleave=1",
     "-enable-epilogue-vectorization=false",
 ];
+
+/// The hot loops are unrolled before the link. This keeps the link from doing so to the rest.
+const LINK_FLAG: &str = "-Cllvm-args=-unroll-threshold=30";
 
 /// What Rust and our simd128 flag turn on. wasm-opt must use nothing newer.
 const WASM_FEATURES: [&str; 7] = [
@@ -84,11 +88,8 @@ pub fn tarball(node: &Node) -> Result<PathBuf> {
 
 /// Builds the wasm modules, their JavaScript glue and their types in `target/web/bindings`.
 pub fn bindings() -> Result<()> {
-    for (folder, features, modules) in BUILDS {
-        let compiled = compile(folder, features, modules)?;
-        for (name, package) in modules {
-            bind(name, &compiled.join(package.replace('-', "_")).with_extension("wasm"))?;
-        }
+    for (name, package, feature) in MODULES {
+        bind(name, &compile(package, feature)?)?;
     }
     Ok(())
 }
@@ -114,10 +115,11 @@ fn bind(name: &str, module: &Path) -> Result<()> {
     Ok(())
 }
 
-/// Returns the folder of the compiled modules.
-fn compile(folder: &str, features: &str, modules: &[Module]) -> Result<PathBuf> {
-    // Its own folder, since this may be another compiler than the one for native builds.
-    let target = root().join("target/web").join(folder);
+/// Returns the compiled module.
+fn compile(package: &str, feature: &str) -> Result<PathBuf> {
+    // Its own folder, since this may be another compiler than the one for native builds. A feature has
+    // another, or each build would replace the other's file.
+    let target = root().join(format!("target/web/cargo-{feature}").trim_end_matches('-'));
     let mut flags = LLVM_FLAGS.map(|flag| format!("-Cllvm-args={flag}")).to_vec();
     // A dependency's panics name its source files, which must not give away this machine's folders.
     let home = etcetera::home_dir()?;
@@ -126,17 +128,18 @@ fn compile(folder: &str, features: &str, modules: &[Module]) -> Result<PathBuf> 
         flags.push(format!("--remap-path-prefix={}={name}", folder.display()));
     }
     wasm::wasm_cargo()?
-        .args(["build", "--profile", "wasm", "--target", wasm::TARGET, "--features", features])
-        .args(modules.iter().flat_map(|(_, package)| ["--package", package]))
+        .args(["rustc", "--lib", "--profile", "wasm", "--target", wasm::TARGET])
+        .args(["--package", package, "--features", feature])
         .arg("--config")
         .arg(format!("target.{}.rustflags={flags:?}", wasm::TARGET))
         .arg("--target-dir")
         .arg(&target)
+        .args(["--", LINK_FLAG])
         // These would replace the flags in .cargo/config.toml, and so turn SIMD off.
         .env_remove("RUSTFLAGS")
         .env_remove("CARGO_ENCODED_RUSTFLAGS")
         .run()?;
-    Ok(target.join(wasm::TARGET).join("wasm"))
+    Ok(target.join(wasm::TARGET).join("wasm").join(package.replace('-', "_") + ".wasm"))
 }
 
 fn modified(path: &Path) -> Option<std::time::SystemTime> {
