@@ -18,6 +18,7 @@ pub struct Recorder {
     pub(crate) recorder: gifreplay::Recorder,
     filter: Option<Filter>,
     alpha: Alpha,
+    last_snapshot: Reading,
 }
 
 fn timestamp(milliseconds: f64) -> Duration {
@@ -32,6 +33,7 @@ impl Recorder {
             recorder: options.recorder()?,
             filter: options.chosen_filter(),
             alpha: options.alpha().unwrap_or_default(),
+            last_snapshot: Reading::Transparent,
         })
     }
 
@@ -62,9 +64,15 @@ impl Recorder {
         for read in self.recorder.reads(timestamp(time_ms), bitmap.width(), bitmap.height()) {
             let (mut rgba, (width, height)) = canvas::read(scratch, bitmap, &read)?;
             reading = canvas::composite(&mut rgba, self.ground(background), false);
-            let frame = Frame::rgba(&rgba, width, height)?.with_alpha(self.alpha);
-            self.recorder.submit_read(read, frame)?;
+            // Firefox gives one empty snapshot of a canvas that a worker draws, so it takes two to count.
+            let is_doubtful =
+                matches!((self.last_snapshot, reading), (Reading::Picture, Reading::Transparent));
+            if !is_doubtful || self.alpha == Alpha::Keep {
+                let frame = Frame::rgba(&rgba, width, height)?.with_alpha(self.alpha);
+                self.recorder.submit_read(read, frame)?;
+            }
         }
+        self.last_snapshot = reading;
         Ok(reading)
     }
 

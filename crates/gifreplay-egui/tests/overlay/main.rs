@@ -74,6 +74,7 @@ fn the_mouse_changes_a_setting_which_outlasts_a_restart() {
     rig.key(Key::F11);
     rig.replay.activate(EditorControl::Page(EditorPage::Settings));
     rig.click_text("100 MB");
+    rig.key(Key::F11);
     assert_eq!(rig.replay.recorder().budget_bytes(), 100_000_000);
 
     let mut rig = Rig::empty(options(&home));

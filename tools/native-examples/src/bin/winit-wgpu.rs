@@ -173,15 +173,15 @@ impl Graphics {
     fn draw_egui(&mut self, frame: &wgpu::Texture, mut show: impl FnMut(&egui::Context)) {
         let Self { device, queue, egui, egui_renderer: renderer, window, .. } = self;
         let input = egui.take_egui_input(window);
-        let output = egui.egui_ctx().run_ui(input, |ui| show(ui.ctx()));
+        let mut output = egui.egui_ctx().run_ui(input, |ui| show(ui.ctx()));
         egui.handle_platform_output(window, output.platform_output);
         let meshes = egui.egui_ctx().tessellate(output.shapes, output.pixels_per_point);
         let screen = egui_wgpu::ScreenDescriptor {
             size_in_pixels: [frame.width(), frame.height()],
             pixels_per_point: output.pixels_per_point,
         };
-        for (id, change) in &output.textures_delta.set {
-            renderer.update_texture(device, queue, *id, change);
+        for (id, changes) in &output.textures_delta.set {
+            changes.iter().for_each(|change| renderer.update_texture(device, queue, *id, change));
         }
         let mut encoder = device.create_command_encoder(&Default::default());
         let uploads = renderer.update_buffers(device, queue, &mut encoder, &meshes, &screen);
@@ -199,5 +199,6 @@ impl Graphics {
         for id in &output.textures_delta.free {
             renderer.free_texture(id);
         }
+        output.textures_delta.clear();
     }
 }

@@ -28,7 +28,7 @@ fn lost<'a>(page: &'a str, help: &str) -> Vec<&'a str> {
     };
     let mut lost = Vec::new();
     for line in page.lines() {
-        let code = || line.split('`').skip(1).step_by(2).flat_map(words);
+        let code = || line.split('`').skip(1).step_by(2).flat_map(|span| span.split(' '));
         let flags = || code().filter(|word| word.starts_with('-') && word.len() > 1);
         lost.extend(flags().filter(|flag| help_of(flag).is_none()));
         if line.starts_with(FLAG_ROW) {

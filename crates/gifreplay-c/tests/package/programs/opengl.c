@@ -7,6 +7,12 @@
 #include "check.h"
 #include "art.h"
 
+static int count_framebuffers(void) {
+    int count = 0;
+    for (GLuint name = 1; name < 256; name++) count += glIsFramebuffer(name);
+    return count;
+}
+
 static void *load(const char *name) {
     union { void (*function)(void); void *address; } found = {eglGetProcAddress(name)};
     return found.address;
@@ -45,9 +51,9 @@ static void record(EGLDisplay display, gifreplay *replay, int first, int end) {
     }
     GLint bound;
     glGetIntegerv(GL_READ_FRAMEBUFFER_BINDING, &bound);
-    CHECK((GLuint)bound == framebuffer && glIsFramebuffer(framebuffer + 1));
+    CHECK((GLuint)bound == framebuffer && count_framebuffers() > 1);
     OK(gifreplay_release_gl(replay));
-    CHECK(!glIsFramebuffer(framebuffer + 1) && glGetError() == GL_NO_ERROR);
+    CHECK(count_framebuffers() == 1 && glGetError() == GL_NO_ERROR);
     CHECK(eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT));
     CHECK(eglDestroyContext(display, context));
 }

@@ -54,7 +54,7 @@ impl Game {
         encoder.map_buffer_on_submit(buffer, wgpu::MapMode::Read, .., Result::unwrap);
         self.gpu.queue.submit([encoder.finish()]);
         self.gpu.wait();
-        Frame::bgra(&buffer.get_mapped_range(..), texture.width(), texture.height())
+        Frame::bgra(&buffer.get_mapped_range(..).unwrap(), texture.width(), texture.height())
             .and_then(|frame| recorder.push(frame, time))
             .unwrap();
         buffer.unmap();
@@ -80,7 +80,7 @@ impl Renderer for Game {
         if let Mode::Encode = mode {
             self.readback.encode(recorder, &mut encoder, self.target.texture(), time).unwrap();
         }
-        self.submitted.push_back(queue.submit([encoder.finish()]));
+        self.submitted.extend(queue.submit([encoder.finish()]));
         match mode {
             Mode::Capture => {
                 self.readback.capture(recorder, queue, self.target.texture(), time).unwrap()
