@@ -6,7 +6,7 @@ use std::collections::HashSet;
 
 use arbitrary::Arbitrary;
 use gifreplay::{
-    Alpha, Frame, Image, Recorder,
+    Alpha, Frame, Image,
     internals::{Packer, Unpacker},
 };
 use libfuzzer_sys::fuzz_target;

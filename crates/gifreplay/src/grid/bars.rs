@@ -33,7 +33,9 @@ impl Content {
         };
         let (x, width) = lit_lines(columns).unwrap_or((0, width));
         let is_solid = |lines: Lines, first: u32, count: u32, length: u32| {
-            let is_lit = |line: u32| lit_pixels(lines, line as usize).count() > length as usize / 2;
+            // A game on a black ground lights little of its edges, but does fill the window one way.
+            let least = length as usize / if length as usize == lines.len { 16 } else { 2 };
+            let is_lit = |line: u32| lit_pixels(lines, line as usize).count() > least;
             first > 0 && is_lit(first) && is_lit(first + count - 1)
         };
         Self {

@@ -95,6 +95,19 @@ fn enlarged_art_comes_out_exact_without_its_bars() {
 }
 
 #[test]
+fn a_game_on_a_black_ground_loses_its_bars_too() {
+    let tiles = art((256, 192), 1);
+    let is_sky = |y: u32| (20..172).contains(&y);
+    let art = painted(
+        256,
+        192,
+        |x, y| if is_sky(y) { [0; 3] } else { crate::shown::pixel(&tiles, x, y) },
+    );
+    let clip = recorded(offline(), &[&window(&art, (1440, 1080), (1920, 1080))]);
+    assert_eq!(pictures(&clip), [times(&art, 2)]);
+}
+
+#[test]
 fn a_gpu_reads_little_more_than_the_art_and_keeps_it_exact() {
     for (size, shown, whole, multiple) in GAMES {
         let (art, mut recorder) = (art(size, 2), offline().build().unwrap());
