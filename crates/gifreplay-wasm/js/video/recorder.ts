@@ -22,6 +22,8 @@ export class SoundRecorder extends WorkerRecorder implements VideoRecorder {
   }
 
   async prepare(sound: AudioNode | undefined): Promise<void> {
+    // WebKitGTK crashes if a worker is the first to ask about codecs.
+    if (typeof document === "object") document.createElement("video").canPlayType("video/mp4");
     if (this.link.isInWorker) this.codecs = await this.engine.call("codecs");
     if (sound) await this.listen(sound).catch((error: unknown) => this.warn(toError(error)));
   }

@@ -1,6 +1,6 @@
 //! A clip's sound, and what each edit in time does to it.
 
-use std::{io, panic::RefUnwindSafe, sync::Arc, time::Duration};
+use std::{io, sync::Arc, time::Duration};
 
 use super::Clip;
 use crate::{
@@ -35,7 +35,7 @@ impl Clip {
     /// give the same samples each time. If it fails, or a chunk does, so does the export.
     pub fn with_streamed_sound(
         &self,
-        open: impl Fn() -> io::Result<SoundChunks> + Send + Sync + RefUnwindSafe + 'static,
+        open: impl Fn() -> io::Result<SoundChunks> + Send + Sync + 'static,
         sample_rate: u32,
         channels: u16,
     ) -> Result<Self> {

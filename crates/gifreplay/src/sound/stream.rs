@@ -1,6 +1,6 @@
 //! Sound that is read from its source as it plays, and is never held whole.
 
-use std::{collections::VecDeque, io, ops::Range, panic::RefUnwindSafe, sync::Arc};
+use std::{collections::VecDeque, io, ops::Range, sync::Arc};
 
 use super::format::{Downmix, SampleFormat, Stereo};
 
@@ -12,7 +12,7 @@ const BACKWARD_FRAMES: u64 = 4_000_000;
 /// See [`Clip::with_streamed_sound`](crate::Clip::with_streamed_sound).
 pub type SoundChunks = Box<dyn Iterator<Item = io::Result<Vec<f32>>> + Send>;
 
-pub(crate) type Source = Arc<dyn Fn() -> io::Result<SoundChunks> + Send + Sync + RefUnwindSafe>;
+pub(crate) type Source = Arc<dyn Fn() -> io::Result<SoundChunks> + Send + Sync>;
 
 /// One reading of a source, and its latest samples.
 pub(super) struct Window {

@@ -4,7 +4,7 @@ mod speakers;
 mod tracks;
 mod wav;
 
-use std::{panic::RefUnwindSafe, path::Path, sync::Arc};
+use std::{path::Path, sync::Arc};
 
 use anyhow::{Context, Result, ensure};
 use gifreplay::SoundChunks;
@@ -17,7 +17,7 @@ use crate::args::TrackChoice;
 /// The sample frames in a chunk.
 const CHUNK_FRAMES: usize = 4096;
 
-pub trait SoundSource: Send + Sync + RefUnwindSafe {
+pub trait SoundSource: Send + Sync {
     fn sample_rate(&self) -> u32;
 
     /// 1 or 2.

@@ -6,6 +6,7 @@ use crate::PlayerSettings;
 
 const VERSION: i64 = 1;
 const KEYS: [&str; 5] = ["version", "enabled", "fps", "budget_mb", "seconds"];
+const BOM: char = '\u{FEFF}';
 const MEGABYTE: f64 = 1e6;
 const NEW_FILE: &str = "\
 # Instant replay. A key that is left out takes the game's own value.
@@ -80,7 +81,7 @@ impl SettingsText {
             }
         }
         let end = self.end_of_keys();
-        if !added.is_empty() && end > 0 && !text[..end].ends_with('\n') {
+        if !added.is_empty() && text[..end].ends_with(|last| last != '\n' && last != BOM) {
             added.insert_str(0, line_ending);
         }
         changes.push((end..end, added));
@@ -98,7 +99,7 @@ impl SettingsText {
             return text.len();
         }
         let last = items().filter(|item| item.is_value()).filter_map(Item::span).last();
-        last.map_or(0, |span| {
+        last.map_or(text.len() - text.trim_start_matches(BOM).len(), |span| {
             text[span.end..].find('\n').map_or(text.len(), |at| span.end + at + 1)
         })
     }
