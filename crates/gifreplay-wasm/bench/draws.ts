@@ -27,7 +27,8 @@ function startDraws(count: number): void {
     gl.clear(gl.COLOR_BUFFER_BIT);
     for (let sprite = 0; sprite < count; sprite++) {
       gl.uniform2f(place, Math.sin(sprite + timeMs / 900), Math.cos(sprite * 1.7 + timeMs / 700));
-      gl.drawArrays(gl.POINTS, 0, 1);
+      // Most calls draw nothing, or an emulated GPU would take a tenth of a second for each frame.
+      gl.drawArrays(gl.POINTS, 0, sprite % 250 === 0 ? 1 : 0);
     }
   };
 }

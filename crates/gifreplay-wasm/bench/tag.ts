@@ -6,8 +6,8 @@ import { html } from "../tests/support/site.js";
 import { benchScript, busyMsDuring, figure, withPage } from "./browser.js";
 
 const DRAWS = 5000;
-const FRAMES = 120;
-const ROUNDS = 5;
+const FRAMES = 60;
+const ROUNDS = 3;
 /** No game's frame is shorter at 60 fps, however little it does. */
 const FRAME_MS = 1000 / 60;
 
