@@ -1,4 +1,4 @@
-//! YUV4MPEG2 streams.
+//! [YUV4MPEG2 streams](https://linux.die.net/man/5/yuv4mpeg).
 //!
 //! The `y4m` crate is not used because it lacks layouts that ffmpeg writes (4:1:1, alpha, and 9, 14
 //! and 16 bits), and reports a truncated frame as a clean end.

@@ -1,4 +1,5 @@
-//! Edits the encoder's headers. The names in comments are those of ITU-T H.264, sections 7.3 and E.1.
+//! Edits the encoder's headers. The names in comments are those of
+//! [ITU-T H.264](https://www.itu.int/rec/T-REC-H.264), sections 7.3 and E.1.
 //!
 //! The encoder writes no colour tags, so they are added to its SPS. It also puts its QP in the PPS,
 //! of which a file has only one, so a slice at any other QP must state the difference itself.

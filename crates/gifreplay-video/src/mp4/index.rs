@@ -1,4 +1,5 @@
-//! The *boxes* that come before an MP4's samples, and describe them.
+//! The *boxes* that come before an MP4's samples, and describe them: section 8 of
+//! [ISO/IEC 14496-12](https://www.iso.org/standard/83102.html).
 //!
 //! A box is its length, a four-letter name and its fields, all big-endian. The muxers on offer write
 //! neither colour tags nor an edit list, without which sound is 21 ms late, and they hold a file with

@@ -1,4 +1,4 @@
-//! An uncompressed WAV file.
+//! An uncompressed [WAV file](https://www.mmsp.ece.mcgill.ca/Documents/AudioFormats/WAVE/WAVE.html).
 
 use std::{
     fs::File,
