@@ -198,12 +198,12 @@ impl GifOptions {
         #[cfg(feature = "video")]
         let video = self.format.take_if(|format| !ends_in(format.extension()));
         #[cfg(feature = "video")]
-        let or_video = video.map(|format| format!(" or .{}", format.extension()));
+        let or_video =
+            video.map(|format| format!(" or .{}", format.extension())).unwrap_or_default();
         #[cfg(not(feature = "video"))]
-        let or_video: Option<String> = None;
+        let or_video = "";
         if !ends_in(self.extension()) {
-            let known = or_video.unwrap_or_default();
-            let reason = format_args!("{} does not end in .gif{known}", path.display());
+            let reason = format_args!("{} does not end in .gif{or_video}", path.display());
             return Err(Error::invalid("file name", reason));
         }
         self.scratch_folder = path.parent().map(|folder| Path::new(".").join(folder));
