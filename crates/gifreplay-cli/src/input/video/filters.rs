@@ -59,9 +59,11 @@ fn colour_conversion(probe: &Probe) -> Option<String> {
     let primaries = if is_wide { primaries } else { "bt709" };
     let tone_map =
         if is_hdr { format!("tonemap=mobius:param={KNEE}:desat=0,") } else { String::new() };
+    // ffmpeg 9's `zscale` blackens a row or two of a picture with alpha.
+    let planes = if probe.has_alpha() { "gbrap" } else { "gbrp" };
     Some(format!(
-        "format=gbrap16le,setparams=range=pc:colorspace=gbr:color_primaries={primaries}:\
-         color_trc={curve},zscale=t=linear:p=bt709:npl={PAPER_WHITE},format=gbrapf32le,{tone_map}\
-         zscale=t=iec61966-2-1,format=gbrap,"
+        "format={planes}16le,setparams=range=pc:colorspace=gbr:color_primaries={primaries}:\
+         color_trc={curve},zscale=t=linear:p=bt709:npl={PAPER_WHITE},format={planes}f32le,{tone_map}\
+         zscale=t=iec61966-2-1,format={planes},"
     ))
 }
