@@ -130,9 +130,8 @@ impl PendingFile {
     pub fn commit(self) -> Result<PathBuf> {
         let Self { file, temporary, destination, target } = self;
         let flushed = file.into_inner().map_err(io::IntoInnerError::into_error);
-        // It stays claimed until it has its name, except on Windows, which cannot rename it while it is.
-        let claim = flushed.map(|file| cfg!(not(windows)).then_some(file));
-        match claim.and_then(|_claim| target.fill_from(temporary)) {
+        // It stays open, and so claimed, until it has its name.
+        match flushed.and_then(|_claim| target.fill_from(temporary)) {
             Ok(number) => Ok(destination.numbered(number)),
             Err(source) => Err(Error::File { path: destination.path, source }),
         }

@@ -1,7 +1,7 @@
 //! Temporary files, and the removal of those that a killed program has left behind.
 //!
 //! A file that is being written is claimed in a way that the system undoes when its program ends: by a
-//! lock, or on Windows by not sharing the right to delete it. So one that nobody claims is a stray.
+//! lock, or on Windows by being open. So one that nobody claims is a stray.
 
 use std::{
     fs::{self, File, TryLockError},
@@ -21,17 +21,12 @@ pub(super) fn temporary_in(folder: &Path) -> io::Result<(File, TempPath)> {
     Ok(made?.into_parts())
 }
 
-#[cfg(windows)]
-fn claim_new(path: &Path) -> io::Result<File> {
-    use std::os::windows::fs::OpenOptionsExt;
-
-    const SHARE_READ_AND_WRITE: u32 = 3;
-    File::options().write(true).create_new(true).share_mode(SHARE_READ_AND_WRITE).open(path)
-}
-
-#[cfg(not(windows))]
 fn claim_new(path: &Path) -> io::Result<File> {
     let file = File::create_new(path)?;
+    if cfg!(windows) {
+        // A lock there would stop ffmpeg from filling the file.
+        return Ok(file);
+    }
     // Another program may have swept it away before the lock. This error asks for another name.
     let is_lost = matches!(file.try_lock(), Err(TryLockError::WouldBlock)) || !path.exists();
     if is_lost { Err(ErrorKind::AlreadyExists.into()) } else { Ok(file) }
@@ -51,10 +46,18 @@ pub(crate) fn sweep(folder: &Path, depth: usize) {
     }
 }
 
+#[cfg(not(windows))]
 fn remove_unless_claimed(path: &Path) -> io::Result<()> {
     let file = File::open(path)?;
-    if cfg!(not(windows)) {
-        file.try_lock()?;
-    }
+    file.try_lock()?;
+    fs::remove_file(path)
+}
+
+#[cfg(windows)]
+fn remove_unless_claimed(path: &Path) -> io::Result<()> {
+    use std::os::windows::fs::OpenOptionsExt;
+
+    // Sharing nothing, this fails while anyone else has it open.
+    drop(File::options().read(true).share_mode(0).open(path)?);
     fs::remove_file(path)
 }
