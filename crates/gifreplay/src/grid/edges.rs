@@ -110,6 +110,11 @@ impl Edges {
         self.finer_than(8.5 * pitch) * 29 > self.finer_than(2.5 * pitch + 1.0) * 30
     }
 
+    /// Whether a fair share of them are of one or two cells.
+    pub fn has_narrow_features(&self, pitch: f64) -> bool {
+        self.finer_than(2.0 * pitch + 2.0) * 16 > self.finer_than(8.5 * pitch)
+    }
+
     /// Whether the picture has been anti-aliased or filtered.
     pub fn is_blurred(&self) -> bool {
         self.blended * 10 > self.total * 3

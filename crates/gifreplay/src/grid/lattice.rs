@@ -206,9 +206,10 @@ impl Lattice {
             let is_near = |&position: &f64| self.distance(position) <= self.reach();
             let near = (0..len as u32).map(f64::from).filter(is_near).count() as f64;
             let positions = edges.iter().count() as f64;
-            // Some pitch fits any board of tiles. Art differs by features of several cells.
+            // Some pitch fits any board of tiles. Art differs by features of several cells, and of few.
             deviations(hit_borders, positions, near / len) >= SIGNIFICANCE
                 && edges.has_wide_features(self.pitch)
+                && (self.is_whole() || edges.has_narrow_features(self.pitch))
         } else {
             deviations(hits, total, chance) >= 2.0 * SIGNIFICANCE
         };

@@ -156,6 +156,17 @@ proptest! {
 }
 
 #[test]
+fn a_wall_of_plain_bricks_is_not_art() {
+    let wall = painted(1280, 720, |x, y| {
+        let [column, row] = [(x as f32 + 0.5 - 30.72) / 102.4, (y as f32 + 0.5 - 57.6) / 39.6];
+        let is_on_wall = (0.0..12.0).contains(&column) && (0.0..5.0).contains(&row);
+        let is_brick = is_on_wall && column.fract() < 0.9 && row.fract() < 0.764;
+        if is_brick { [240 - 45 * row as u8, 70, 90] } else { [24, 48, 96] }
+    });
+    assert_eq!(size(&recorded(offline(), &[&wall; 8])), (640, 360));
+}
+
+#[test]
 fn flat_tiles_under_smooth_sprites_are_not_art() {
     let (colours, sprite) = (noise(80, 45, 1), smooth((140, 140), 1));
     for (tile, line) in [(16, 0), (41, 2), (44, 2)] {
