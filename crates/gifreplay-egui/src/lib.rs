@@ -15,9 +15,7 @@
 //! # Ok(()) }
 //! ```
 //!
-//! It is for egui 0.38, which the default feature `egui-0_38` names.
-
-#![cfg(feature = "egui-0_38")]
+//! It is for egui 0.38.
 
 mod overlay;
 mod painter;
