@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Runs gifreplay beside gifski and ffmpeg on any clips. docs/performance.md explains the figures."""
+"""Runs gifreplay beside gifski and ffmpeg on any clips. docs/topics/performance.md explains the figures."""
 
 from __future__ import annotations
 

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Runs gifreplay's MP4 beside x264 and our own GIF. docs/performance.md explains the figures."""
+"""Runs gifreplay's MP4 beside x264 and our own GIF. docs/topics/performance.md explains the figures."""
 
 from __future__ import annotations
 

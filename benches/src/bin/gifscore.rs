@@ -2,7 +2,7 @@
 //!
 //! Usage: `gifscore SOURCE.rgba FPS OUT.gif`, where SOURCE is raw RGBA at the GIF's size. In
 //! place of the GIF, `SHOWN.rgba WIDTH HEIGHT` gives the frames that a video was decoded to.
-//! Prints one JSON object; `docs/performance.md` explains its fields.
+//! Prints one JSON object; `docs/topics/performance.md` explains its fields.
 
 use std::{collections::HashSet, env, error::Error, fs, io::BufReader};
 

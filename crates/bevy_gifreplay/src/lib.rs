@@ -36,6 +36,6 @@ pub use recording::ReplayCamera;
 pub use replay::{GifReplay, overlay_is_open};
 
 #[cfg(all(doctest, feature = "capture"))]
-#[doc = include_str!("../../../docs/bevy.md")]
-#[doc = include_str!("../../../README.md")]
+#[doc = include_str!("../../../docs/rust/bevy.md")]
+#[doc = include_str!("../../../docs/rust/README.md")]
 struct Manual;

@@ -94,7 +94,7 @@ typedef struct gifreplay_variable {
 enum {
     GIFREPLAY_PIXEL_ART = 1, /* always shrink by the nearest pixel; art is found without this */
     GIFREPLAY_NOT_LIVE = 2,  /* when packing falls behind, wait rather than drop frames */
-    GIFREPLAY_VIDEO = 4,     /* offer MP4 too; the defaults become 30 fps, 1280 wide and 200 MB */
+    GIFREPLAY_VIDEO = 4,     /* offer MP4 too, with gifreplay-c-video: 30 fps, 1280 wide and 200 MB */
     GIFREPLAY_COMPACT = 8,   /* hold more, by giving up precision that a GIF cannot show */
     GIFREPLAY_REPORTS = 16   /* turn bug reports on */
 };

@@ -24,6 +24,6 @@ mod built {
     use crate::status::{Failure, GIFREPLAY_UNSUPPORTED, Result};
 
     pub(crate) fn as_mp4<T>(_: T) -> Result<T> {
-        Err(Failure::new(GIFREPLAY_UNSUPPORTED, "this library was built without video"))
+        Err(Failure::new(GIFREPLAY_UNSUPPORTED, "video needs the package gifreplay-c-video"))
     }
 }

@@ -38,7 +38,3 @@ pub use recording::{Finishing, Recorded, Recording, RecordingBuilder};
 pub use sink::{Sink, Take};
 pub use step::FixedStep;
 pub use still::{Poster, SavingScreenshot, Screenshots, Tile};
-
-#[cfg(doctest)]
-#[doc = include_str!("../../../docs/capture.md")]
-struct Manual;

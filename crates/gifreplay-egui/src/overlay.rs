@@ -42,6 +42,8 @@ enum GamepadEvent {
 ///
 /// It lays itself out for the window. A game that sets its own proportional font restyles it too.
 /// The words are the `InstantReplay`'s [`Strings`](gifreplay::Strings).
+///
+/// That font has no bold. Without one it uses Noto Sans, and egui's fonts for any text that this lacks.
 pub struct Overlay {
     ui: Ui,
     painter: Painter,

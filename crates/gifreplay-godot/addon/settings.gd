@@ -73,6 +73,15 @@ static func read(key: String) -> Variant:
 	return type_convert(ProjectSettings.get_setting_with_override(PREFIX + key), typeof(default))
 
 
+# The same in an export that has these features.
+static func read_for(features: PackedStringArray, key: String) -> Variant:
+	for feature in features:
+		var override := "%s%s.%s" % [PREFIX, key, feature]
+		if ProjectSettings.has_setting(override):
+			return ProjectSettings.get_setting(override)
+	return ProjectSettings.get_setting(PREFIX + key, TABLE[key][0])
+
+
 # Every setting, with the paths and the picture that the library cannot look up itself.
 static func for_library() -> Dictionary:
 	var values := {}

@@ -10,6 +10,7 @@ const SCRIPTS := "res://addons/gifreplay/web/"
 const TAG := "gifreplay.auto.js"
 const BRIDGE := "gifreplay.godot.js"
 const VIDEO := "gifreplay.video.js"
+const NOTICES := "gifreplay-notices.txt"
 
 # The settings that are an attribute as they stand, unless they are zero or empty.
 const ATTRIBUTES: Dictionary[String, String] = {
@@ -52,8 +53,9 @@ func _export_end() -> void:
 	var first_script := page.findn("<script")
 	if first_script < 0 or TAG in page:
 		return
-	for file: String in [TAG, BRIDGE, VIDEO] if _read("video/enabled") else [TAG, BRIDGE]:
-		var copy := _page_path.get_base_dir().path_join(file)
+	var others := [VIDEO, "video/" + NOTICES] if _read("video/enabled") else [NOTICES]
+	for file: String in [TAG, BRIDGE] + others:
+		var copy := _page_path.get_base_dir().path_join(file.get_file())
 		var error := DirAccess.copy_absolute(SCRIPTS + file, copy)
 		if error != OK:
 			push_error("GifReplay: cannot write %s: %s" % [copy, error_string(error)])
@@ -136,8 +138,4 @@ func _key_of(action: StringName) -> String:
 
 
 func _read(key: String) -> Variant:
-	for feature in _features:
-		var override := "%s%s.%s" % [Settings.PREFIX, key, feature]
-		if ProjectSettings.has_setting(override):
-			return ProjectSettings.get_setting(override)
-	return ProjectSettings.get_setting(Settings.PREFIX + key, Settings.TABLE[key][0])
+	return Settings.read_for(_features, key)

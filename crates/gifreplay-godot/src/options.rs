@@ -6,7 +6,6 @@ use gifreplay::{
     Corner, Filter, Frame, GifOptions, Preset, Recorder, RecorderBuilder, ReplayOptions, Watermark,
 };
 use gifreplay_ui::Theme;
-use gifreplay_video::Mp4;
 use godot::prelude::*;
 
 pub type Result<T> = std::result::Result<T, Box<dyn Error>>;
@@ -41,7 +40,7 @@ impl Settings {
         let quick_save = self.get("saving/quick_save_seconds")?;
         let (mut options, mut recorder) = (ReplayOptions::default(), Recorder::builder());
         if self.get("video/enabled")? {
-            (options, recorder) = (options.video(Mp4), recorder.for_video());
+            (options, recorder) = (offering_video(options)?, recorder.for_video());
         }
         options = options
             .project_name(self.chosen("project_name")?.unwrap_or_else(|| "replay".to_owned()))
@@ -171,4 +170,14 @@ pub fn unsigned(size: Vector2i) -> (u32, u32) {
 
 pub fn signed((width, height): (u32, u32)) -> Vector2i {
     Vector2i::new(width as i32, height as i32)
+}
+
+#[cfg(feature = "video")]
+fn offering_video(options: ReplayOptions) -> Result<ReplayOptions> {
+    Ok(options.video(gifreplay_video::Mp4))
+}
+
+#[cfg(not(feature = "video"))]
+fn offering_video(_: ReplayOptions) -> Result<ReplayOptions> {
+    Err("video/enabled is on, but the game was exported with it off or the plugin disabled".into())
 }

@@ -1,4 +1,4 @@
-//! What a client may ask of the host. `docs/remote.md` states each of these.
+//! What a client may ask of the host. The crate's documentation states each of these.
 
 use std::time::Duration;
 

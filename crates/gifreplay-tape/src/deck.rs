@@ -211,6 +211,26 @@ impl Deck {
     }
 
     /// Records state that playback can use to correct drift. Does nothing unless recording.
+    ///
+    /// ```
+    /// # use std::time::Duration;
+    /// # use gifreplay_tape::{Deck, Playback};
+    /// # let (mut deck, mut position, dt) = (Deck::new(), 5.0_f32, Duration::from_millis(16));
+    /// deck.record();
+    /// deck.advance(dt);
+    /// deck.add_sync_point("player", &position)?;
+    /// # position = 7.0;
+    /// deck.play(Playback::ByTime);
+    /// deck.advance(dt);
+    /// for point in deck.sync_points() {
+    ///     let taped: f32 = point.data()?;
+    ///     if (taped - position).abs() > 0.5 {
+    ///         position = taped;
+    ///     }
+    /// }
+    /// # assert_eq!(position, 5.0);
+    /// # Ok::<(), gifreplay_tape::Error>(())
+    /// ```
     pub fn add_sync_point(&mut self, name: &str, data: &impl Serialize) -> Result<()> {
         self.add_cue(Kind::SyncPoint, name, data)
     }

@@ -34,7 +34,3 @@ pub use deck::{Deck, Mode, Playback};
 pub use error::{Error, Result};
 pub use input::Input;
 pub use tape::Tape;
-
-#[cfg(doctest)]
-#[doc = include_str!("../../../docs/tapes.md")]
-struct Manual;

@@ -23,7 +23,3 @@ pub use writer::Mp4Writer;
 fn failed(cause: impl std::fmt::Display) -> gifreplay::Error {
     gifreplay::Error::Format(cause.to_string())
 }
-
-#[cfg(doctest)]
-#[doc = include_str!("../../../docs/video.md")]
-struct Manual;

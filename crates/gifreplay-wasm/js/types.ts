@@ -42,7 +42,7 @@ export interface RecorderOptions extends Settings {
   maxGap?: number | undefined;
   /** Holds more in the same memory, by giving up precision that a GIF cannot show. */
   compact?: boolean | undefined;
-  /** Default `"smooth"`. */
+  /** By default pixel art stays exact, and any other picture gets `"smooth"`. */
   filter?: Filter | undefined;
   /**
    * The CSS colour that shows through a transparent canvas. Default: the background colour that
@@ -272,7 +272,7 @@ export interface Clip {
   frameAt(seconds: number, options?: { width?: number | undefined }): Promise<PreviewFrame>;
   /**
    * The likely size in bytes of `save` with these options, from a sample of its frames. It heeds
-   * `signal`, and reports no progress.
+   * `signal`, and reports no progress. For a video it encodes two seconds of every twenty.
    */
   estimate(options?: SaveOptions): Promise<number>;
   /** Like `estimate`, and also says what a size cap will lower. */
@@ -287,7 +287,12 @@ export interface Clip {
 export interface Recorder {
   /**
    * Call this every frame, right after drawing. It costs next to nothing unless a frame is due,
-   * and never waits: when the worker is behind, the frame is dropped and counted.
+   * and never waits: when the worker is behind, the frame is dropped and counted. In a frame with
+   * no draw, or while a context is lost, the last picture holds.
+   *
+   * In a stack, the first canvas is the frame, as sharp as the widest. Each other is drawn where the
+   * page shows it, with its CSS opacity and background colour, and is left out while hidden. One that
+   * is not on the page covers the frame. A stack or a `hud` costs one more copy of each captured frame.
    *
    * @param canvas The game's canvas, or its stacked canvases from the bottom up.
    * @param timeMs The frame's time on any clock. Default `performance.now()`.
@@ -299,7 +304,7 @@ export interface Recorder {
   ): boolean;
   /**
    * Records raw pixels, ignoring their alpha by default. They are copied before this returns. Await it, and
-   * no frame that is due is ever dropped.
+   * no frame that is due is ever dropped. Otherwise frames are dropped once a budget's worth is queued.
    *
    * @param timeMs The frame's time on any clock. Default `performance.now()`.
    */
@@ -330,7 +335,10 @@ export interface Recorder {
   readonly isListening?: boolean;
   /** The buffer's state, once every frame so far is in it. */
   stats(): Promise<Stats>;
-  /** Ends the worker and frees its memory. Unfinished saves reject, and `capture` does nothing. */
+  /**
+   * Ends the worker, which is the only way to give wasm memory back. Unfinished saves reject, and
+   * `capture` does nothing.
+   */
   dispose(): Promise<void>;
   /**
    * What the overlay needs to know of the game's screen.
@@ -350,15 +358,23 @@ export type ErrorCode =
   | "invalid-option"
   /** This browser, or the page's Content-Security-Policy, cannot run the wasm or make a video. */
   | "unsupported"
+  /** Nothing was recorded in that range. */
   | "empty-clip"
+  /** The budget cannot hold one frame. */
   | "budget-too-small"
   /** Nothing fits the size cap. `smallestBytes` says what would. */
   | "cannot-fit"
+  /** The canvas showed an image from another origin without CORS. */
   | "tainted-canvas"
+  /** Reads keep coming back blank: `capture` runs too late. One late layer of a stack goes unnoticed. */
   | "blank-canvas"
-  /** The browser changes what is read from a canvas, to foil fingerprinting. Only a warning. */
+  /**
+   * The browser changes what is read from a canvas, to foil fingerprinting. Only a warning. Noise in
+   * the low bits, as in Brave, makes GIFs larger. Firefox's `resistFingerprinting` replaces the picture.
+   */
   | "scrambled-canvas"
   /** No worker could start, so the work runs on the calling thread. Only ever a warning. */
   | "no-worker"
   | "disposed"
+  /** The worker stopped, as when memory runs out, or `hud` threw. */
   | "failed";

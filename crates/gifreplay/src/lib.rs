@@ -102,6 +102,16 @@ pub mod format {
 /// An [`Editor`](front_end::Editor) holds the overlay's state and rules, with no pixels. A front end
 /// draws it, and passes it the player's input. `InstantReplay` lends out one, and answers its requests for
 /// estimates and saves. A front end that makes its own, as the browser's does, answers them itself.
+///
+/// It calls `InstantReplay::update` every frame, and draws what these methods give.
+///
+/// | For | `InstantReplay` has | Its `editor()` and `editor_mut()` have |
+/// |---|---|---|
+/// | Keys and gamepads | `toggle`, `quick_save`, `input` | `focus`, `hold` |
+/// | Buttons | `main_button`, `click`, `activate`, `custom_button` | `controls`, `is_playing` |
+/// | Rows of options | `choose`, `option_text`, `strings`, `set_window_size` | `options`, `chosen`, `page`, `set_page` |
+/// | The preview and the filmstrip | `preview`, `thumbnails`, `clip` | `range`, `playhead`, `position_of`, `press`, `drag`, `lift` |
+/// | Messages | `status`, `notice`, `saved` | `phase`, `estimate` |
 pub mod front_end {
     #[cfg(feature = "workers")]
     pub use crate::export::code_segment;

@@ -42,5 +42,5 @@ pub fn log(events: Vec<ReplayEvent>) {
 }
 
 #[cfg(doctest)]
-#[doc = include_str!("../../../docs/native.md")]
+#[doc = include_str!("../../../docs/rust/engines.md")]
 struct Manual;

@@ -1,6 +1,9 @@
 //! `cargo xtask TASK`: this workspace's chores. Each task installs the tools that it needs.
 
+mod artifacts;
+mod manual;
 mod notices;
+mod platform;
 mod release;
 mod shell;
 mod tasks;

@@ -3,6 +3,7 @@
 use std::{
     env,
     ffi::OsStr,
+    fs,
     path::{Path, PathBuf},
     process::{Command, Stdio},
     time::Duration,
@@ -34,6 +35,21 @@ pub fn cargo(arguments: &str) -> Command {
     let mut cargo = command("cargo");
     cargo.args(arguments.split(' '));
     cargo
+}
+
+/// Makes an empty folder, in place of any that is there.
+pub fn new_folder(folder: PathBuf) -> Result<PathBuf> {
+    if folder.exists() {
+        fs::remove_dir_all(&folder)?;
+    }
+    fs::create_dir_all(&folder)?;
+    Ok(folder)
+}
+
+/// Copies what is in one folder into another.
+pub fn copy_folder(from: &Path, to: &Path) -> Result<()> {
+    dircpy::CopyBuilder::new(from, to).overwrite(true).run()?;
+    Ok(())
 }
 
 /// Ways to run a command, each of which fails if the command does.

@@ -32,6 +32,32 @@ const NOT_DRAWN: &str = "no recorded camera drew the frame, as when the window i
 
 /// Takes screenshots, posters and fixed-step recordings. Each ends in a [`CaptureSaved`] or a
 /// [`CaptureFailed`], and quitting finishes their files. While the plugin is off it does nothing.
+///
+/// ```
+/// use bevy::prelude::*;
+/// use bevy_gifreplay::capture::{
+///     Capture,
+///     gifreplay_capture::{FixedStep, Poster, Recording, file_sink},
+/// };
+/// fn shoot(keys: Res<ButtonInput<KeyCode>>, mut capture: ResMut<Capture>) -> Result {
+///     if keys.just_pressed(KeyCode::F5) {
+///         capture.screenshot();
+///     } else if keys.just_pressed(KeyCode::F8) {
+///         capture.poster(Poster::default());
+///     } else if keys.just_pressed(KeyCode::F7) && capture.is_taking() {
+///         capture.stop_take();
+///     } else if keys.just_pressed(KeyCode::F7) {
+///         let recording = Recording::builder().fps(60.0).start(file_sink("trailer.avi")?)?;
+///         capture.start_take(FixedStep::new(60.0)?.paced(true), recording);
+///     }
+///     Ok(())
+/// }
+/// ```
+///
+/// - For a take, set `RenderPlugin::synchronous_pipeline_compilation`, or a new material misses its first frames.
+///   Minimising the window ends the take, and keeps the frames so far.
+/// - For a poster, turn off screen-space effects such as bloom and vignettes, which are drawn for each tile. A
+///   split screen needs a [`ReplayCamera`](crate::ReplayCamera).
 #[derive(Resource, Default)]
 pub struct Capture {
     screenshots: Screenshots,

@@ -83,6 +83,8 @@ impl fmt::Debug for AccessUnit {
 /// The game never waits for it. When the encoder or the callback falls behind, frames are dropped
 /// before they are encoded, so the stream stays whole and fresh. So are those that come faster than
 /// the recording's rate, so the stream keeps to its bitrate.
+///
+/// A viewer cannot ask for a keyframe, so one who joins or loses a packet waits for the next.
 #[derive(Debug)]
 pub struct LiveSink {
     process: Process,

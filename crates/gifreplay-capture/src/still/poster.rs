@@ -23,6 +23,9 @@ use crate::{Error, Result};
 /// assert_eq!(poster.stitch()?.width(), 3 * 64);
 /// # Ok::<(), gifreplay_capture::Error>(())
 /// ```
+///
+/// Turn off what is drawn in screen space, such as the HUD, a vignette, bloom or temporal anti-aliasing: it would
+/// repeat in each tile, or stop at its edge. A poster may have 65,535 pixels a side and 2²⁷ in all.
 #[derive(Clone, Debug)]
 pub struct Poster {
     grid: u32,

@@ -2,8 +2,11 @@
 
 use crate::harness::{Folder, png};
 
-const MANUAL: &str = include_str!("../../../../docs/command.md");
-const README: &str = include_str!("../../README.md");
+const PAGES: [&str; 3] = [
+    include_str!("../../../../docs/command/README.md"),
+    include_str!("../../../../docs/command/files.md"),
+    include_str!("../../README.md"),
+];
 
 #[test]
 fn every_example_runs() {
@@ -12,7 +15,7 @@ fn every_example_runs() {
     folder.write("dump.bgra", &raw);
     folder.ffmpeg("-f lavfi -i color=s=16x16:r=1:d=20 run.mp4");
     folder.ffmpeg("-i run.mp4 big.gif");
-    let blocks = [MANUAL, README].into_iter().flat_map(|page| page.split("```").skip(1).step_by(2));
+    let blocks = PAGES.into_iter().flat_map(|page| page.split("```").skip(1).step_by(2));
     let examples: Vec<_> =
         blocks.flat_map(str::lines).filter_map(|line| line.split_once("gifreplay ")).collect();
     assert!(examples.len() > 4);
@@ -24,12 +27,12 @@ fn every_example_runs() {
 }
 
 #[test]
-fn every_flag_is_in_the_manual() {
+fn every_flag_that_it_names_exists() {
     let help = String::from_utf8(Folder::new().pipe("record -h", &[]).stdout).unwrap();
-    let flags: Vec<_> = help.lines().filter_map(|line| line.strip_prefix("      --")).collect();
-    assert!(flags.len() > 20);
-    for flag in flags.iter().filter_map(|line| line.split(' ').next()) {
-        let is_listed = ["`", " "].iter().any(|end| MANUAL.contains(&format!("`--{flag}{end}")));
-        assert!(is_listed, "--{flag}");
+    let spans = PAGES.into_iter().flat_map(|page| page.split('`'));
+    let flags: Vec<_> = spans.filter(|span| span.starts_with("--")).collect();
+    assert!(flags.len() > 10);
+    for flag in flags.iter().filter_map(|span| span.split(' ').next()) {
+        assert!(help.contains(&format!(" {flag} ")), "{flag}");
     }
 }

@@ -37,7 +37,7 @@ fn each_matrix_and_range_gives_true_colours() {
 
 #[test]
 fn the_manuals_pipe_gives_true_colours() {
-    let manual = include_str!("../../../../docs/command.md");
+    let manual = include_str!("../../../../docs/command/files.md");
     let line = manual.lines().find_map(|line| line.strip_prefix("ffmpeg ")).unwrap();
     let (decode, encode) = line.split_once(" | gifreplay ").unwrap();
     let folder = with_bars();

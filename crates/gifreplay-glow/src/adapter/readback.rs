@@ -18,6 +18,9 @@ const MAX_SIDE: u32 = 16_384;
 /// Carries frames from one context to one [`Recorder`].
 ///
 /// Its GL objects go with the context, or sooner through [`destroy`](Self::destroy).
+///
+/// It never calls `glGetError`. Mesa's software driver finishes a frame before it lets a blit read it, so there a
+/// capture does wait.
 #[derive(Debug, Default)]
 pub struct Readback {
     scaler: Scaler,

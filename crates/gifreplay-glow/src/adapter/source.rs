@@ -9,6 +9,8 @@ use super::{
 ///
 /// It may be multisampled, sRGB, 10-bit or float. Floats are taken as linear light and clipped to
 /// white, so capture an HDR scene after tone mapping. They need OpenGL 4.4, or OpenGL ES.
+///
+/// macOS stops at OpenGL 4.1, so capture an 8-bit framebuffer there.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Source {
     pub(crate) framebuffer: Option<glow::Framebuffer>,

@@ -20,7 +20,7 @@ fn busy() -> Tape {
 
 #[test]
 fn the_manuals_json_is_a_tape() {
-    let manual = include_str!("../../../../docs/tapes.md");
+    let manual = include_str!("../../../../docs/rust/tapes.md");
     let json = manual.split("```").find_map(|block| block.strip_prefix("json")).unwrap();
     let tape = Tape::from_json(json).unwrap();
     assert_eq!((tape.frame_count(), tape.duration(), tape.events().count()), (2, ms(40), 1));

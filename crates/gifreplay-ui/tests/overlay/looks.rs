@@ -29,7 +29,7 @@ fn posed(window: (u32, u32), page: EditorPage) -> Rig {
 /// Its CSS properties have the same names.
 fn manuals_theme() -> Theme {
     let mut theme = Theme::default();
-    for line in include_str!("../../../../docs/overlay.md").lines() {
+    for line in include_str!("../../../../docs/topics/overlay.md").lines() {
         if let Some(property) = line.strip_prefix("  --gifreplay-") {
             let (name, value) = property.trim_end_matches(';').split_once(": ").unwrap();
             theme.set(name, value).unwrap();

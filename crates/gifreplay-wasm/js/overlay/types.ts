@@ -124,7 +124,7 @@ export interface OverlayOptions {
    * and each quick save.
    */
   gif?: GifOptions | (() => GifOptions) | undefined;
-  /** Offered ahead of the sites' caps. */
+  /** Offered ahead of the sites' caps. One that the player picks replaces the cap in `gif`. */
   caps?: readonly OverlayCap[] | undefined;
   /** The built-in sites to offer. Default all. */
   sites?: readonly SizeCap[] | undefined;

@@ -16,6 +16,7 @@ export interface VideoRecorder extends Recorder {
   /**
    * Records what comes out of a node, such as the game's master gain, in place of any earlier one.
    * `null` stops. The node stays connected to whatever it was, and its context may be suspended.
+   * It cannot be the context's `destination`. After `node.disconnect()` with no arguments, call this again.
    */
   listen(node: AudioNode | null): Promise<void>;
 }

@@ -50,7 +50,7 @@ test("the manual's theme changes the colours, the corners and the rows", async (
   overlay,
 }) => {
   const manual = await readFile(
-    path.join(import.meta.dirname, "../../../../docs/overlay.md"),
+    path.join(import.meta.dirname, "../../../../docs/topics/overlay.md"),
     "utf8",
   );
   await kitPage.addStyleTag({ content: /```css\n([^`]+)/.exec(manual)?.[1] ?? "" });

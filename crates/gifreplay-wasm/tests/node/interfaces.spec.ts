@@ -1,4 +1,4 @@
-/** Holds Rust, C, Godot and npm to docs/options.md, and the overlay's words to the core's. */
+/** Holds Rust, C, Godot and npm to docs/topics/options.md, and the overlay's words to the core's. */
 
 import { readFileSync } from "node:fs";
 import path from "node:path";
@@ -10,7 +10,7 @@ const read = (file: string) =>
 const found = (text: string, pattern: RegExp) =>
   [...text.matchAll(pattern)].map(([, name = ""]) => name);
 
-const PAGE = read("../docs/options.md");
+const PAGE = read("../docs/topics/options.md");
 const ROWS = found(PAGE, /^\| (`.*)\|$/gm).map((row) =>
   row.split("|").map((cell) => cell.trim().replaceAll("`", "")),
 );

@@ -11,7 +11,7 @@ type Browsers = Partial<Record<BrowserName, number>>;
 const tables = createRequire(import.meta.url)("@mdn/browser-compat-data") as CompatData;
 const ROOT = path.join(import.meta.dirname, "../../../..");
 
-/** As docs/browser.md states them, by the folder of the source. */
+/** As docs/web/package.md states them, by the folder of the source. */
 const OLDEST: Record<string, Browsers> = {
   "js/video/": { chrome: 105, firefox: 130, safari: 16.4 },
   "js/overlay/": { chrome: 105, firefox: 121, safari: 16.4 },

@@ -18,7 +18,7 @@ async function filesIn(folder: string, ending: string): Promise<string[]> {
 test("the docs' examples pass strict TypeScript, and a mistake does not", async ({ project }) => {
   // The last release's examples must go on working too.
   const folders = [ROOT, fromXtask("GIFREPLAY_RELEASE")].flatMap((root) =>
-    [".", "docs", "crates/gifreplay-wasm/npm"].map((name) => path.join(root, name)),
+    [".", "docs", "docs/web", "crates/gifreplay-wasm/npm"].map((name) => path.join(root, name)),
   );
   const pages = await Promise.all(folders.map((folder) => filesIn(folder, ".md")));
   const texts = await Promise.all(pages.flat().map((page) => readFile(page, "utf8")));

@@ -29,6 +29,9 @@ pub fn surface_usage(capabilities: &wgpu::SurfaceCapabilities) -> Option<Texture
 /// A texture may be of any filterable colour format, and its size and format may change from frame
 /// to frame. Float formats are taken as linear light and clipped to white, so capture an HDR scene
 /// after tone mapping.
+///
+/// For a multisampled scene, capture the resolve target. After [`Error::DeviceLost`], make a `Readback` for the new
+/// device and keep the recorder.
 #[derive(Debug)]
 pub struct Readback {
     device: wgpu::Device,

@@ -114,6 +114,10 @@ impl Clip {
     ///
     /// It prefers a loop with movement in it to a still one, and one round of a motion to several.
     /// A timer along the top or bottom of the picture is ignored.
+    ///
+    /// The patch that it ignores lies in the top or bottom quarter, and is at most a quarter of the width. A clip
+    /// that is one round stays whole, and a loop is at most 2,048 frames longer than `shortest`. It always gives an
+    /// answer: see [`similarity`](FoundLoop::similarity).
     pub fn find_loop(&self, shortest: Duration) -> Result<FoundLoop> {
         let mut search = self.loop_finder(shortest)?;
         loop {

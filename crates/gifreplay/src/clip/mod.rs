@@ -42,6 +42,9 @@ use crate::{
 /// [`with_width`](Self::with_width), a crop is in the smaller picture.
 ///
 /// Frames that a clip holds count against the recorder's budget until the clip is dropped.
+///
+/// A trim can leave a clip empty. Reading, scaling or exporting one gives [`Error::EmptyClip`]. After a resize, a
+/// trim chooses the clip's size again, unless it has been cropped or given a height.
 #[derive(Clone)]
 #[must_use = "an edit gives a new clip, and leaves the old one as it was"]
 pub struct Clip {
@@ -353,6 +356,5 @@ impl fmt::Debug for Clip {
 }
 
 #[cfg(all(doctest, feature = "native"))]
-#[doc = include_str!("../../../../docs/clips.md")]
 #[doc = include_str!("../../README.md")]
 struct Manual;

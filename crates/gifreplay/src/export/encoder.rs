@@ -38,6 +38,10 @@ const MAX_DELTA_BYTES: u64 = 256_000_000;
 /// assert_eq!(summary.duration(), Duration::from_millis(1500));
 /// # Ok::<(), gifreplay::Error>(())
 /// ```
+///
+/// With a size cap it keeps the frames that it is given, since it may need another pass. It holds their changed
+/// pixels uncompressed, up to 32 times the cap or 256 MB, whichever is less. It compresses the rest, up to 2 GB in
+/// all, and they count towards [`max_memory`](GifOptions::max_memory).
 pub struct Encoder<W> {
     writer: W,
     options: GifOptions,

@@ -79,6 +79,10 @@ impl Clip {
 
     /// Predicts the size of the file in bytes, from a sample of its segments. A short clip, or one with a
     /// still camera, is coded whole.
+    ///
+    /// It codes about the square root of the clip's seconds, and more where more changes. So 8 s of busy footage
+    /// take a quarter of an export's time, and a minute an eighth. A very short clip, or one with a still camera,
+    /// is coded whole, and its estimate is exact. A cap that binds takes up to five samples.
     pub fn estimate_bytes(&self, options: &GifOptions) -> Result<u64> {
         let mut estimate = self.estimate(options)?;
         loop {

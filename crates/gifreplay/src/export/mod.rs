@@ -51,7 +51,3 @@ pub use summary::{Forecast, Step, Summary};
 pub use video::{Attempt, AttemptKind, MAX_QP, QP_SLOPE, Verdict, VideoCompositor, VideoSearch};
 
 pub use crate::gif::image::{Preset, Quantizer};
-
-#[cfg(doctest)]
-#[doc = include_str!("../../../../docs/size-and-quality.md")]
-struct Manual;

@@ -1,4 +1,4 @@
-//! Each site's rules, and the crop and the size that a site asks for. `docs/size-and-quality.md` says
+//! Each site's rules, and the crop and the size that a site asks for. `docs/topics/size-and-quality.md` says
 //! which rules have been checked. `size/site.rs` and `video/site.rs` apply the limits.
 
 use std::time::Duration;

@@ -8,6 +8,10 @@ use crate::error::Error;
 /// A site that a file is made for, with [`GifOptions::size_cap`](crate::GifOptions::size_cap).
 ///
 /// The rules follow the sites, so a later release may change them.
+///
+/// X's limit on width × height × images lowers the rate, unless that would fall below 14 frames a second: then it
+/// shrinks the picture. A still picture counts as one image however long it lasts. In a video for X, a shape past
+/// 3:1 gets black bars, and a side under 32 is enlarged.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum SizeCap {

@@ -40,6 +40,9 @@ impl PixelFormat {
 }
 
 /// What the fourth byte of a pixel means.
+///
+/// Scaling and blending weight each colour by its alpha, so what a clear pixel hides never shows as a fringe. A
+/// frame that keeps its alpha takes a third more to pack.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Alpha {

@@ -70,6 +70,20 @@ use crate::{
 ///
 /// Times come from any clock of the game's. A pause, a jump backwards or a long gap becomes one
 /// frame interval.
+///
+/// The newest frame lasts one interval too, so 100 frames at 20 fps last 5 s.
+///
+/// | Call | For | On the game's thread |
+/// |---|---|---|
+/// | `push` | Pixels that are in memory now | One copy when a capture is due |
+/// | `hand_over` | A `Vec<u8>` that the game draws afresh each frame | No copy: it is swapped for a used one |
+/// | `ticket`, then `submit` | Pixels that arrive some frames later | One copy |
+/// | `reads`, then `submit_read` | A frame on a GPU, which scales what the recorder asks for | One small copy, and four times a second a look at 64 lines |
+///
+/// Once the first frame of a size has been taken, the first three allocate nothing on the game's thread.
+///
+/// With the `native` feature, a thread scales and packs frames behind a queue of two to four. When that is full, a
+/// frame is dropped and counted in [`Stats::shed_frames`]. Without the feature, `push` does the packing.
 pub struct Recorder {
     settings: RecorderBuilder,
     timeline: Timeline,
@@ -433,7 +447,3 @@ impl fmt::Debug for Recorder {
         f.debug_tuple("Recorder").field(&self.settings).field(&self.stats()).finish()
     }
 }
-
-#[cfg(doctest)]
-#[doc = include_str!("../../../../docs/recording.md")]
-struct Manual;

@@ -35,6 +35,9 @@ impl Clip {
     /// assert_eq!(saving.wait()?.path(), path);
     /// # Ok::<(), gifreplay::Error>(())
     /// ```
+    ///
+    /// Missing folders are made, and a folder, a device or a pipe under the name is an error. A dropped [`Saving`]
+    /// goes on, and `exit` waits for it.
     pub fn save(&self, destination: impl Into<Destination>, options: GifOptions) -> Saving {
         let mut step = steps_of_save(Draft::new(self.clone(), options), destination.into());
         let save = move |progress: &Progress| loop {

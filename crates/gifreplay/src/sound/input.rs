@@ -12,6 +12,10 @@ use super::{
 /// Move it to the audio thread, and push everything that is played as it is played, silence too.
 /// A push never blocks, allocates or fails. Once the recorder is gone or has a newer input, the
 /// samples are ignored.
+///
+/// Sound is kept in 16 bits. Samples outside -1 to 1 are clipped, and NaN is silence. A mix down to stereo leaves
+/// out the subwoofer's channel, and a limiter keeps it from clipping. Do not push a whole effect when it starts:
+/// sound must never come ahead of its time.
 pub struct SoundInput {
     queue: Arc<Queue>,
     downmix: Downmix,

@@ -32,7 +32,3 @@ pub(crate) use self::{
     track::Track,
 };
 pub use self::{input::SoundInput, reader::SoundReader, stream::SoundChunks};
-
-#[cfg(doctest)]
-#[doc = include_str!("../../../../docs/sound.md")]
-struct Manual;

@@ -36,7 +36,7 @@ fn a_version_1_file_reads_the_same_however_it_was_saved() {
 
 #[test]
 fn the_manuals_file_has_the_defaults() {
-    let manual = include_str!("../../../../docs/settings.md");
+    let manual = include_str!("../../../../docs/topics/files.md");
     let file = manual.split("```").find_map(|block| block.strip_prefix("toml")).unwrap();
     let (mut replay, ..) = start_with(file);
     assert_eq!((replay.settings(), warnings(&mut replay)), (PlayerSettings::default(), vec![]));

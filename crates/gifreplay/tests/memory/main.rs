@@ -112,7 +112,7 @@ fn many_tiny_frames_are_counted_with_their_bookkeeping() {
     assert!(clip.frame_count() < 15_000 && meter.take_peak() <= 5_000_000);
 }
 
-/// The one in docs/recording.md.
+/// The one in docs/topics/recording.md.
 #[cfg(all(feature = "native", feature = "zstd"))]
 #[test]
 fn working_memory_follows_the_published_formula() {
@@ -176,7 +176,7 @@ fn exporting_a_long_clip_of_noise_takes_no_more_memory_than_a_short_one() {
     assert!(long < short + short / 4 + 100_000, "{long} bytes against {short}");
 }
 
-/// The one in docs/size-and-quality.md.
+/// The one in docs/topics/size-and-quality.md.
 #[cfg(feature = "native")]
 #[test]
 fn an_exports_memory_follows_the_published_formula() {

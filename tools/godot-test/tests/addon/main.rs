@@ -4,6 +4,7 @@
 
 mod absent;
 mod autoload;
+mod exports;
 mod overlay;
 mod pixel_art;
 mod playing;

@@ -12,7 +12,7 @@ use crate::{KEEP_EVERYTHING, WHOLE_CARD, assert_only_card, overlay};
 
 /// The first script under that heading.
 fn recipe(heading: &str) -> &'static str {
-    let (_, section) = include_str!("../../../../docs/godot.md").split_once(heading).unwrap();
+    let (_, section) = include_str!("../../../../docs/godot/guide.md").split_once(heading).unwrap();
     section.split_once("```gdscript\n").unwrap().1.split_once("```").unwrap().0
 }
 

@@ -1,7 +1,11 @@
 //! The web export. No template for it comes with Godot's Debian package, so the export runs on a
 //! page alone, and the bridge on a stand-in. `tag-godot.spec.ts` has the page's end.
 
-use std::{fs, path::PathBuf, process::Command};
+use std::{
+    fs,
+    path::{Path, PathBuf},
+    process::Command,
+};
 
 use godot_test::{Project, Renderer};
 
@@ -36,6 +40,10 @@ fn export(settings: &[&str]) -> (String, PathBuf, Project) {
     (fs::read_to_string(folder.join("index.html")).unwrap(), folder, project)
 }
 
+fn notices(folder: &Path) -> String {
+    fs::read_to_string(folder.join("gifreplay-notices.txt")).unwrap()
+}
+
 #[test]
 fn the_page_gets_the_tag_with_the_projects_settings() {
     let (page, folder, _project) = export(&[
@@ -60,12 +68,14 @@ fn the_page_gets_the_tag_with_the_projects_settings() {
     assert!(order.map(|script| page.find(script).unwrap()).is_sorted(), "{page}");
     assert!(order.iter().all(|script| folder.join(script).exists()));
     assert!(!page.contains("data-video") && !folder.join("gifreplay.video.js").exists());
+    assert!(!notices(&folder).contains("Mediabunny"));
 }
 
 #[test]
 fn video_brings_its_script_and_a_release_can_be_without_the_tag() {
     let (page, folder, _project) = export(&["gifreplay/video/enabled=true"]);
     assert!(page.contains(r#"data-video="true""#) && folder.join("gifreplay.video.js").exists());
+    assert!(notices(&folder).contains("Mediabunny"));
     let (page, folder, _project) = export(&["gifreplay/general/enabled_in_release=false"]);
     assert!(!page.contains("gifreplay") && !folder.join("gifreplay.auto.js").exists());
 }

@@ -4,16 +4,18 @@ use anyhow::{Result, bail};
 
 use super::pack;
 use crate::{
+    manual,
     shell::{Run, cargo, cargo_target, root},
-    tools::{node::Node, wasm},
+    tools::{actionlint, node::Node, wasm},
 };
 
 pub fn run(arguments: &[String]) -> Result<()> {
     match arguments {
-        [] => rust().and_then(|()| web()),
-        [half] if half == "rust" => rust(),
-        [half] if half == "web" => web(),
-        _ => bail!("`lint` takes `rust` or `web`, not {:?}", arguments.join(" ")),
+        [] => rust().and_then(|()| web()).and_then(|()| docs()),
+        [part] if part == "rust" => rust(),
+        [part] if part == "web" => web(),
+        [part] if part == "docs" => docs(),
+        _ => bail!("`lint` takes `rust`, `web` or `docs`, not {:?}", arguments.join(" ")),
     }
 }
 
@@ -44,4 +46,10 @@ fn web() -> Result<()> {
     node.tool("prettier")?.args(["--check", "**/*.{ts,js,css,html}"]).run()?;
     node.tool("tsc")?.run()?;
     node.tool("eslint")?.args(["--max-warnings", "0"]).run()
+}
+
+/// The pages and the workflows.
+fn docs() -> Result<()> {
+    manual::check_links(root(), &["*.md", "docs", "crates/*/README.md"])?;
+    actionlint::command()?.run()
 }

@@ -4,6 +4,7 @@ mod audit;
 mod bench_web;
 mod check_targets;
 mod debian_testing;
+mod dist;
 mod fuzz;
 mod lint;
 mod newer_bevy;
@@ -91,8 +92,8 @@ pub const TASKS: &[Task] = &[
     },
     Task {
         name: "lint",
-        arguments: "[rust|web]",
-        summary: "Run rustfmt, clippy, Prettier, ESLint and tsc",
+        arguments: "[rust|web|docs]",
+        summary: "Run rustfmt, clippy, Prettier, ESLint, tsc, actionlint and a link check",
         run: lint::run,
     },
     Task {
@@ -172,6 +173,12 @@ pub const TASKS: &[Task] = &[
         arguments: "SECONDS [TARGET...]",
         summary: "Fuzz each target for that long; also takes --seeded and --asan",
         run: fuzz::run,
+    },
+    Task {
+        name: "dist",
+        arguments: "[FOLDER FROM A MAC]",
+        summary: "Build and check every download in target/dist",
+        run: dist::run,
     },
     Task {
         name: "pack",

@@ -1,15 +1,16 @@
 //! `cargo xtask pack`: Rust to wasm, TypeScript to JavaScript, and both to a tarball.
 
 use std::{
-    env, fs,
+    fs,
     path::{Path, PathBuf},
 };
 
 use anyhow::{Result, ensure};
 
 use crate::{
-    shell::{Run, cargo, root},
-    tools::{node::Node, wasm},
+    manual, notices,
+    shell::{Run, cargo, copy_folder, root},
+    tools::{cross, node::Node, wasm},
 };
 
 /// Each wasm module's name in the TypeScript, its crate, and that crate's feature.
@@ -61,7 +62,7 @@ const OPTIMIZER_FLAGS: [&str; 6] = [
 
 pub fn run(arguments: &[String]) -> Result<()> {
     ensure!(arguments.is_empty(), "`pack` takes no arguments");
-    println!("{}", tarball(&Node::ensure()?)?.display());
+    println!("{}", release(&Node::ensure()?, &root().join("target/npm"))?.display());
     Ok(())
 }
 
@@ -76,13 +77,24 @@ pub fn staged(node: &Node) -> Result<PathBuf> {
     Ok(staged)
 }
 
-/// Builds the package, and returns its tarball's path.
+/// Builds the tarball that users get, and returns its path.
+pub fn release(node: &Node, folder: &Path) -> Result<PathBuf> {
+    let package = tempfile::tempdir()?;
+    copy_folder(&staged(node)?, package.path())?;
+    manual::copy_to(package.path())?;
+    fs::write(package.path().join(notices::IN_A_PACKAGE), notices::for_the_web(true)?)?;
+    archive(node, package.path(), folder)
+}
+
+/// The same for the tests. It has no notices, since gathering them downloads every engine's crates.
 pub fn tarball(node: &Node) -> Result<PathBuf> {
-    let staged = staged(node)?;
-    let folder = root().join("target/npm");
-    fs::create_dir_all(&folder)?;
+    archive(node, &staged(node)?, &root().join("target/web"))
+}
+
+fn archive(node: &Node, package: &Path, folder: &Path) -> Result<PathBuf> {
+    fs::create_dir_all(folder)?;
     let mut npm = node.npm()?;
-    let name = npm.args(["pack", "--loglevel=warn", "--pack-destination"]).arg(&folder).arg(staged);
+    let name = npm.args(["pack", "--loglevel=warn", "--pack-destination"]).arg(folder).arg(package);
     Ok(folder.join(name.read()?))
 }
 
@@ -121,12 +133,7 @@ fn compile(package: &str, feature: &str) -> Result<PathBuf> {
     // another, or each build would replace the other's file.
     let target = root().join(format!("target/web/cargo-{feature}").trim_end_matches('-'));
     let mut flags = LLVM_FLAGS.map(|flag| format!("-Cllvm-args={flag}")).to_vec();
-    // A dependency's panics name its source files, which must not give away this machine's folders.
-    let home = etcetera::home_dir()?;
-    let cargo_home = env::var_os("CARGO_HOME").map_or_else(|| home.join(".cargo"), PathBuf::from);
-    for (folder, name) in [(home, "~"), (cargo_home, "cargo")] {
-        flags.push(format!("--remap-path-prefix={}={name}", folder.display()));
-    }
+    flags.extend(cross::flags_to_hide_paths()?);
     wasm::wasm_cargo()?
         .args(["rustc", "--lib", "--profile", "wasm", "--target", wasm::TARGET])
         .args(["--package", package, "--features", feature])

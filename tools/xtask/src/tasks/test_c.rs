@@ -1,11 +1,13 @@
 //! `cargo xtask test-c`: packs the C library, and uses the package from C and C++ under valgrind.
 
-use std::path::PathBuf;
+use std::path::Path;
 
 use anyhow::{Result, ensure};
 
-use super::pack_c::{self, Libraries};
+use super::pack_c;
 use crate::{
+    artifacts::{Artifacts, IN_JSON},
+    platform::Platform,
     release,
     shell::{Run, cargo, cargo_target},
     tools::{debian_root::DebianRoot, display, system},
@@ -33,7 +35,12 @@ pub fn run(arguments: &[String]) -> Result<()> {
     display::ensure()?;
     system::ensure_packages(PACKAGES)?;
 
-    let package = if has("--release") { pack_c::release(&[])? } else { pack_the_tests_build()? };
+    let package = cargo_target().join("c-test");
+    if has("--release") {
+        pack_c::release(&Platform::local(None)?, &["--features=video"], &package)?;
+    } else {
+        pack_the_tests_build(&package)?;
+    }
     let mut test = cargo(TEST);
     test.args(["--", "--ignored"]).args(names).env("GIFREPLAY_PACKAGE", package);
     test.env(release::VARIABLE, release::unpack()?);
@@ -45,11 +52,9 @@ pub fn run(arguments: &[String]) -> Result<()> {
     test.run()
 }
 
-fn pack_the_tests_build() -> Result<PathBuf> {
-    let mut libraries = Libraries::build(cargo(TEST).args(["--no-run", "--message-format=json"]))?;
+fn pack_the_tests_build(folder: &Path) -> Result<()> {
+    let mut built = Artifacts::build(cargo(TEST).args(["--no-run", IN_JSON]), pack_c::BUILT_NAME)?;
     // Only `cargo rustc` can ask for these, and it would build everything again.
-    libraries.system = "-lpthread -lm -ldl".into();
-    let folder = cargo_target().join("c-test");
-    pack_c::pack(&libraries, &folder)?;
-    Ok(folder)
+    built.system_libraries = "-lpthread -lm -ldl".into();
+    pack_c::pack(&built, folder)
 }

@@ -5,8 +5,9 @@ use anyhow::Result;
 use crate::{
     shell::{Run, cargo},
     tools::{
-        decoders::{JAVA, MAGICK, ensure_giflib, python_with_pillow},
+        decoders::{JAVA, MAGICK, ensure_giflib},
         node::Node,
+        python,
         system::{CHROMIUM, FFMPEG},
     },
 };
@@ -19,5 +20,5 @@ pub fn run(arguments: &[String]) -> Result<()> {
     for program in [CHROMIUM, FFMPEG, JAVA, MAGICK] {
         test.env(program.variable, program.ensure()?);
     }
-    test.env("PYTHON", python_with_pillow()?).args(arguments).run()
+    test.env("PYTHON", python::with_pillow()?).args(arguments).run()
 }

@@ -6,10 +6,12 @@ use std::{path::Path, process::Command};
 use anyhow::{Result, ensure};
 
 use super::{
-    pack_godot::{self, Library},
+    pack_godot::{self, Addon, PACKAGE},
     test_engines::linted,
 };
 use crate::{
+    artifacts::IN_JSON,
+    platform::Platform,
     release,
     shell::{Run, cargo, cargo_target},
     tools::{display, godot, system::FFMPEG},
@@ -20,8 +22,10 @@ const PROFILE: &str = "engines";
 
 pub fn run(arguments: &[String]) -> Result<()> {
     let zip = cargo_target().join(PROFILE).join("gifreplay-godot.zip");
-    let library = Library::for_host(PROFILE, linted(pack_godot::build(PROFILE))?)?;
-    pack_godot::pack(&[library], &zip)?;
+    let build = format!("rustc --package {PACKAGE} --profile {PROFILE} {IN_JSON}");
+    let mut addon = Addon::new()?;
+    addon.build_with(&Platform::local(None)?, || linted(cargo(&build)))?;
+    addon.pack(&zip)?;
     let mut test = rig("test --test addon", &zip)?;
     test.env(release::VARIABLE, release::unpack()?);
     // Godot on an emulated GPU keeps every core busy.

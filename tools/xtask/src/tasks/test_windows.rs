@@ -4,11 +4,9 @@ use std::process::Command;
 
 use anyhow::{Result, ensure};
 
-use super::{
-    pack_c::{self, Libraries},
-    test_c,
-};
+use super::{pack_c, test_c};
 use crate::{
+    artifacts::{Artifacts, IN_JSON},
     shell::{Run, cargo, cargo_target},
     tools::windows::{self, Wine},
 };
@@ -35,8 +33,9 @@ fn rust_tests() -> Result<Command> {
 fn c_programs(wine: &Wine) -> Result<()> {
     let package = cargo_target().join("c-windows");
     let mut build = windows::cargo("rustc")?;
-    build.args(["-p", "gifreplay-c", "--lib", "--message-format=json"]);
-    pack_c::pack(&Libraries::build(build.args(["--", "--print=native-static-libs"]))?, &package)?;
+    build.args(["-p", "gifreplay-c", "--lib", "--features=video", IN_JSON]);
+    build.args(["--", "--print=native-static-libs"]);
+    pack_c::pack(&Artifacts::build(&mut build, pack_c::BUILT_NAME)?, &package)?;
 
     let mut test = cargo(test_c::TEST);
     test.args(["--", "--ignored", "library::"]);

@@ -1,4 +1,4 @@
-//! Cargo's subcommands, each at a pinned version.
+//! Tools that are crates, each at a pinned version.
 
 use std::process::Command;
 
@@ -16,6 +16,7 @@ pub struct CargoTool {
 
 pub const DENY: CargoTool = CargoTool { name: "cargo-deny", version: "0.19.0", is_on_conda: true };
 pub const FUZZ: CargoTool = CargoTool { name: "cargo-fuzz", version: "0.13.2", is_on_conda: false };
+pub const LYCHEE: CargoTool = CargoTool { name: "lychee", version: "0.23.0", is_on_conda: true };
 pub const MACHETE: CargoTool =
     CargoTool { name: "cargo-machete", version: "0.9.1", is_on_conda: true };
 

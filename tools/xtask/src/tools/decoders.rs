@@ -1,14 +1,11 @@
 //! Other people's GIF decoders.
 
-use std::{path::PathBuf, process::Stdio};
+use std::process::Stdio;
 
 use anyhow::{Context, Result};
 
-use super::{
-    Cached,
-    system::{Program, apt_install},
-};
-use crate::shell::{Run, command};
+use super::system::{Program, apt_install};
+use crate::shell::command;
 
 pub const JAVA: Program =
     Program { variable: "JAVA", names: &["java"], debian_package: "default-jdk-headless" };
@@ -19,21 +16,6 @@ pub const MAGICK: Program = Program {
     names: &["magick", "convert-im6"],
     debian_package: "imagemagick",
 };
-
-const PYTHON: Program =
-    Program { variable: "PYTHON", names: &["python3"], debian_package: "python3-venv" };
-
-const PILLOW: &str = "13.0.0";
-
-pub fn python_with_pillow() -> Result<PathBuf> {
-    let cached = Cached::named(&format!("pillow-{PILLOW}"))?;
-    cached.install_once(|| {
-        command(PYTHON.ensure()?).args(["-m", "venv"]).arg(&cached.folder).run()?;
-        let pillow = format!("pillow=={PILLOW}");
-        command(cached.program("python")?).args(["-m", "pip", "install", "-q", &pillow]).run()
-    })?;
-    cached.program("python")
-}
 
 pub fn ensure_giflib() -> Result<()> {
     let mut probe = command("cc");

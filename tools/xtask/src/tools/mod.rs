@@ -1,12 +1,15 @@
 //! Finds the tools that tasks need, and installs those that are missing.
 
+pub mod actionlint;
 pub mod crates;
+pub mod cross;
 pub mod debian_root;
 pub mod decoders;
 pub mod display;
 pub mod godot;
 pub mod node;
 pub mod oldest_rust;
+pub mod python;
 pub mod system;
 pub mod wasm;
 pub mod windows;

@@ -100,6 +100,9 @@ impl GifOptions {
     ///
     /// When it is not set, frames of at most 256 colours come out exact and the others get 80. Below
     /// 100, it applies to every frame.
+    ///
+    /// Whether a lower quality pays on pixel art is judged from the opening frames. Where they mislead, it can cost
+    /// up to 1% instead.
     pub fn quality(self, quality: u8) -> Self {
         Self { quality: Some(quality), ..self }
     }

@@ -12,6 +12,10 @@ use crate::{
 };
 
 /// How much time the encoder spends on making the file small.
+///
+/// In each, a pixel that the game holds still is repainted within about six frames if it is far off: at the default
+/// quality, by more than 32 levels. Fainter errors are repaired over the next second in `Fast`, and the next few in
+/// the others. On a still, colourful scene these repairs cost about as much again as the first image.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Preset {

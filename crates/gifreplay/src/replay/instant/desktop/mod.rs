@@ -217,7 +217,3 @@ impl Platform for Desktop {
         true
     }
 }
-
-#[cfg(doctest)]
-#[doc = include_str!("../../../../../../docs/settings.md")]
-struct Manual;
