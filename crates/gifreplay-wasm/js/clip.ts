@@ -2,7 +2,7 @@ import * as check from "./check.js";
 import type { Outline } from "./engine/engine.js";
 import type { Link } from "./engine/link.js";
 import { findLoop, forecast, save } from "./jobs.js";
-import { checkEdits, plainEdits } from "./options.js";
+import { checkEdits, plainEdits, plainGifOptions } from "./options.js";
 import type { Clip, Edits } from "./types.js";
 
 const checkFrameOptions = check.object({ width: check.side });
@@ -20,6 +20,8 @@ export async function openClip(link: Link, edits: Edits): Promise<Clip> {
       const { width = outline.width } = options;
       return link.call("frameAt", id, seconds, width);
     },
+    still: (seconds, options) =>
+      link.call("still", id, seconds, { ...plainEdits(options), ...plainGifOptions(options) }),
     estimate: async (options = {}) => (await forecast(link, id, options)).bytes,
     forecast: (options = {}) => forecast(link, id, options),
     findLoop: (options = {}) => findLoop(link, id, options),

@@ -271,6 +271,11 @@ export interface Clip {
   /** The picture that shows at a time, for a preview. */
   frameAt(seconds: number, options?: { width?: number | undefined }): Promise<PreviewFrame>;
   /**
+   * The pixels of that picture with a crop, a size and a watermark.
+   * @internal
+   */
+  still(seconds: number, options: SaveOptions): Promise<Uint8ClampedArray<ArrayBuffer>>;
+  /**
    * The likely size in bytes of `save` with these options, from a sample of its frames. It heeds
    * `signal`, and reports no progress. For a video it encodes two seconds of every twenty.
    */

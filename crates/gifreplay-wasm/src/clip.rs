@@ -104,6 +104,15 @@ impl Clip {
         Ok(Clamped(frame.resized(width, height, self.filter)?.into_rgba()))
     }
 
+    /// One picture as it is saved: with the edits and the watermark.
+    pub fn still(&self, time: f64, options: &Options) -> Result<Clamped<Vec<u8>>> {
+        let mut image = options.edit(self.clip())?.reader().frame_at(seconds(time))?.clone();
+        if let Some(watermark) = options.watermark()? {
+            watermark.apply(&mut image)?;
+        }
+        Ok(Clamped(image.into_rgba()))
+    }
+
     /// Keeps its frames from costing the recording any history, while it waits to be saved.
     pub fn lend(&mut self) {
         self.loan = Some(self.clip().lend());

@@ -192,7 +192,6 @@ impl Options {
         let preset = self.text("preset").map(|name| name.parse()).transpose()?;
         let size_cap = self.text("sizeCap").map(|name| name.parse()).transpose()?;
         let keep = self.text("keep").map(|name| name.parse()).transpose()?;
-        let watermark = self.object("watermark").map(|fields| fields.watermark()).transpose()?;
         let mut options = set(GifOptions::default(), preset, GifOptions::preset);
         options =
             set(options, self.whole("quality").map(|quality| quality as u8), GifOptions::quality);
@@ -206,7 +205,7 @@ impl Options {
             GifOptions::looping,
         );
         options = set(options, self.text("comment"), GifOptions::comment);
-        options = set(options, watermark, GifOptions::watermark);
+        options = set(options, self.watermark()?, GifOptions::watermark);
         options = set(options, self.alpha(), GifOptions::alpha);
         let mut words = self.texts("variables").into_iter();
         while let (Some(name), Some(value)) = (words.next(), words.next()) {
@@ -215,7 +214,11 @@ impl Options {
         Ok(options)
     }
 
-    fn watermark(&self) -> Result<Watermark> {
+    pub fn watermark(&self) -> Result<Option<Watermark>> {
+        self.object("watermark").map(|fields| fields.as_watermark()).transpose()
+    }
+
+    fn as_watermark(&self) -> Result<Watermark> {
         let pixels = self.bytes("data");
         let picture = Frame::rgba(&pixels, self.required("width"), self.required("height"))?;
         let mut watermark = match self.text("corner").as_deref() {

@@ -197,6 +197,10 @@ export class Engine {
     return { data, width, height: data.length / 4 / width };
   }
 
+  still(id: number, seconds: number, options: PlainEdits & PlainGifOptions) {
+    return this.clip(id).still(seconds, options) as Uint8ClampedArray<ArrayBuffer>;
+  }
+
   /** Returns nothing if it is cancelled. */
   async findLoop(jobId: number, clipId: number, edits: PlainEdits) {
     const clip = await this.edited(jobId, clipId, edits);

@@ -164,7 +164,7 @@ export class Session {
 
   private async saveStill(): Promise<void> {
     const name = nameOf(this.setup.fileName, this.gifOptions, ".png");
-    download(await stillOf(this.editor, this.clip), name);
+    download(await stillOf(this.editor, this.clip, this.gifOptions), name);
     this.say(`${this.setup.strings.saved} ${name}`, false, MESSAGE_MS);
   }
 

@@ -1,8 +1,10 @@
 /** Files that are made for a place, and a studio's own look. */
 
+import { execFileSync } from "node:child_process";
 import { readFile } from "node:fs/promises";
 import path from "node:path";
 import { downloadedVideo } from "../support/downloads.js";
+import { fromXtask } from "../support/environment.js";
 import { expect, test } from "../support/fixtures.js";
 
 test("each site gets its format and its size", async ({ kitPage, overlay }) => {
@@ -28,8 +30,12 @@ test("each site gets its format and its size", async ({ kitPage, overlay }) => {
   await expect(overlay.dialog.locator("video")).toHaveJSProperty("videoHeight", 1920);
 });
 
-test("a still is a PNG with the crop", async ({ kitPage, overlay }) => {
-  await kitPage.evaluate(() => window.kit.startGame({ sites: ["steam"] }));
+test("a still is a PNG with the crop and the watermark", async ({ kitPage, overlay }) => {
+  await kitPage.evaluate(() => {
+    const image = { data: Uint8Array.of(255, 0, 255, 255), width: 1, height: 1 };
+    const watermark = { image, corner: "bottom-right", margin: 0 } as const;
+    return window.kit.startGame({ sites: ["steam"], gif: { watermark } });
+  });
   await overlay.open();
   await overlay.choose("Shape", "1:1");
   await expect(
@@ -43,6 +49,10 @@ test("a still is a PNG with the crop", async ({ kitPage, overlay }) => {
   const png = await readFile(await download.path());
   const header = [png.toString("latin1", 1, 4), png.readUInt32BE(16), png.readUInt32BE(20)];
   expect([download.suggestedFilename(), ...header]).toEqual(["replay.png", "PNG", 360, 360]);
+  const decode = ["-v", "error", "-i", "-", "-f", "rawvideo", "-pix_fmt", "rgb24", "-"];
+  const rgb = execFileSync(fromXtask("FFMPEG"), decode, { input: png });
+  expect([...rgb.subarray(-3)]).toEqual([255, 0, 255]);
+  expect([...rgb.subarray(-6, -3)]).not.toEqual([255, 0, 255]);
 });
 
 test("the manual's theme changes the colours, the corners and the rows", async ({

@@ -3,6 +3,7 @@
 import { readFileSync } from "node:fs";
 import path from "node:path";
 import { expect, test } from "@playwright/test";
+import { SITES } from "../../js/options.js";
 import { ENGLISH } from "../../js/overlay/strings.js";
 
 const read = (file: string) =>
@@ -60,6 +61,11 @@ test("the defaults that an interface repeats are the core's", () => {
   ];
   expect(seconds).toEqual(seconds.map(() => [stated("seconds")]));
   expect(quickSave).toEqual(quickSave.map(() => [stated("quick_save")]));
+});
+
+test("npm and Godot list the core's sites, in its order", () => {
+  const core = found(read("gifreplay/src/export/sites.rs"), /^ +id: "(.+)",/gm);
+  expect([SITES, found(GODOT, /SITES := "(.+)"/g)[0]?.split(",")]).toEqual([core, core]);
 });
 
 test("a text that both overlays have is the same in each", () => {
