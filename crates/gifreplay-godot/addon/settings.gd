@@ -68,8 +68,10 @@ static func register() -> void:
 # A setting's value in this build, so with any override for a feature such as "windows".
 static func read(key: String) -> Variant:
 	var default: Variant = TABLE[key][0]
+	# A project does not store a setting that is at its default, but may store an override of it.
 	if not ProjectSettings.has_setting(PREFIX + key):
-		return default
+		ProjectSettings.set_setting(PREFIX + key, default)
+		ProjectSettings.set_initial_value(PREFIX + key, default)
 	return type_convert(ProjectSettings.get_setting_with_override(PREFIX + key), typeof(default))
 
 

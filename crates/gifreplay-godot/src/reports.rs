@@ -67,6 +67,16 @@ fn crash_handler(reporter: Reporter) -> Option<CrashHandler> {
         .ok()
 }
 
+/// `crash-handler` ends the process with this call of the universal C runtime's, which the older
+/// one that MinGW links lacks.
+#[cfg(all(windows, target_env = "gnu"))]
+#[expect(unsafe_code, reason = "stands in for a C function")]
+// SAFETY: it has the signature that `crash-handler` declares, and nothing else defines the name.
+#[unsafe(no_mangle)]
+extern "C" fn _invoke_watson() -> ! {
+    std::process::abort()
+}
+
 fn signal_of(context: &CrashContext) -> i32 {
     #[cfg(any(target_os = "linux", target_os = "android"))]
     return context.siginfo.ssi_signo.cast_signed();
