@@ -96,8 +96,9 @@ fn a_frame_of_another_shape_is_letterboxed() {
 
 #[test]
 fn an_export_streams_and_its_progress_rises() {
-    for scene in [landscape, shaded_art] {
-        let mut export = clip(&draw(80, scene)).export(GifOptions::default().threads(2)).unwrap();
+    let clips = [landscape, shaded_art].map(|scene| clip(&draw(80, scene)));
+    for (clip, threads) in clips.iter().flat_map(|clip| [(clip, 1), (clip, 2)]) {
+        let mut export = clip.export(GifOptions::default().threads(threads)).unwrap();
         let (mut gif, mut last, mut written_early) = (Vec::new(), 0.0, 0);
         let summary = loop {
             match export.step(&mut gif).unwrap() {
@@ -108,7 +109,8 @@ fn an_export_streams_and_its_progress_rises() {
                 Step::Done(summary) => break summary,
             }
         };
-        assert!(written_early > gif.len() * 3 / 4);
+        // On two threads, later segments may be ready first, and be written in the last step.
+        assert!(threads > 1 || written_early > gif.len() * 3 / 4);
         assert_eq!(summary.bytes(), gif.len() as u64);
         assert_eq!((summary.width(), summary.height(), summary.frames()), (WIDTH, HEIGHT, 80));
     }

@@ -58,8 +58,9 @@ fn a_cap_takes_at_most_three_and_a_half_times_the_steps_however_uneven_the_clip(
     ];
     for (name, scene) in SCENES.into_iter().chain(uneven) {
         let clip = clip(&draw(100, scene));
-        let run = |options| {
-            let mut export = clip.export(options).unwrap();
+        let run = |options: GifOptions| {
+            // On more threads, a step takes in as many results as happen to be ready.
+            let mut export = clip.export(options.threads(1)).unwrap();
             let mut steps = (1..).map(|n| (n, export.step(&mut std::io::sink()).unwrap()));
             let done = steps.find_map(|(n, step)| match step {
                 Step::Done(summary) => Some((n, summary.bytes())),

@@ -104,10 +104,14 @@ fn samples_are_never_torn_by_a_thread_that_floods_the_queue() {
                 _ = flooded.try_send(());
             }
         });
-        for index in 0..100 {
+        for index in 0..5000 {
             let time = Duration::from_millis(50 * index);
             recorder.push(Frame::rgb(&[0; 3], 1, 1).unwrap(), time).unwrap();
             floods.recv().unwrap();
+            // For a long while, the flood may overwrite every sample before it is read.
+            if index >= 100 && recorder.clip().sound().is_some() {
+                break;
+            }
         }
         is_done.store(true, Relaxed);
     });

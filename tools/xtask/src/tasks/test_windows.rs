@@ -25,7 +25,8 @@ pub fn run(arguments: &[String]) -> Result<()> {
 
 fn rust_tests() -> Result<Command> {
     let mut test = windows::cargo("test")?;
-    test.args(["--all-features", "--tests"]).args(PACKAGES.iter().flat_map(|name| ["-p", name]));
+    test.args(["--all-features", "--tests", "--no-fail-fast"]);
+    test.args(PACKAGES.iter().flat_map(|name| ["-p", name]));
     Ok(test)
 }
 
