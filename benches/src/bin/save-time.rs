@@ -8,14 +8,16 @@ use std::{
 };
 
 use gifreplay::{
-    Clip, EditorInput, Frame, GifOptions, InstantReplay, Recorder, ReplayOptions, WhenBusy,
-    front_end::{EditorControl, TrimHandle},
+    Clip, EditorInput, Frame, GifOptions, InstantReplay, Recorder, ReplayOptions, SegmentCache,
+    WhenBusy,
+    front_end::{EditorControl, TrimHandle, code_segment},
 };
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 const TICK: Duration = Duration::from_millis(50);
 const GAME_FRAME: Duration = Duration::from_micros(16_667);
+const SIMULATED_CORES: usize = 16;
 
 fn main() -> Result<()> {
     let [_, path, width, height] = &Vec::from_iter(env::args())[..] else {
@@ -42,7 +44,7 @@ fn main() -> Result<()> {
         print!("{seconds:7} {cold:8.0}");
         time_overlay(&mut replay, cold);
         if seconds == 30 {
-            time_threads(&clip)?;
+            simulate(&clip)?;
         }
     }
     Ok(())
@@ -83,17 +85,30 @@ fn play_until(
     }
 }
 
-/// Times an export on ever more of this machine's cores, by the best of three.
-fn time_threads(clip: &Clip) -> Result<()> {
-    let cores = thread::available_parallelism()?.get();
-    let best = |threads| -> Result<f64> {
-        let export = || clip.write_gif(io::sink(), GifOptions::default().threads(threads));
-        Ok(timed(export)?.min(timed(export)?).min(timed(export)?))
-    };
-    let alone = best(1)?;
-    for threads in [2, 4, 8, 12, 16].into_iter().filter(|&threads| threads <= cores) {
-        println!("        on {threads} threads, {:.1}x as fast as on one", alone / best(threads)?);
+/// Times each segment and the serial part on one thread, and deals the segments out to many.
+fn simulate(clip: &Clip) -> Result<()> {
+    let options = GifOptions::default().threads(1);
+    let mut export = clip.export(options.clone())?;
+    export.step(&mut io::sink())?;
+    let mut segments = Vec::new();
+    while let Some((_, parcel)) = export.lend_segment()? {
+        segments.push(timed(|| code_segment(&parcel, &options))?);
     }
+    let cached = options.cache(&SegmentCache::new(usize::MAX));
+    let whole = timed(|| clip.write_gif(io::sink(), cached.clone()))?;
+    let serial = timed(|| clip.write_gif(io::sink(), cached.clone()))?;
+    // The export keeps the first for itself.
+    segments.insert(0, segments.first().copied().unwrap_or(whole));
+    let mut cores = [0.0; SIMULATED_CORES];
+    for segment in &segments {
+        cores.sort_by(f64::total_cmp);
+        cores[0] += segment;
+    }
+    let parallel = cores.into_iter().fold(0.0, f64::max) + serial;
+    let (count, speed_up) = (segments.len(), whole / parallel);
+    println!(
+        "        {count} segments, {serial:.0} ms serial: {speed_up:.1}x on {SIMULATED_CORES} cores"
+    );
     Ok(())
 }
 
