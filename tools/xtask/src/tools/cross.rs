@@ -9,7 +9,7 @@ use std::{
 use anyhow::Result;
 
 use super::{Cached, python};
-use crate::shell::{Run, command};
+use crate::shell::{Run, cargo_target, command};
 
 /// The oldest C library that a download for Linux runs on. It is Debian 10's and RHEL 8's.
 pub const GLIBC: [u32; 2] = [2, 28];
@@ -42,10 +42,11 @@ pub fn cargo_for_old_linux(verb: &str, target: &str) -> Result<Command> {
 }
 
 /// rustc's flags that keep this machine's folders out of a dependency's panic messages.
-pub fn flags_to_hide_paths() -> Result<[String; 2]> {
+pub fn flags_to_hide_paths() -> Result<[String; 3]> {
     let home = etcetera::home_dir()?;
     let cargo_home = env::var_os("CARGO_HOME").map_or_else(|| home.join(".cargo"), PathBuf::from);
-    Ok([(home, "~"), (cargo_home, "cargo")]
+    // A build script's code lies in the target folder. The last match counts.
+    Ok([(home, "~"), (cargo_home, "cargo"), (cargo_target(), "target")]
         .map(|(folder, name)| format!("--remap-path-prefix={}={name}", folder.display())))
 }
 
