@@ -8,7 +8,7 @@ const ROOT = path.join(import.meta.dirname, "../../../..");
 
 /** The files in a folder whose names end so, in order. */
 async function filesIn(folder: string, ending: string): Promise<string[]> {
-  const names = await readdir(folder);
+  const names = await readdir(folder, { recursive: folder.endsWith("docs") });
   return names
     .filter((name) => name.endsWith(ending))
     .map((name) => path.join(folder, name))
@@ -18,7 +18,7 @@ async function filesIn(folder: string, ending: string): Promise<string[]> {
 test("the docs' examples pass strict TypeScript, and a mistake does not", async ({ project }) => {
   // The last release's examples must go on working too.
   const folders = [ROOT, fromXtask("GIFREPLAY_RELEASE")].flatMap((root) =>
-    [".", "docs", "docs/web", "crates/gifreplay-wasm/npm"].map((name) => path.join(root, name)),
+    [".", "docs", "crates/gifreplay-wasm/npm"].map((name) => path.join(root, name)),
   );
   const pages = await Promise.all(folders.map((folder) => filesIn(folder, ".md")));
   const texts = await Promise.all(pages.flat().map((page) => readFile(page, "utf8")));
