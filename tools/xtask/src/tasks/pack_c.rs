@@ -26,7 +26,13 @@ const TEMPLATES: &[&str] = &[
 ];
 
 pub fn run(arguments: &[String]) -> Result<()> {
-    let mut words: Vec<_> = arguments.iter().flat_map(|it| it.splitn(2, '=')).collect();
+    let mut words = Vec::new();
+    for argument in arguments {
+        match argument.strip_prefix("--target=") {
+            Some(target) => words.extend(["--target", target]),
+            None => words.push(argument),
+        }
+    }
     let named = words.iter().position(|&word| word == "--target");
     let target = named.and_then(|at| words.drain(at..words.len().min(at + 2)).nth(1));
     let folder = cargo_target().join("c");

@@ -6,7 +6,7 @@ use std::{
     process::Command,
 };
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use tempfile::TempDir;
 
 use super::{pack, translations};
@@ -32,10 +32,13 @@ pub fn run(arguments: &[String]) -> Result<()> {
     let mut addon = Addon::new()?;
     addon.build(&Platform::local(None)?)?;
     if cfg!(not(windows)) && !is_host_only {
-        addon.build(&Platform::portable(windows::TARGET)).context(format!(
-            "no library for Windows: install MinGW and `rustup target add {}`, or pass {HOST_ONLY}",
-            windows::TARGET
-        ))?;
+        match windows::cargo("rustc") {
+            Ok(_) => addon.build(&Platform::portable(windows::TARGET))?,
+            Err(error) => eprintln!(
+                "warning: the zip has no Windows library, which needs `rustup target add {}` and MinGW: {error:#}",
+                windows::TARGET
+            ),
+        }
     }
     addon.pack(&release_zip())?;
     println!("{}", release_zip().display());
