@@ -49,6 +49,8 @@ fn an_upload_button() {
     game.record(15);
     game.click(overlay::open(&game).main_button);
     let saved = fs::read(game.wait_for_line("saved")).unwrap();
+    // Or the screen may still show Save, and the next press would come too soon for its successor.
+    game.run("await game.wait(3)");
     overlay::ready(&game);
     game.key("Left");
     game.key("Return");
