@@ -54,6 +54,8 @@ func _export_end() -> void:
 
 
 func _find_platform(features: PackedStringArray) -> String:
+	# Loading adds to what an earlier export has read.
+	_extension.clear()
 	if _extension.load(EXTENSION) != OK:
 		return ""
 	for tags in _extension.get_section_keys("libraries"):

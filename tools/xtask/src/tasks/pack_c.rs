@@ -56,7 +56,8 @@ pub fn release(platform: &Platform, cargo_arguments: &[&str], folder: &Path) -> 
 
 pub fn pack(built: &Artifacts, folder: &Path) -> Result<()> {
     let source = root().join("crates").join(PACKAGE);
-    let lib = new_folder(new_folder(PathBuf::from(folder))?.join("lib"))?;
+    let lib = new_folder(folder.into())?.join("lib");
+    fs::create_dir(&lib)?;
     for part in ["examples", "include"] {
         copy_folder(&source.join(part), &folder.join(part))?;
     }
