@@ -3,6 +3,7 @@
 //! The `wasm-bindgen` command does the same, but takes minutes to build for the sake of its test
 //! server. Here the lock file also keeps the generator at the crate's version, as it must be.
 
+mod constants;
 mod panics;
 
 use anyhow::{Result, bail};
@@ -21,11 +22,11 @@ fn main() -> Result<()> {
         .web(true)?
         .typescript(true)
         .omit_default_module_path(true)
-        .remove_name_section(true)
         .remove_producers_section(true)
         .generate_output()?;
     if !keeps_panics {
         panics::trap_at_once(&mut output);
     }
+    constants::move_to_globals(output.wasm_mut());
     output.emit(folder)
 }

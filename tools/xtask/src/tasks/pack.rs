@@ -20,17 +20,16 @@ const MODULES: [(&str, &str, &str); 3] = [
     ("video", "gifreplay-wasm", "video"),
 ];
 
-/// Less inlining and unrolling, and no vectorizing that needs shuffles or many checks, take a seventh
-/// off the download, for at most a twentieth of the speed. `opt-level = "s"`
-/// takes off more, but stops vectorizing loops, and so does a lower hint threshold.
-const LLVM_FLAGS: [&str; 9] = [
+/// Less inlining and unrolling, and no vectorizing that needs shuffles, take a seventh off the download, and
+/// cost no speed that can be measured. `opt-level = "s"` takes off more, but stops vectorizing loops, and so
+/// does a lower hint threshold.
+const LLVM_FLAGS: [&str; 8] = [
     "-inline-threshold=10",
     "-inlinehint-threshold=100",
     "-unroll-runtime=false",
     "-unroll-allow-partial=false",
     "-unroll-allow-peeling=false",
     "-enable-interleaved-mem-accesses=false",
-    "-vectorize-memory-check-threshold=1",
     "-force-vector-interleave=1",
     "-enable-epilogue-vectorization=false",
 ];
@@ -51,13 +50,17 @@ const WASM_FEATURES: [&str; 7] = [
 
 /// A function that is inlined into its one caller compresses worse, and a browser inlines by itself.
 /// Rust's stack ends at address zero, so the lowest kilobyte is unused and offsets can be folded.
-const OPTIMIZER_FLAGS: [&str; 6] = [
+/// The pass that is skipped would undo wasm-glue's moving of constants to globals. In the order of their
+/// names, which are then dropped, like functions lie together and compress better.
+const OPTIMIZER_FLAGS: [&str; 8] = [
+    "--skip-pass=simplify-globals-optimizing",
     "--one-caller-inline-max-function-size=0",
     "--flexible-inline-max-function-size=0",
     "--low-memory-unused",
     "--zero-filled-memory",
     "--strip-producers",
     "-O3",
+    "--reorder-functions-by-name",
 ];
 
 pub fn run(arguments: &[String]) -> Result<()> {

@@ -87,5 +87,5 @@ fn add<S: Simd>(simd: S, window: &mut PixelWindow, sequences: &Sequences, mut re
 
 #[inline(always)]
 fn channels<S: Simd>(simd: S, word: u32) -> u8x16<S> {
-    u32x4::splat(simd, word).to_bytes()
+    u32x4::load_array(simd, [word, 0, 0, 0]).to_bytes()
 }

@@ -95,6 +95,14 @@ impl OverflowingTrie<'_> {
         if is_displaced { self.overflow.child(node, label) } else { child }
     }
 
+    /// A match with each of a pixel's indices added, where the dictionary has that.
+    #[inline(always)]
+    fn grown(&self, from: Match, [preferred, other]: [u8; 2]) -> (Option<Match>, Option<Match>) {
+        let with_other = if other == preferred { None } else { self.child(from.code, other) };
+        let to = |code| Match { code, ..from };
+        (self.child(from.code, preferred).map(to), with_other.map(to))
+    }
+
     fn insert(&mut self, node: u16, index: u8, code: u16) {
         let label = self.labels[usize::from(index)];
         let trie = if self.main.is_free(node, label) { &mut self.main } else { &mut self.overflow };
@@ -136,18 +144,12 @@ impl OverflowingTrie<'_> {
         }
         loop {
             recent[length % recent.len()] = best;
-            let Some(&[preferred, other]) = pixels.get(length) else { return (recent, length) };
-            let grown = |from: Match, index| {
-                self.child(from.code, index).map(|code| Match { code, ..from })
-            };
-            let both = |from| {
-                (grown(from, preferred), if other == preferred { None } else { grown(from, other) })
-            };
-            let (a, b) = both(best);
+            let Some(&pixel) = pixels.get(length) else { return (recent, length) };
+            let (a, b) = self.grown(best, pixel);
             (best, second) = match (a.or(b), a.and(b), second) {
                 (Some(first), next @ Some(_), _) | (Some(first), next, None) => (first, next),
                 (None, _, None) => return (recent, length),
-                (first, _, Some(from)) => match (first, both(from)) {
+                (first, _, Some(from)) => match (first, self.grown(from, pixel)) {
                     (Some(first), (c, d)) => (first, c.or(d)),
                     (None, (c, d)) => match c.or(d) {
                         Some(first) => (first, c.and(d)),

@@ -137,7 +137,9 @@ impl Trellis {
         }
         for at in 0..SPAN {
             let rate = self.price[at + 1] as i32 as f32 / self.price[at] as i32 as f32;
-            self.exchange[at] = round(rate.min(MAX_EXCHANGE) * (1 << CODE_BITS) as f32) as u32;
+            // In wasm a float's `min` is a call, which would keep this loop from being vectorised.
+            let rate = rate.clamp(0.0, MAX_EXCHANGE);
+            self.exchange[at] = round(rate * (1 << CODE_BITS) as f32) as u32;
         }
         self.nearest.copy_from_slice(&targets.nearest[start..][..SPAN]);
         self.reset_beam(open);
@@ -285,8 +287,8 @@ impl<S: Simd> Target<S> {
         let xy = i16x16::from_slice(simd, children.xy.as_flattened()).saturating_sub(self.xy);
         let z_code =
             i16x16::from_slice(simd, children.z_code.as_flattened()).saturating_sub(self.z);
-        let is_z = i16x16::from_fn(simd, |lane| lane as i16 % 2).simd_eq(0);
-        let z_one = is_z.select(z_code, i16x16::splat(simd, 1));
+        // A code is never negative, so its factor comes out as one unless the code is zero.
+        let z_one = z_code.min(i16x16::from_fn(simd, |lane| [i16::MAX, 1][lane % 2]));
         xy.pairwise_dot_product(xy).bitcast::<u32x8<S>>()
             + z_code.pairwise_dot_product(z_one).bitcast::<u32x8<S>>()
     }
