@@ -15,9 +15,6 @@ use crate::{
     options::{Options, seconds},
 };
 
-/// The segments that the overlay keeps for when a handle moves.
-const CACHE_BYTES: usize = 50_000_000;
-
 #[wasm_bindgen]
 pub struct Clip {
     reader: ClipReader,
@@ -31,7 +28,7 @@ pub struct Clip {
 
 impl Clip {
     pub fn new(clip: &gifreplay::Clip, filter: Filter) -> Self {
-        let cache = SegmentCache::new(CACHE_BYTES);
+        let cache = SegmentCache::for_trims_of(clip);
         Self { reader: clip.reader(), filter, found: None, loan: None, cache }
     }
 

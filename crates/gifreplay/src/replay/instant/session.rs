@@ -20,8 +20,6 @@ use crate::{
 pub(super) const THUMBNAILS: usize = 10;
 const THUMBNAIL_WIDTH: u32 = 192;
 const SHORTEST_LOOP: Duration = Duration::from_secs(1);
-/// The segments that are kept for when a handle moves.
-const CACHE_BYTES: usize = 50_000_000;
 
 enum Answer {
     Estimate(SaveForecast),
@@ -58,7 +56,7 @@ impl Session {
             filmstrip,
             asking: None,
             draft: None,
-            cache: SegmentCache::new(CACHE_BYTES),
+            cache: SegmentCache::for_trims_of(clip),
         }
     }
 
