@@ -1,5 +1,5 @@
 //! The overlay's editor and view under any input. Its trim stays within the clip, its layout is
-//! finite, and each save that it starts gives a whole GIF.
+//! finite, and each save that it starts gives a whole file.
 
 #![no_main]
 
@@ -65,8 +65,12 @@ impl ReplayHost for DecodingHost {
         Ok(())
     }
 
-    fn deliver(&self, _: &str, gif: &[u8]) -> io::Result<()> {
-        assert!(gif::Decoder::new(gif).unwrap().into_iter().map(Result::unwrap).count() > 0);
+    fn deliver(&self, name: &str, file: &[u8]) -> io::Result<()> {
+        if name.ends_with(".png") {
+            png::Decoder::new(io::Cursor::new(file)).read_info().unwrap().finish().unwrap();
+        } else {
+            assert!(gif::Decoder::new(file).unwrap().into_iter().map(Result::unwrap).count() > 0);
+        }
         Ok(())
     }
 }

@@ -48,7 +48,11 @@ fn storage() -> Result<(Storage, String), JsValue> {
 fn download(file_name: &str, gif: &[u8]) -> Result<(), JsValue> {
     let window = window()?;
     let options = BlobPropertyBag::new();
-    options.set_type(if file_name.ends_with(".mp4") { "video/mp4" } else { "image/gif" });
+    options.set_type(match file_name.rsplit('.').next() {
+        Some("mp4") => "video/mp4",
+        Some("png") => "image/png",
+        _ => "image/gif",
+    });
     let parts = Array::of1(&Uint8Array::from(gif));
     let blob = Blob::new_with_u8_array_sequence_and_options(&parts, &options)?;
     let url = Url::create_object_url_with_blob(&blob)?;

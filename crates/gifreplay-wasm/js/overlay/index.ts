@@ -4,7 +4,13 @@ import { GifReplayError } from "../errors.js";
 import type { Recorder, Settings } from "../types.js";
 import { element } from "./dom.js";
 import { chosenValue, openEditor, quickOptions, withSettings } from "./editor.js";
-import { containPointer, focusedElement, routeKeys, wrapFocus } from "./input.js";
+import {
+  containPointer,
+  focusedElement,
+  routeKeys,
+  swallowSecondPress,
+  wrapFocus,
+} from "./input.js";
 import { addLauncher } from "./launcher.js";
 import { Panel } from "./panel.js";
 import { Save } from "./save.js";
@@ -101,6 +107,9 @@ class DialogOverlay implements Overlay {
     // A phone's Back gesture closes the dialog by itself.
     this.dialog.addEventListener("close", () => {
       if (!this.dialog.open) this.close();
+    });
+    this.dialog.addEventListener("click", (click) => {
+      if (!this.dialog.open) swallowSecondPress(this.dialog, click);
     });
     containPointer(this.host);
     const toggle = () => this.toggle();

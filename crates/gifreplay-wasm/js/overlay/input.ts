@@ -121,14 +121,15 @@ export function containPointer(host: HTMLElement): void {
 }
 
 /** Keeps the second half of a double click from the game, which is by then under the pointer. */
-export function swallowSecondPress({ clientX, clientY, detail }: MouseEvent): void {
+export function swallowSecondPress(closed: HTMLDialogElement, click: MouseEvent): void {
+  const { clientX, clientY, detail } = click;
   let isNear = false;
   const swallow = (event: Event): void => {
     // A touch event follows its own pointer event.
     if (event instanceof MouseEvent) {
       isNear = Math.hypot(event.clientX - clientX, event.clientY - clientY) < DOUBLE_CLICK_PIXELS;
     }
-    if (!isNear) return;
+    if (!isNear || closed.open) return;
     event.stopImmediatePropagation();
     event.preventDefault();
   };

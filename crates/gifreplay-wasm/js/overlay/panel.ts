@@ -6,7 +6,6 @@ import { Choices, type RowName } from "./choices.js";
 import { button, element, icon, labelled, setText, toggle } from "./dom.js";
 import { chosenValue } from "./editor.js";
 import { Footer } from "./footer.js";
-import { swallowSecondPress } from "./input.js";
 import { obstacleOf } from "./obstacle.js";
 import type { Session } from "./session.js";
 import { Stage } from "./stage.js";
@@ -74,7 +73,6 @@ export class Panel {
     const { strings } = setup;
     const onClose = () => session.click(Control.Close);
     this.close = labelled(button("round", onClose, icon("close")), strings.close);
-    this.close.addEventListener("click", swallowSecondPress);
     const title = element("h2", "", {}, icon("replay"), element("span", "", {}, strings.title));
     const settings = new Choices(session, offered(SETTINGS), onSetting);
     const settingsButton = this.addDrawer(settings, "round", icon("settings"));

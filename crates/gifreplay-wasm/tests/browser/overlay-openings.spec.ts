@@ -35,6 +35,19 @@ test("a double click on Close only closes", async ({ kitPage, overlay }) => {
   expect(await kitPage.evaluate(() => window.kit.heard)).toEqual(["open", "close"]);
 });
 
+test("Close works again at once, if the overlay is opened again", async ({ kitPage, overlay }) => {
+  await kitPage.evaluate(() => {
+    // The time of a double click never ends.
+    AbortSignal.timeout = () => new AbortController().signal;
+    return window.kit.startGame();
+  });
+  for (let opening = 0; opening < 2; opening++) {
+    await overlay.open();
+    await overlay.button("Close").click();
+    await expect(overlay.dialog).toBeHidden();
+  }
+});
+
 test("arrows stop at a row's end, and Escape leaves a page", async ({ kitPage, overlay }) => {
   await kitPage.evaluate(() => window.kit.startGame());
   await overlay.open();

@@ -21,8 +21,8 @@ pub trait ReplayHost: Send + Sync + 'static {
     /// Keeps the player's settings for the next run.
     fn store_settings(&self, text: &str) -> io::Result<()>;
 
-    /// Gives the player a GIF, or a video as its name says: when it is finished, and again if the player asks for it.
-    fn deliver(&self, file_name: &str, gif: &[u8]) -> io::Result<()>;
+    /// Gives the player a GIF, a video or a PNG, as its name says: when it is finished, and again if the player asks for it.
+    fn deliver(&self, file_name: &str, file: &[u8]) -> io::Result<()>;
 
     /// Whether to pack and encode on background threads, as a phone should. A file is then delivered
     /// from one of them. It needs the `native` feature, and a browser has none.
