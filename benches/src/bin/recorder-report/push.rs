@@ -71,20 +71,24 @@ pub fn report() -> Result<()> {
 
 /// These are too large for the default queue, so the game's thread scales them.
 fn report_large_windows(picture: &Image) -> Result<()> {
-    println!("| Source | memcpy ms | `push` ms, scaling included |\n|---|--:|--:|");
+    println!("| Source | memcpy ms | `push` ms, scaling included, median / p90 |\n|---|--:|--:|");
     for (width, height) in [(3840, 2160), (7680, 4320)] {
         let window = picture.as_frame().resized(width, height, Filter::Nearest)?;
         let (mut copy, mut recorder) = (window.rgba().to_vec(), Recorder::new());
-        let (mut best_copy, mut best_push) = (f64::MAX, f64::MAX);
-        for index in 0..9 {
-            best_copy =
-                best_copy.min(timed(|| black_box(&mut copy).copy_from_slice(window.rgba())).1);
+        let (mut copies, mut pushes) = ([0.0; 40], [0.0; 40]);
+        for (index, (copying, pushing)) in (0..).zip(copies.iter_mut().zip(&mut pushes)) {
+            *copying = timed(|| black_box(&mut copy).copy_from_slice(window.rgba())).1 * 1e3;
             let (capture, time) =
-                timed(|| recorder.push(window.as_frame(), Duration::from_secs(index)));
-            best_push = best_push.min(capture.map(|_| time)?);
+                timed(|| recorder.push(window.as_frame(), Duration::from_millis(50 * index)));
+            *pushing = capture.map(|_| time * 1e3)?;
             recorder.flush()?;
         }
-        println!("| {width}x{height} | {:.1} | {:.1} |", best_copy * 1e3, best_push * 1e3);
+        copies.sort_by(f64::total_cmp);
+        pushes.sort_by(f64::total_cmp);
+        println!(
+            "| {width}x{height} | {:.1} | {:.1} / {:.1} |",
+            copies[20], pushes[20], pushes[36]
+        );
     }
     Ok(())
 }

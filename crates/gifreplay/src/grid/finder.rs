@@ -16,6 +16,8 @@ use crate::frame::{Direction, Frame, Lines, Size, moire_period};
 
 /// The rows of a look, and its columns.
 pub(crate) const LINES: u32 = 32;
+/// Where a look costs the game time: in a read from its GPU, or on its own thread.
+pub(crate) const TIME_BETWEEN_LOOKS: Duration = Duration::from_millis(250);
 const PATIENCE: Duration = Duration::from_millis(500);
 /// Fewer edges than this prove nothing.
 const FEW_EDGES: u32 = 16;
@@ -35,6 +37,8 @@ pub(crate) struct Finder {
     /// When the looks began to speak against the grid.
     doubted_since: Option<Duration>,
     turn: u32,
+    /// When a whole frame is next to be looked at.
+    next_look: Duration,
 }
 
 impl Finder {
@@ -43,11 +47,20 @@ impl Finder {
         Spectrum::bytes(width.max(height)) + 2 * (u64::from(width) + u64::from(height)) + 4096
     }
 
-    /// Looks at a whole frame, and says how to record it.
-    pub fn sample(&mut self, frame: Frame, rules: &Rules, time: Duration) -> Sampling {
-        self.turn = self.turn.wrapping_add(1);
-        self.see_rows(frame, frame.size(), rules);
-        self.see_columns(frame, frame.size(), rules, time);
+    /// Says how to record a whole frame. After a look at one, it takes no other at that size for a `rest`.
+    pub fn sample(
+        &mut self,
+        frame: Frame,
+        rules: &Rules,
+        time: Duration,
+        rest: Duration,
+    ) -> Sampling {
+        if time >= self.next_look || !self.knows(frame.size()) {
+            self.turn = self.turn.wrapping_add(1);
+            self.see_rows(frame, frame.size(), rules);
+            self.see_columns(frame, frame.size(), rules, time);
+            self.next_look = time.saturating_add(rest);
+        }
         self.sampling(frame.size(), rules)
     }
 

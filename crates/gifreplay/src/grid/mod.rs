@@ -22,7 +22,7 @@ mod sizes;
 mod spectrum;
 
 pub(crate) use bars::Content;
-pub(crate) use finder::{Finder, LINES};
+pub(crate) use finder::{Finder, LINES, TIME_BETWEEN_LOOKS};
 pub(crate) use origin::{Art, Origin};
 pub(crate) use sampling::{Rules, Sampling, Target};
 pub(crate) use sizes::{usual_size, visible_multiple};

@@ -10,11 +10,9 @@ use super::{Capture, Recorder, Ticket};
 use crate::{
     error::Result,
     frame::{Axis, Filter, Frame, Kernel, Size, spread},
-    grid::{LINES, Sampling, Target},
+    grid::{LINES, Sampling, TIME_BETWEEN_LOOKS, Target},
     lock::lock,
 };
-
-const TIME_BETWEEN_PROBES: Duration = Duration::from_millis(250);
 
 /// A part of a frame to scale on the GPU and read back. See [`Recorder::reads`].
 #[derive(Debug)]
@@ -116,7 +114,7 @@ impl Recorder {
         };
         let mut reads = Vec::with_capacity(3);
         if now >= self.probing.next_probe {
-            self.probing.next_probe = now.saturating_add(TIME_BETWEEN_PROBES);
+            self.probing.next_probe = now.saturating_add(TIME_BETWEEN_LOOKS);
             self.probing.turn = self.probing.turn.wrapping_add(1);
             let [(left, width, columns), (top, height, rows)] = [source.0, source.1].map(|len| {
                 let (first, spacing, _) = spread(len, LINES, self.probing.turn);

@@ -17,6 +17,7 @@ use crate::{
     buffer::Charge,
     error::Result,
     frame::{Alpha, Frame, FrameLayout, PixelFormat, Scaler, area},
+    grid::TIME_BETWEEN_LOOKS,
     lock::lock,
     task::Task,
 };
@@ -69,7 +70,8 @@ impl ThreadedPacking {
             let is_stored = lock(&self.worker).record(frame, &order);
             return Ok(if is_stored { Capture::Taken } else { Capture::Dropped });
         }
-        let scaling = plan.scales_first.then(|| order.scaling(frame, &self.finder));
+        let scaling =
+            plan.scales_first.then(|| order.scaling(frame, &self.finder, TIME_BETWEEN_LOOKS));
         let plan = &scaling.map_or(*plan, |(_, target)| plan.holding(target.size));
         let Some(mut slot) = self.free_slot(plan)? else { return Ok(Capture::Dropped) };
         let order = Order { target: scaling.map(|(_, target)| target).or(order.target), ..order };

@@ -3,7 +3,10 @@
 //! It runs on the packing thread where there is one, and otherwise inside `push`. Its memory is
 //! reserved from the recorder's budget before it is allocated.
 
-use std::sync::{Arc, Mutex};
+use std::{
+    sync::{Arc, Mutex},
+    time::Duration,
+};
 
 #[cfg(not(feature = "native"))]
 use super::{Capture, plan::MemoryPlan};
@@ -31,13 +34,18 @@ pub(super) struct Order {
 }
 
 impl Order {
-    /// How to scale `frame`, and what that makes of it.
-    pub fn scaling(&self, frame: Frame, finder: &SharedFinder) -> ([Axis; 2], Target) {
+    /// How to scale `frame`, and what that makes of it. `rest` is the least time between looks for the grid.
+    pub fn scaling(
+        &self,
+        frame: Frame,
+        finder: &SharedFinder,
+        rest: Duration,
+    ) -> ([Axis; 2], Target) {
         if let Some(target) = self.target {
             let axes = Scaler::axes(frame, target.size, self.rules.filter.unwrap_or_default());
             return (axes, target);
         }
-        let sampling = lock(finder).sample(frame, &self.rules, self.moment.time);
+        let sampling = lock(finder).sample(frame, &self.rules, self.moment.time, rest);
         (sampling.axes, sampling.target())
     }
 }
@@ -83,7 +91,8 @@ impl PackingWorker {
     /// Returns whether the frame was stored. It is lost if clips hold so much of the budget that
     /// evicting cannot make room.
     pub(super) fn record(&mut self, frame: Frame, order: &Order) -> bool {
-        let (axes, Target { size: capture, origin }) = order.scaling(frame, &self.finder);
+        let (axes, Target { size: capture, origin }) =
+            order.scaling(frame, &self.finder, Duration::ZERO);
         let (sizes, moment) = ([origin.source, frame.size(), capture], order.moment);
         let has_alpha = frame.alpha == Alpha::Keep;
         if self

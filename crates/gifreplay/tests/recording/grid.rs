@@ -119,6 +119,19 @@ fn a_gpu_reads_little_more_than_the_art_and_keeps_it_exact() {
 }
 
 #[test]
+fn the_games_own_thread_looks_for_the_grid_only_four_times_a_second() {
+    let art = art((384, 216), 3);
+    let (title, play, exact) = (smooth((1920, 1080), 1), times(&art, 5), times(&art, 2));
+    let frames = [&[&title], &[&play; 12][..]].concat();
+    let first_exact = |budget_mb| {
+        let clip = recorded(offline().budget_mb(budget_mb), &frames);
+        pictures(&clip).iter().position(|picture| *picture == exact)
+    };
+    // The smaller budget has no room to queue such frames, so the game's thread scales them.
+    assert_eq!([150, 40].map(first_exact), [Some(1), Some(5)]);
+}
+
+#[test]
 fn a_gpu_notices_when_play_begins() {
     let (art, mut recorder) = (art((384, 216), 3), offline().build().unwrap());
     let (title, play) = (smooth((1152, 648), 1), times(&art, 3));
