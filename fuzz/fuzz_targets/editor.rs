@@ -7,7 +7,7 @@ use std::{io, time::Duration};
 
 use arbitrary::Arbitrary;
 use gifreplay::{
-    Frame, InstantReplay, ReplayEvent, ReplayHost, ReplayOptions,
+    Frame, InstantReplay, Label, ReplayEvent, ReplayHost, ReplayOptions,
     front_end::{EditorControl, TrimHandle},
 };
 use gifreplay_ui::{Font, MOUSE, Modifiers, Ui, Window};
@@ -154,10 +154,10 @@ impl Game {
     }
 
     fn check(&mut self, events: &[ReplayEvent]) {
-        let nothing_to_save = self.replay.strings().get(gifreplay::Label::Empty);
+        let refusals = [Label::Empty, Label::TooManySaves].map(|it| self.replay.strings().get(it));
         for event in events {
             assert!(
-                !matches!(event, ReplayEvent::SaveFailed(cause) if cause != nothing_to_save),
+                !matches!(event, ReplayEvent::SaveFailed(cause) if !refusals.contains(&cause.as_str())),
                 "{event:?}"
             );
         }
