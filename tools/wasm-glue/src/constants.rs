@@ -1,7 +1,7 @@
 //! Moves vector constants into globals.
 //!
 //! V8 builds a `v128.const` from integer registers at each use, in three or four instructions, and never
-//! hoists one from a loop. A global is one load, which takes a tenth off an export's time in Chromium.
+//! hoists one from a loop. A global is one load, which takes a tenth off an export's time.
 
 use std::collections::HashMap;
 

@@ -22,6 +22,8 @@ fn main() -> Result<()> {
         .web(true)?
         .typescript(true)
         .omit_default_module_path(true)
+        // wasm-opt orders the package's functions by name, and then drops the names.
+        .remove_name_section(keeps_panics)
         .remove_producers_section(true)
         .generate_output()?;
     if !keeps_panics {

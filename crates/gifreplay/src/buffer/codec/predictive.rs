@@ -85,6 +85,7 @@ fn add<S: Simd>(simd: S, window: &mut PixelWindow, sequences: &Sequences, mut re
     }
 }
 
+/// With a splat, wasm would pass each pixel to the next through an integer register.
 #[inline(always)]
 fn channels<S: Simd>(simd: S, word: u32) -> u8x16<S> {
     u32x4::load_array(simd, [word, 0, 0, 0]).to_bytes()
