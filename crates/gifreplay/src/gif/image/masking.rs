@@ -34,6 +34,7 @@ impl Tolerances {
             for (y, (blocks, variances)) in rows.enumerate() {
                 let around = &around[y / 2 * columns.next_multiple_of(2)..][..columns];
                 for ((block, &variance), around) in blocks.iter_mut().zip(variances).zip(around) {
+                    // It never passes 1, but in wasm a float's `max` is a call and `clamp` is not.
                     let visible = (visibility(variance) * OWN_SHARE + around * (1.0 - OWN_SHARE)).clamp(1.0 / MOST_HIDDEN, 1.0);
                     *block = round(flat / visible).max(1);
                 }
