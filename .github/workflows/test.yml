@@ -27,3 +27,4 @@ jobs:
       - if: runner.os == 'macOS'
         run: brew install ffmpeg
       - run: cargo xtask test
+      - run: cargo xtask test-browsers

@@ -18,17 +18,9 @@ const firefox: Project = {
   },
 };
 
-// No test measures time, and the limits are wide, so that a loaded machine is only slower.
-export default defineConfig({
-  globalSetup: "./support/setup.ts",
-  outputDir: "../../../target/web/test-results",
-  reporter: "list",
-  workers: 1,
-  forbidOnly: Boolean(process.env.CI),
-  timeout: 240_000,
-  expect: { timeout: 60_000 },
-  projects: [
-    { name: "node", testMatch: "node/*.spec.ts" },
+function projectsOf(tests: string): Project[] {
+  if (tests !== "browsers") return [{ name: tests, testMatch: `${tests}/*.spec.ts` }];
+  return [
     {
       name: "chromium",
       testMatch: "browser/*.spec.ts",
@@ -41,6 +33,17 @@ export default defineConfig({
       use: { launchOptions: chromiumOptions(fromXtask("CHROMIUM"), "emulated") },
     },
     ...(process.env.FIREFOX ? [firefox] : []),
-    ...(process.env.WEBKIT_DRIVER ? [{ name: "webkit", testMatch: "webkit/*.spec.ts" }] : []),
-  ],
+  ];
+}
+
+// No test measures time, and the limits are wide, so that a loaded machine is only slower.
+export default defineConfig({
+  globalSetup: "./support/setup.ts",
+  outputDir: "../../../target/web/test-results",
+  reporter: "list",
+  workers: 1,
+  forbidOnly: Boolean(process.env.CI),
+  timeout: 240_000,
+  expect: { timeout: 60_000 },
+  projects: projectsOf(fromXtask("GIFREPLAY_TESTS")),
 });

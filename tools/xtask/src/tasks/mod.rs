@@ -38,9 +38,15 @@ pub struct Task {
 pub const TASKS: &[Task] = &[
     Task {
         name: "test",
-        arguments: "[rust|web [ARGS]]",
+        arguments: "[rust|node [ARGS]]",
         summary: "Run the tests, or one half with cargo's or Playwright's ARGS",
         run: test::run,
+    },
+    Task {
+        name: "test-browsers",
+        arguments: "[PLAYWRIGHT ARGS]",
+        summary: "Use the npm package and the script tag in Chromium and Firefox",
+        run: test::browsers,
     },
     Task {
         name: "test-engines",

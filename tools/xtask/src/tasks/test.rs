@@ -1,5 +1,5 @@
-//! `cargo xtask test`: the Rust tests, then the npm package's tests on its tarball. Also
-//! `test-webkit`, which has a few of its own.
+//! `cargo xtask test`: the Rust tests, then the npm package's tests in Node. `test-browsers` and
+//! `test-webkit` use the same tarball in browsers.
 
 use std::{env, path::PathBuf, process::Command};
 
@@ -16,12 +16,14 @@ use crate::{
     },
 };
 
+const COMMAND: &str = "GIFREPLAY_COMMAND";
+
 pub fn run(arguments: &[String]) -> Result<()> {
     match arguments.split_first() {
-        None => rust(&[]).and_then(|()| example()).and_then(|()| web(&[])),
+        None => rust(&[]).and_then(|()| example()).and_then(|()| node(&[])),
         Some((half, rest)) if half == "rust" => rust(rest),
-        Some((half, rest)) if half == "web" => web(rest),
-        Some((other, _)) => bail!("`test` takes `rust` or `web`, not {other:?}"),
+        Some((half, rest)) if half == "node" => node(rest),
+        Some((other, _)) => bail!("`test` takes `rust` or `node`, not {other:?}"),
     }
 }
 
@@ -43,9 +45,14 @@ fn example() -> Result<()> {
         .run()
 }
 
-fn web(arguments: &[String]) -> Result<()> {
+fn node(arguments: &[String]) -> Result<()> {
+    playwright(arguments)?.env("GIFREPLAY_TESTS", "node").env(COMMAND, native_command()?).run()
+}
+
+pub fn browsers(arguments: &[String]) -> Result<()> {
     let mut playwright = playwright(arguments)?;
-    playwright.env("GIFREPLAY_COMMAND", native_command()?);
+    playwright.env("GIFREPLAY_TESTS", "browsers").env(COMMAND, native_command()?);
+    playwright.env(CHROMIUM.variable, CHROMIUM.ensure()?);
     match FIREFOX.ensure() {
         Ok(firefox) => playwright.env(FIREFOX.variable, firefox).run(),
         Err(error) if env::var_os("CI").is_some() => Err(error),
@@ -60,7 +67,10 @@ fn web(arguments: &[String]) -> Result<()> {
 pub fn webkit(arguments: &[String]) -> Result<()> {
     display::ensure()?;
     let driver = WEBKIT_DRIVER.ensure()?;
-    playwright(arguments)?.arg("--project=webkit").env(WEBKIT_DRIVER.variable, driver).run()
+    playwright(arguments)?
+        .env("GIFREPLAY_TESTS", "webkit")
+        .env(WEBKIT_DRIVER.variable, driver)
+        .run()
 }
 
 fn playwright(arguments: &[String]) -> Result<Command> {
@@ -69,7 +79,6 @@ fn playwright(arguments: &[String]) -> Result<Command> {
     playwright
         .args(["test", "--config", "crates/gifreplay-wasm/tests"])
         .args(arguments)
-        .env(CHROMIUM.variable, CHROMIUM.ensure()?)
         .env(FFMPEG.variable, FFMPEG.ensure()?)
         .env("GIFREPLAY_TARBALL", pack::tarball(&node)?)
         .env(release::VARIABLE, release::unpack()?);
