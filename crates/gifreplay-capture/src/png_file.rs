@@ -25,12 +25,17 @@ impl RgbImage {
     }
 
     pub fn write_png(&self, out: impl Write, compression: Compression) -> io::Result<()> {
-        let mut encoder = Encoder::new(out, self.width, self.height);
-        encoder.set_color(ColorType::Rgb);
-        encoder.set_source_srgb(SrgbRenderingIntent::Perceptual);
+        let mut encoder = rgb_encoder(out, self.width, self.height);
         encoder.set_compression(compression);
         let mut writer = encoder.write_header()?;
         writer.write_image_data(&self.bytes)?;
         Ok(writer.finish()?)
     }
+}
+
+pub(crate) fn rgb_encoder<W: Write>(out: W, width: u32, height: u32) -> Encoder<'static, W> {
+    let mut encoder = Encoder::new(out, width, height);
+    encoder.set_color(ColorType::Rgb);
+    encoder.set_source_srgb(SrgbRenderingIntent::Perceptual);
+    encoder
 }

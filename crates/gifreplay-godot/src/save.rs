@@ -3,7 +3,7 @@
 
 use std::{path::PathBuf, time::Duration};
 
-use gifreplay::{Clip, GifOptions, InstantReplay, Loop, Preset, Shape, SizeCap};
+use gifreplay::{Clip, GifOptions, InstantReplay, Loop, Preset, SizeCap};
 use godot::prelude::*;
 
 use crate::options::{Result, Settings, duration, unsigned};
@@ -48,24 +48,14 @@ impl Settings {
             return Ok(clip);
         }
         if let Some(shape) = self.0.get("crop").filter(|it| it.get_type() == VariantType::STRING) {
-            let sides =
-                shape.to_string().split(':').map(|side| side.trim().parse()).collect::<Vec<_>>();
-            let [Ok(width), Ok(height)] = sides[..] else {
-                return Err(format!("crop cannot be {shape}").into());
-            };
-            clip = clip.crop_to(Shape::new(width, height)?)?;
+            clip = clip.crop_to(shape.to_string().parse()?)?;
         } else if let Some(area) = self.given::<Rect2i>("crop")? {
             let (x, y) = (area.position.x.try_into(), area.position.y.try_into());
             let (x, y) = x.ok().zip(y.ok()).ok_or_else(|| format!("crop cannot be {area}"))?;
             let (width, height) = unsigned(area.size);
             clip = clip.crop(x, y, width, height)?;
         }
-        clip = match (self.given("width")?, self.given("height")?) {
-            (Some(width), Some(height)) => clip.with_size(width, height)?,
-            (Some(width), None) => clip.with_width(width)?,
-            (None, Some(height)) => clip.with_height(height)?,
-            (None, None) => clip,
-        };
+        clip = clip.with_sides(self.given("width")?, self.given("height")?)?;
         if let Some(speed) = self.given("speed")? {
             clip = clip.with_speed(speed)?;
         }

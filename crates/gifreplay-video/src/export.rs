@@ -8,14 +8,14 @@ use std::{io::Write, mem};
 
 use gifreplay::{
     Clip, ClipFrames, Error, Result, SoundReader, Step,
-    format::{Format, FormatOptions, FormatTask},
+    format::{Format, FormatOptions, FormatTask, even_size},
 };
 
 use crate::{
     aac::{SoundBudget, SoundEncoder},
     mp4::Track,
     size::{Estimate, Fit, RateControl, mean_qp},
-    video_track::{VideoTrack, checked_settings, even_size},
+    video_track::{VideoTrack, checked_settings},
     writer::CodedFile,
 };
 

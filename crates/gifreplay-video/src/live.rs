@@ -2,7 +2,10 @@
 
 use std::fmt;
 
-use gifreplay::{Frame, GifOptions, Result, format::VideoCompositor};
+use gifreplay::{
+    Frame, GifOptions, Result,
+    format::{VideoCompositor, even_size},
+};
 use rusty_h264_encoder::{Encoder, EncoderConfig};
 
 use crate::{
@@ -57,7 +60,7 @@ impl LiveEncoder {
         let mut live = Self {
             size: (width, height),
             compositor: GifOptions::default().for_format()?.compositor(),
-            config: h264::baseline((width.next_multiple_of(2), height.next_multiple_of(2)), fps)?,
+            config: h264::baseline(even_size(width, height), fps)?,
             encoder: None,
             wants_key_frame: false,
             frames_since_key: 0,

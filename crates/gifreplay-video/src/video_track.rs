@@ -9,7 +9,7 @@ use std::{collections::VecDeque, sync::Arc, time::Duration};
 
 use gifreplay::{
     Frame, Result,
-    format::{FormatOptions, VideoCompositor},
+    format::{FormatOptions, VideoCompositor, even_size},
 };
 use rusty_h264_common::YuvFrame;
 
@@ -53,10 +53,6 @@ pub fn checked_settings(size: (u32, u32), fps: f64, options: &FormatOptions) -> 
     let tracks = 3 * 2 * mp4::BYTES_IN_MEMORY as u64;
     options.require_memory(a_pixel * u64::from(size.0) * u64::from(size.1) + tracks)?;
     Ok(settings)
-}
-
-pub fn even_size(width: u32, height: u32) -> (u32, u32) {
-    (width.next_multiple_of(2), height.next_multiple_of(2))
 }
 
 /// What is known of a segment so far.

@@ -140,12 +140,7 @@ impl Options {
         } else {
             self.crop(&self.trim(clip)?)?
         };
-        clip = match (self.whole("width"), self.whole("height")) {
-            (Some(width), Some(height)) => clip.with_size(width, height)?,
-            (Some(width), None) => clip.with_width(width)?,
-            (None, Some(height)) => clip.with_height(height)?,
-            (None, None) => clip,
-        };
+        clip = clip.with_sides(self.whole("width"), self.whole("height"))?;
         if let Some(size) = self.object("chosenSize") {
             let (width, multiple) = (size.whole("width"), size.whole("artMultiple"));
             clip = clip.with_chosen_size(width, multiple, size.is_set("isVideo"))?;

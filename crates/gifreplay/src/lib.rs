@@ -34,6 +34,7 @@ mod channel;
 mod clip;
 mod error;
 mod export;
+mod file_name;
 mod frame;
 mod gif;
 mod grid;
@@ -58,6 +59,7 @@ pub use export::{
     Encoder, Estimate, Export, Forecast, GifOptions, Keep, Loop, Preset, Quantizer, SegmentCache,
     SizeCap, Step, Summary,
 };
+pub use file_name::safe_file_name;
 pub use frame::{
     Alpha, Blender, Filter, Frame, FrameLayout, Image, MAX_SIDE, PixelFormat, Shape, check_size,
     scaled_side,
@@ -86,7 +88,6 @@ pub mod adapter {
 /// A [`Format`](format::Format) given to [`GifOptions`] makes every save a video. The core finishes each
 /// picture and chooses what a size cap gives up, so the format only encodes and measures.
 pub mod format {
-    pub use crate::watermark::Stamp;
     #[cfg(feature = "video")]
     pub use crate::{
         export::{
@@ -95,6 +96,7 @@ pub mod format {
         },
         frame::YuvMatrix,
     };
+    pub use crate::{frame::even_size, watermark::Stamp};
 }
 
 /// For those who draw an overlay of their own.

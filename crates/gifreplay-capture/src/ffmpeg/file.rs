@@ -114,7 +114,7 @@ impl Sink for FfmpegSink {
             return Err(self.process.failure("wrote nothing"));
         }
         let (width, height) = take.size();
-        take.report(take.summary_at((width.next_multiple_of(2), height.next_multiple_of(2))));
+        take.report(take.summary_at(gifreplay::format::even_size(width, height)));
         let sound = take
             .sound()
             .filter(|_| container_of(self.destination.path()).is_ok_and(|it| it != "webp"));

@@ -7,9 +7,11 @@ use std::{
 };
 
 use gifreplay::{Clip, ClipBuilder, Destination, Image, PendingFile, Summary};
-use png::{ColorType, Encoder, SrgbRenderingIntent};
 
-use crate::{Result, Sink, Take, png_file::RgbImage};
+use crate::{
+    Result, Sink, Take,
+    png_file::{RgbImage, rgb_encoder},
+};
 
 /// Writes a lossless animation that loops for ever. Identical frames in a row are one.
 ///
@@ -61,9 +63,7 @@ impl Sink for ApngSink {
 
 fn write(clip: Clip, out: impl Write, take: &Take) -> Result<()> {
     let failed = |error| crate::Error::from(io::Error::from(error));
-    let mut encoder = Encoder::new(out, clip.width(), clip.height());
-    encoder.set_color(ColorType::Rgb);
-    encoder.set_source_srgb(SrgbRenderingIntent::Perceptual);
+    let mut encoder = rgb_encoder(out, clip.width(), clip.height());
     encoder.set_animated(clip.frame_count() as u32, 0).map_err(failed)?;
     let (mut writer, mut frames) = (encoder.write_header().map_err(failed)?, clip.into_frames());
     while let Some((image, length)) = frames.next_frame()? {

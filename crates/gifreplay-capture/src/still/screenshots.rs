@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use gifreplay::{Frame, Image, PendingFile, Watermark, task::Task};
+use gifreplay::{Frame, Image, PendingFile, Watermark, safe_file_name, task::Task};
 use png::Compression;
 
 use super::{Poster, backlog};
@@ -70,8 +70,9 @@ impl Screenshots {
         usual_name: &str,
         picture: P,
     ) -> impl FnOnce() -> Result<PathBuf> + use<P> {
-        let name = self.name.as_deref().map(file_stem).filter(|name| !name.is_empty());
-        let path = self.folder.join(format!("{}.png", name.as_deref().unwrap_or(usual_name)));
+        let name = self.name.as_deref().map(|name| name.strip_suffix(".png").unwrap_or(name));
+        let name = name.filter(|name| !name.trim().is_empty()).unwrap_or(usual_name);
+        let path = self.folder.join(format!("{}.png", safe_file_name(name)));
         let watermark = self.watermark.clone();
         move || {
             let mut image = picture()?;
@@ -84,12 +85,6 @@ impl Screenshots {
             Ok(file.commit()?)
         }
     }
-}
-
-/// A level's or a player's name must not choose the folder, or hide the file.
-fn file_stem(name: &str) -> String {
-    let name = name.strip_suffix(".png").unwrap_or(name).trim().trim_start_matches('.');
-    name.replace(|c: char| c.is_control() || r#"/\:*?"<>|"#.contains(c), "_")
 }
 
 /// A screenshot or a poster on its way to a file. If this is dropped the save goes on, and the

@@ -48,6 +48,8 @@ fn a_name_stays_a_name() {
         ("../World 1.2: Ünder?", "_World 1.2_ Ünder_.png"),
         ("boss.png", "boss.png"),
         ("", "screenshot.png"),
+        ("nul", "_nul.png"),
+        (&"a".repeat(300), &("a".repeat(200) + ".png")),
     ] {
         let saving = Screenshots::new(home.path()).name(name).save(picture.as_frame());
         assert_eq!(saving.wait().unwrap(), home.path().join(file));

@@ -40,12 +40,8 @@ impl FromStr for Crop {
     fn from_str(text: &str) -> Result<Self> {
         const FORM: &str =
             "expected a shape such as 9:16, or WIDTHxHEIGHT+X+Y, such as 320x180+40+0";
-        if let Some((width, height)) = pair::<f64>(text, &[':', '/']) {
-            // In thousandths, for shapes such as 1.91:1.
-            let whole =
-                |side: f64| (0.001..=1e6).contains(&side).then_some((side * 1e3).round() as u32);
-            let (width, height) = whole(width).zip(whole(height)).context(FORM)?;
-            return Ok(Self::Shape(Shape::new(width, height)?));
+        if let Ok(shape) = text.parse() {
+            return Ok(Self::Shape(shape));
         }
         let (size, origin) = text.split_once('+').context(FORM)?;
         let (x, y) = pair(origin, &['+']).context(FORM)?;

@@ -122,8 +122,7 @@ pub fn is_key_frame(slice: &[u8]) -> bool {
 
 /// A picture as the encoder takes it.
 pub fn planes_of(picture: &gifreplay::Image) -> YuvFrame {
-    let [width, height] =
-        [picture.width(), picture.height()].map(|it| it.next_multiple_of(2) as usize);
+    let (width, height) = gifreplay::format::even_size(picture.width(), picture.height());
     let [y, u, v] = picture.to_yuv(gifreplay::format::YuvMatrix::BT709);
-    YuvFrame { width, height, y, u, v }
+    YuvFrame { width: width as usize, height: height as usize, y, u, v }
 }

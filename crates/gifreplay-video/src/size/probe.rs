@@ -7,14 +7,14 @@ use std::ops::Range;
 
 use gifreplay::{
     Clip, ClipReader, Result,
-    format::{FormatOptions, VideoCompositor},
+    format::{FormatOptions, VideoCompositor, even_size},
 };
 use rusty_h264_common::YuvFrame;
 
 use super::costs::Costs;
 use crate::{
     h264::{SegmentEncoder, Settings, planes_of},
-    video_track::{checked_settings, even_size, segment_frames, share_of_frame},
+    video_track::{checked_settings, segment_frames, share_of_frame},
 };
 
 const RUN_FRAMES: usize = 4;

@@ -2,7 +2,7 @@
 
 use gifreplay::{
     Summary,
-    format::{AttemptKind, FormatOptions, VideoSearch},
+    format::{AttemptKind, FormatOptions, VideoSearch, even_size},
     front_end::Loan,
 };
 use wasm_bindgen::prelude::*;
@@ -48,7 +48,7 @@ impl Source {
     /// Width, height, seconds and frame rate.
     pub fn shape(&self) -> Vec<f64> {
         let clip = self.clip();
-        let [width, height] = [clip.width(), clip.height()].map(|side| side.next_multiple_of(2));
+        let (width, height) = even_size(clip.width(), clip.height());
         vec![width.into(), height.into(), clip.duration().as_secs_f64(), clip.fps()]
     }
 

@@ -287,6 +287,16 @@ impl Clip {
         self.reshaped(|geometry| geometry.scale_to(width, height))
     }
 
+    /// Scales the picture to the sides that are given. With only one, it keeps its shape.
+    pub fn with_sides(&self, width: Option<u32>, height: Option<u32>) -> Result<Self> {
+        match (width, height) {
+            (Some(width), Some(height)) => self.with_size(width, height),
+            (Some(width), None) => self.with_width(width),
+            (None, Some(height)) => self.with_height(height),
+            (None, None) => Ok(self.clone()),
+        }
+    }
+
     /// Chooses how the clip scales. [`Filter::Nearest`] keeps the exact colours of pixel art.
     pub fn with_filter(&self, filter: Filter) -> Self {
         let mut clip = self.clone();

@@ -34,7 +34,7 @@ pub struct Export {
 
 enum ExportState {
     Plain(Box<Pass>),
-    Capped(Box<Fit>),
+    Fitted(Box<Fit>),
     #[cfg(feature = "video")]
     Video(Box<super::video::VideoExport>),
     #[cfg(feature = "instant-replay")]
@@ -43,14 +43,40 @@ enum ExportState {
     Failed,
 }
 
+impl ExportState {
+    fn new(clip: &Clip, options: GifOptions, is_estimate: bool) -> Result<Self> {
+        #[cfg(feature = "instant-replay")]
+        if options.is_still {
+            return Ok(Self::Still(Box::new((clip.clone(), options))));
+        }
+        #[cfg(feature = "video")]
+        if let Some(format) = &options.format {
+            let video = super::video::VideoExport::new(&**format, clip, &options, is_estimate)?;
+            return Ok(Self::Video(Box::new(video)));
+        }
+        let clip = options.framed(clip, false)?;
+        options.validate_for(&clip)?;
+        Ok(if is_estimate || options.max_bytes.is_some() {
+            Self::Fitted(Box::new(Fit::new(&clip, options, is_estimate)?))
+        } else {
+            Self::Plain(Box::new(Pass::new(&clip, &options, Coding::at(options.quality), false)?))
+        })
+    }
+}
+
 impl Export {
+    pub(super) fn new(clip: &Clip, options: GifOptions, is_estimate: bool) -> Result<Self> {
+        let state = ExportState::new(clip, options, is_estimate)?;
+        Ok(Self { state, loan: (!is_estimate).then(|| clip.lend()) })
+    }
+
     /// Does a little more, and writes any bytes that are ready. Pass the same writer every time.
     ///
     /// An error ends the export: later steps give [`Error::Cancelled`].
     pub fn step(&mut self, writer: &mut impl Write) -> Result<Step> {
         let step = match &mut self.state {
             ExportState::Plain(pass) => pass.step(writer),
-            ExportState::Capped(fit) => fit.step(writer),
+            ExportState::Fitted(fit) => fit.step(writer),
             #[cfg(feature = "video")]
             ExportState::Video(video) => video.step(writer),
             #[cfg(feature = "instant-replay")]
@@ -107,7 +133,7 @@ impl Export {
     fn pass(&mut self) -> Option<&mut Pass> {
         match &mut self.state {
             ExportState::Plain(pass) => Some(pass),
-            ExportState::Capped(fit) => fit.pass(),
+            ExportState::Fitted(fit) => fit.pass(),
             _ => None,
         }
     }
@@ -122,36 +148,12 @@ impl fmt::Debug for Export {
 impl Clip {
     /// Starts an export that the caller drives with [`Export::step`].
     pub fn export(&self, options: GifOptions) -> Result<Export> {
-        Ok(Export { state: self.start_export(options)?, loan: Some(self.lend()) })
+        Export::new(self, options, false)
     }
 
     /// The same, but the export alone holds the frames, and so frees each one that it has passed.
     pub fn into_export(self, options: GifOptions) -> Result<Export> {
         self.export(options)
-    }
-
-    fn start_export(&self, options: GifOptions) -> Result<ExportState> {
-        #[cfg(feature = "instant-replay")]
-        if options.is_still {
-            return Ok(ExportState::Still(Box::new((self.clone(), options))));
-        }
-        #[cfg(feature = "video")]
-        if let Some(format) = &options.format {
-            let video =
-                super::video::VideoExport::new(&**format, &options.framed(self, true)?, &options)?;
-            return Ok(ExportState::Video(Box::new(video)));
-        }
-        let clip = options.framed(self, false)?;
-        options.validate_for(&clip)?;
-        Ok(match options.max_bytes {
-            Some(_) => ExportState::Capped(Box::new(Fit::new(&clip, options, false)?)),
-            None => ExportState::Plain(Box::new(Pass::new(
-                &clip,
-                &options,
-                Coding::at(options.quality),
-                false,
-            )?)),
-        })
     }
 
     /// Writes the clip as a GIF, or in the options' video format, and returns when it is done.

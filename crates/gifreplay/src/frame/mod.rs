@@ -25,7 +25,7 @@ pub(crate) use probes::{Change, ProbeSet, Probes};
 pub(crate) use scaler::Scaler;
 pub(crate) use scanlines::moire_period;
 pub(crate) use size::{Area, Size, area};
-pub use size::{MAX_SIDE, Shape, check_size, scaled_side};
+pub use size::{MAX_SIDE, Shape, check_size, even_size, scaled_side};
 pub use taps::Filter;
 pub(crate) use taps::{Axis, Kernel};
 pub use view::Frame;

@@ -1,5 +1,7 @@
 //! A picture's size: its limits, the scaling that keeps its shape, and crops to a shape such as 9:16.
 
+use std::str::FromStr;
+
 use crate::error::{Error, Result};
 
 /// The longest side of any frame or GIF, in pixels. GIF stores sizes in 16 bits.
@@ -62,12 +64,17 @@ pub fn scaled_side(side: u32, to: u32, from: u32) -> u32 {
     scaled.clamp(1, u32::MAX.into()) as u32
 }
 
+/// The size of a video of such pictures. It stores colour for 2x2 pixels at a time, so an odd side gains a pixel.
+pub fn even_size(width: u32, height: u32) -> (u32, u32) {
+    (width.next_multiple_of(2), height.next_multiple_of(2))
+}
+
 /// A ratio of width to height to crop to, and where in the picture the crop lies.
 ///
 /// ```
 /// use gifreplay::Shape;
 ///
-/// let upright = Shape::new(9, 16)?;
+/// let upright: Shape = "9:16".parse()?;
 /// assert_eq!(upright.within(1280, 720), (437, 0, 405, 720));
 /// assert_eq!(upright.at(1.0)?.within(1280, 720), (875, 0, 405, 720));
 /// # Ok::<(), gifreplay::Error>(())
@@ -103,5 +110,23 @@ impl Shape {
         let inner_height = scaled_side(self.height, width, self.width).min(height);
         let offset = |room: u32| (f64::from(room) * f64::from(self.position)) as u32;
         (offset(width - inner_width), offset(height - inner_height), inner_width, inner_height)
+    }
+}
+
+/// Reads `9:16`, `16/9` or `1.91:1`.
+impl FromStr for Shape {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let thousandths = |side: &str| {
+            let side = side.trim().parse::<f64>().ok().filter(|it| (0.001..=1e6).contains(it));
+            side.map(|side| (side * 1e3).round() as u32)
+        };
+        match text.split_once([':', '/']).map(|(width, height)| [width, height].map(thousandths)) {
+            Some([Some(width), Some(height)]) => Self::new(width, height),
+            _ => {
+                Err(Error::invalid("crop", format_args!("\"{text}\" is not a shape such as 9:16")))
+            }
+        }
     }
 }

@@ -1,6 +1,6 @@
 use gifreplay::{
     EditorInput, GifOptions, Label, Strings,
-    front_end::{Choice, EditorPhase, TrimHandle},
+    front_end::{Choice, EditorPage, EditorPhase, TrimHandle},
 };
 use tempfile::tempdir;
 
@@ -51,6 +51,7 @@ fn the_main_button_follows_the_save() {
     assert_eq!(replay.main_button(), Some((EditorControl::Cancel, Label::Cancel)));
     replay.finish();
     assert_eq!(replay.main_button(), Some((EditorControl::Reveal, Label::OpenFolder)));
+    replay.activate(EditorControl::Page(EditorPage::Options));
     replay.choose(Choice::Rate, 1);
     assert_eq!(replay.main_button(), save);
     assert_eq!(replay.editor().unwrap().focus(), EditorControl::Choice(Choice::Rate));

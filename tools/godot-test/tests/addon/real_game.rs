@@ -195,7 +195,7 @@ fn a_save_takes_the_other_libraries_options() {
     assert!(bytes.windows(15).any(|it| it == b"NETSCAPE2.0\x03\x01\x01\x00"));
 
     game.order(
-        "GifReplay.save({start = 0.2, end = 0.6, crop = '1:1', height = 100, path = 'a/b.gif'})",
+        "GifReplay.save({start = 0.2, end = 0.6, crop = '1.5:1.5', height = 100, path = 'a/b.gif'})",
     );
     let gif = game.saved_gif();
     assert_eq!((gif.frames[0].width, gif.duration), (100, Duration::from_millis(400)));

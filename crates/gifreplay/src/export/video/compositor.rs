@@ -25,8 +25,8 @@ impl VideoCompositor {
         Self { compositor, alpha: options.style.alpha, picture: Image::empty() }
     }
 
-    /// The frame at the first one's size, opaque and with the watermark. Video stores colour for
-    /// 2x2 pixels at a time, so an odd side gains a copy of its last row or column.
+    /// The frame at the first one's size, opaque and with the watermark. An odd side gains a copy
+    /// of its last row or column.
     pub fn picture(&mut self, frame: Frame<'_>) -> Result<&Image> {
         let alpha = self.alpha.unwrap_or(frame.alpha);
         let frame = frame.with_alpha(if alpha == Alpha::Keep { ON_BLACK } else { alpha });
@@ -35,10 +35,6 @@ impl VideoCompositor {
         self.picture = mem::replace(&mut self.picture, Image::empty()).padded_to_even();
         Ok(&self.picture)
     }
-}
-
-pub(super) fn even(side: u32) -> u32 {
-    side.next_multiple_of(2)
 }
 
 impl fmt::Debug for VideoCompositor {

@@ -4,12 +4,11 @@
 //! blocks would show, a smaller or slower video at a better quality looks better, so each *rung* has a
 //! QP past which the next one takes over.
 
-use super::compositor::even;
 use crate::{
     clip::Clip,
     error::Result,
     export::{FormatOptions, size::ln},
-    frame::Size,
+    frame::{area, even_size},
 };
 
 /// The coarsest that H.264 codes a frame.
@@ -88,13 +87,9 @@ pub fn rungs(clip: &Clip, least_side: u32, options: &FormatOptions) -> Result<Ve
     Ok(rungs)
 }
 
-pub fn even_size(clip: &Clip) -> Size {
-    (even(clip.width()), even(clip.height()))
-}
-
 /// The logarithm of the full clip's bytes over the lowered one's.
 fn shrinkage(full: &Clip, lowered: &Clip) -> f64 {
-    let pixels = |clip| f64::from(even_size(clip).0) * f64::from(even_size(clip).1);
+    let pixels = |clip: &Clip| area(even_size(clip.width(), clip.height())) as f64;
     let frames = full.frame_count() as f64 / lowered.frame_count() as f64;
     PIXELS_EXPONENT * ln(pixels(full) / pixels(lowered)) + FRAMES_EXPONENT * ln(frames)
 }

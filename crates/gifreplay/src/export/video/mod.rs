@@ -7,13 +7,13 @@ mod compositor;
 mod ladder;
 mod search;
 mod site;
-mod tasks;
+mod task;
 
 pub use self::{
     compositor::VideoCompositor,
     ladder::{MAX_QP, QP_SLOPE},
     search::{Attempt, AttemptKind, Verdict, VideoSearch},
-    tasks::{VideoEstimate, VideoExport},
+    task::VideoExport,
 };
 use super::options::FormatOptions;
 use crate::{

@@ -5,7 +5,7 @@
 //! rest are whole *passes*. If those keep missing, the rung is *pinned* and only the QP moves, since
 //! the size can jump between rungs: scaling removes grain, say, which cost most of the bytes.
 
-use super::ladder::{MAX_QP, QP_SLOPE, Rung, even_size, quality_of, rungs};
+use super::ladder::{MAX_QP, QP_SLOPE, Rung, quality_of, rungs};
 use crate::{
     clip::Clip,
     error::Result,
@@ -13,6 +13,7 @@ use crate::{
         FormatOptions, Summary,
         size::{SecantSearch, exp},
     },
+    frame::even_size,
 };
 
 /// The share of a cap to aim for, which leaves room to miss on either side.
@@ -143,7 +144,8 @@ impl VideoSearch {
     pub fn expected(&self) -> Summary {
         let clip = &self.rungs[self.rung].clip;
         let (bytes, quality) = (self.expected_bytes as u64, self.options.lowered_quality(self.qp));
-        Summary::new(bytes, even_size(clip), clip.frame_count(), clip.duration(), quality)
+        let size = even_size(clip.width(), clip.height());
+        Summary::new(bytes, size, clip.frame_count(), clip.duration(), quality)
     }
 
     /// Takes the size that a sample gave for the whole file.

@@ -1,11 +1,10 @@
 //! Brings a clip within a site's limits for video, other than the one on bytes.
 
-use super::compositor::even;
 use crate::{
     clip::Clip,
     error::{Error, Result},
     export::{GifOptions, SizeCap, sites::Limits, size::shrink},
-    frame::Filter,
+    frame::{Filter, Size, area, even_size},
 };
 
 pub fn limit(clip: &Clip, site: SizeCap, options: &GifOptions) -> Result<Clip> {
@@ -26,19 +25,17 @@ pub fn limit(clip: &Clip, site: SizeCap, options: &GifOptions) -> Result<Clip> {
 /// A picture that is too narrow gets bars, since a crop would lose some of it.
 fn limit_picture(clip: &Clip, site: SizeCap, limits: &Limits, keeps_size: bool) -> Result<Clip> {
     let with_bars = |(width, height): (u32, u32)| {
-        let least = even(width.max(height)).div_ceil(limits.aspect_ratio);
+        let least = coded_sides((width, height)).0.div_ceil(limits.aspect_ratio);
         (width.max(least), height.max(least))
     };
     let full_size = (clip.width(), clip.height());
-    let (width, height) = shrink(full_size, |(width, height)| {
-        let (longer, shorter) = (even(width.max(height)), even(width.min(height)));
-        let pixels = u64::from(longer) * u64::from(shorter);
-        longer <= limits.sides.0 && shorter <= limits.sides.1 && pixels <= limits.frame_pixels
+    let (width, height) = shrink(full_size, |size| {
+        let sides @ (longer, shorter) = coded_sides(size);
+        longer <= limits.sides.0 && shorter <= limits.sides.1 && area(sides) <= limits.frame_pixels
     });
     // A whole multiple keeps a tiny picture sharp.
     let is_large_enough = |times: &u32| {
-        let (width, height) = with_bars((width * times, height * times));
-        even(width.min(height)) >= limits.shortest_side
+        coded_sides(with_bars((width * times, height * times))).1 >= limits.shortest_side
     };
     let times = (1..limits.shortest_side).find(is_large_enough).unwrap_or(limits.shortest_side);
     let scaled = (width * times, height * times);
@@ -57,4 +54,9 @@ fn limit_picture(clip: &Clip, site: SizeCap, limits: &Limits, keeps_size: bool) 
         limited = limited.with_filter(Filter::Nearest);
     }
     if size == scaled { Ok(limited) } else { limited.letterboxed(width, height) }
+}
+
+/// The longer first.
+fn coded_sides((width, height): Size) -> Size {
+    even_size(width.max(height), width.min(height))
 }

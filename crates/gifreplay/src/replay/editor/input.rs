@@ -34,8 +34,7 @@ impl Editor {
         self.page
     }
 
-    /// Shows a page. Until this is called the editor has one screen, with the rows of
-    /// [`Choice::EXPORT`] and [`Choice::SETTINGS`].
+    /// Shows a page. An empty clip has only its settings.
     pub fn set_page(&mut self, page: EditorPage) {
         self.page = Some(if self.trim.is_empty() { EditorPage::Settings } else { page });
     }
@@ -69,29 +68,15 @@ impl Editor {
 
     /// The controls that can be used now, in focus order. Draw the others dimmed, or not at all.
     pub fn controls(&self) -> Vec<EditorControl> {
-        use EditorControl::{Cancel, Close, Crop, Handle, Page, Play, Reveal, Save};
-        let row = |&choice: &Choice| EditorControl::Choice(choice);
-        let mut controls = vec![Crop, Play, Handle(TrimHandle::Start), Handle(TrimHandle::End)];
-        match self.page {
-            Some(page) => {
-                controls.splice(..0, (page == EditorPage::Options).then_some(EditorControl::Still));
-                controls.extend(self.rows().map(EditorControl::Choice));
-                controls.extend([Page(EditorPage::Options), Save, Cancel]);
-                controls.extend(&self.result_buttons);
-                controls.extend([
-                    row(&Choice::Format),
-                    Page(EditorPage::Settings),
-                    EditorControl::Folder,
-                    Close,
-                ]);
-            }
-            None => {
-                controls.push(row(&Choice::Format));
-                controls.extend(Choice::EXPORT.iter().map(row));
-                controls.extend([Save, Cancel, Reveal, Close]);
-                controls.extend(Choice::SETTINGS.iter().map(row));
-            }
-        }
+        use EditorControl::{Cancel, Close, Crop, Folder, Handle, Page, Play, Save, Still};
+        let mut controls =
+            Vec::from_iter((self.page == Some(EditorPage::Options)).then_some(Still));
+        controls.extend([Crop, Play, Handle(TrimHandle::Start), Handle(TrimHandle::End)]);
+        controls.extend(self.rows().map(EditorControl::Choice));
+        controls.extend([Page(EditorPage::Options), Save, Cancel]);
+        controls.extend(&self.result_buttons);
+        let format = EditorControl::Choice(Choice::Format);
+        controls.extend([format, Page(EditorPage::Settings), Folder, Close]);
         controls.retain(|&control| self.can_use(control));
         controls
     }

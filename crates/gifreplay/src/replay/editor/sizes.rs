@@ -2,7 +2,7 @@
 
 use super::choices::ChoiceValue;
 use crate::{
-    frame::{Size, scaled_side},
+    frame::{Size, even_size, scaled_side},
     front_end::Framing,
 };
 
@@ -48,10 +48,9 @@ pub(super) fn ratio(width: u32, height: u32) -> Size {
     (width / divisor.max(1), height / divisor.max(1))
 }
 
-/// A video's odd side gains a pixel.
 fn as_saved((width, height): Size, is_video: bool) -> ChoiceValue {
-    let step = 1 + u32::from(is_video);
-    ChoiceValue::Size(width.next_multiple_of(step), height.next_multiple_of(step))
+    let (width, height) = if is_video { even_size(width, height) } else { (width, height) };
+    ChoiceValue::Size(width, height)
 }
 
 /// From the smallest up. A video's are even, as its default is.

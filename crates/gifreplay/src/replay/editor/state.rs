@@ -40,7 +40,7 @@ pub struct Editor {
     pub(super) rows: Rows,
     pub(super) phase: EditorPhase,
     pub(super) focus: EditorControl,
-    /// `None` is a front end with one screen, which has the export rows and the settings.
+    /// `None` until a front end has shown it. It has no rows then.
     pub(super) page: Option<EditorPage>,
     pub(super) held: Option<Held>,
     /// While the crop is dragged: from the pointer to the crop's corner, in recorded pixels.

@@ -81,10 +81,11 @@ fn a_press_scrubs_between_the_handles_and_fetches_one_outside_them() {
 fn a_gamepad_trims_chooses_and_saves() {
     let mut editor = ten_seconds();
     let mut press = |inputs: &[Input]| inputs.iter().map(|&i| editor.input(i)).last().flatten();
-    press(&[Input::Previous, Input::Right, Input::Previous, Input::Previous, Input::Right]);
-    press(&[Input::Previous, Input::PreviousMarker, Input::Left]);
+    press(&[Input::Previous, Input::Previous, Input::PreviousMarker, Input::Left]);
     press(&[Input::Previous, Input::NextMarker]);
-    press(&[Input::Next; 5]);
+    press(&[Input::Next, Input::Next, Input::Confirm]);
+    press(&[Input::Next, Input::Next, Input::Next, Input::Right]);
+    press(&[Input::Next, Input::Next, Input::Right, Input::Back, Input::Next]);
     assert_eq!(press(&[Input::Confirm]), Some(Request::Save));
     let cap = SizeCap::ALL.first().copied();
     let (range, cap) = (ms(2000)..ms(6950), Some(ChoiceValue::Cap(cap)));
@@ -387,6 +388,7 @@ fn an_empty_clip_still_offers_the_settings_with_the_games_own_values() {
     let settings =
         PlayerSettings { enabled: false, fps: 25.0, budget_bytes: 1_000_000, seconds: Some(20.0) };
     let mut editor = editor_of(0).with_settings(settings);
+    editor.set_page(EditorPage::Trim);
     assert_eq!((editor.settings(), editor.chosen(Choice::CaptureRate)), (settings, 3));
     assert_eq!((editor.activate(Control::Save), editor.tick(FRAME)), (None, None));
     editor.input(Input::Next);

@@ -12,12 +12,11 @@ use crate::{
     GifOptions, Recorder,
     error::{Error, Result},
     frame::check_size,
+    safe_file_name,
     template::Template,
 };
 
 const TIMESTAMP: &str = "timestamp";
-/// Leaves room for an extension and a number within the usual limit of 255 bytes.
-const MAX_BYTES: usize = 200;
 
 /// Gives each save its file name and its options.
 #[derive(Clone, Debug)]
@@ -119,27 +118,11 @@ impl FileName {
 
     /// A relative path with no `..` in it.
     pub fn expand(&self, value_of: impl Fn(&str) -> String, extension: &str) -> PathBuf {
-        let parts = self.0.iter().map(|part| safe_name(&part.expand(&value_of)));
+        let parts = self.0.iter().map(|part| safe_file_name(&part.expand(&value_of)));
         let mut path = parts.collect::<PathBuf>().into_os_string();
         path.push(format!(".{extension}"));
         path.into()
     }
-}
-
-/// `text` as the name of one visible file or folder, valid on every system.
-pub(crate) fn safe_name(text: &str) -> String {
-    let is_forbidden = |char: char| char.is_control() || r#"/\:*?"<>|"#.contains(char);
-    let short = text.char_indices().take_while(|&(at, _)| at < MAX_BYTES);
-    let name: String = short.map(|(_, char)| if is_forbidden(char) { '_' } else { char }).collect();
-    let name = name.trim_matches(['.', ' ']);
-    if name.is_empty() || is_windows_device(name) { format!("_{name}") } else { name.into() }
-}
-
-fn is_windows_device(name: &str) -> bool {
-    let stem = name.split('.').next().unwrap_or(name).trim_end().to_ascii_uppercase();
-    let port = stem.strip_suffix(char::is_numeric);
-    matches!(&*stem, "CON" | "PRN" | "AUX" | "NUL" | "CONIN$" | "CONOUT$")
-        || matches!(port, Some("COM" | "LPT"))
 }
 
 #[cfg(test)]

@@ -20,12 +20,13 @@ use self::{
 };
 use super::{
     controller::InstantReplay, events::SavedReplay, options::ReplayOptions, platform::Platform,
-    recipe::safe_name, strings::Label, work::Steps,
+    strings::Label, work::Steps,
 };
 use crate::{
     Destination, PendingFile,
     error::{Error, Result},
     export::Draft,
+    safe_file_name,
     save::{steps_of_save, strays},
 };
 
@@ -38,7 +39,7 @@ impl InstantReplay {
     /// Fails if an option is invalid. A broken settings file is only a
     /// [`ReplayEvent::Warning`](crate::ReplayEvent::Warning).
     pub fn new(mut options: ReplayOptions) -> Result<Self> {
-        let name = safe_name(options.project_name.get_or_insert_with(program_name));
+        let name = safe_file_name(options.project_name.get_or_insert_with(program_name));
         let system = || {
             let reason = "the user has no home folder, so set `folder` and `settings_file`";
             choose_native_strategy().map_err(|_| Error::invalid("folder", reason))

@@ -22,8 +22,9 @@ use crate::{
     recorder::snapshot::SnapshotHandle,
     replay::instant::{
         options::{Attachment, ReplayOptions},
-        recipe::{Recipe, safe_name},
+        recipe::Recipe,
     },
+    safe_file_name,
 };
 
 const CLIP_NAME: &str = "clip.gif";
@@ -83,7 +84,7 @@ impl Sources {
     }
 
     pub fn attach(&self, attachment: Attachment) {
-        let mut name = safe_name(&attachment.name);
+        let mut name = safe_file_name(&attachment.name);
         if [TEXT_NAME, CLIP_NAME, LOG_NAME].iter().any(|ours| ours.eq_ignore_ascii_case(&name)) {
             name.insert_str(0, "game-");
         }

@@ -8,7 +8,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use crate::replay::instant::recipe::safe_name;
+use crate::safe_file_name;
 
 const MAX_REPORTS: usize = 20;
 const MAX_BYTES: u64 = 200_000_000;
@@ -44,6 +44,7 @@ fn files_of(report: &Path) -> Option<Vec<PathBuf>> {
     let is_timestamp = |name: &str| name.chars().all(|it| matches!(it, '0'..='9' | '-' | '_'));
     report.file_name()?.to_str().filter(|name| is_timestamp(name))?;
     let text = fs::read_to_string(report.join(TEXT_NAME)).ok()?;
-    let names = text.rsplit_once(FILES_HEADING)?.1.lines().filter(|&name| safe_name(name) == name);
+    let names =
+        text.rsplit_once(FILES_HEADING)?.1.lines().filter(|&name| safe_file_name(name) == name);
     Some(names.chain([TEXT_NAME]).map(|name| report.join(name)).collect())
 }
