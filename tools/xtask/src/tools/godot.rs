@@ -17,6 +17,8 @@ const PACKAGES: &[&str] = &[
     "godot-template-release",
     // Godot logs an error without it.
     "ca-certificates",
+    // Godot's crash handler runs `addr2line`, and crashes too without it.
+    "binutils",
     // OpenGL and Vulkan, on the CPU.
     "libgl1",
     "libgl1-mesa-dri",
