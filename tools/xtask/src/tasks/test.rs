@@ -46,12 +46,12 @@ fn example() -> Result<()> {
 }
 
 fn node(arguments: &[String]) -> Result<()> {
-    playwright(arguments)?.env("GIFREPLAY_TESTS", "node").env(COMMAND, native_command()?).run()
+    playwright("node", arguments)?.env(COMMAND, native_command()?).run()
 }
 
 pub fn browsers(arguments: &[String]) -> Result<()> {
-    let mut playwright = playwright(arguments)?;
-    playwright.env("GIFREPLAY_TESTS", "browsers").env(COMMAND, native_command()?);
+    let mut playwright = playwright("browsers", arguments)?;
+    playwright.env(COMMAND, native_command()?);
     playwright.env(CHROMIUM.variable, CHROMIUM.ensure()?);
     match FIREFOX.ensure() {
         Ok(firefox) => playwright.env(FIREFOX.variable, firefox).run(),
@@ -67,18 +67,16 @@ pub fn browsers(arguments: &[String]) -> Result<()> {
 pub fn webkit(arguments: &[String]) -> Result<()> {
     display::ensure()?;
     let driver = WEBKIT_DRIVER.ensure()?;
-    playwright(arguments)?
-        .env("GIFREPLAY_TESTS", "webkit")
-        .env(WEBKIT_DRIVER.variable, driver)
-        .run()
+    playwright("webkit", arguments)?.env(WEBKIT_DRIVER.variable, driver).run()
 }
 
-fn playwright(arguments: &[String]) -> Result<Command> {
+fn playwright(tests: &str, arguments: &[String]) -> Result<Command> {
     let node = Node::ensure()?;
     let mut playwright = node.tool("playwright")?;
     playwright
         .args(["test", "--config", "crates/gifreplay-wasm/tests"])
         .args(arguments)
+        .env("GIFREPLAY_TESTS", tests)
         .env(FFMPEG.variable, FFMPEG.ensure()?)
         .env("GIFREPLAY_TARBALL", pack::tarball(&node)?)
         .env(release::VARIABLE, release::unpack()?);

@@ -84,7 +84,7 @@ impl Editor {
     /// The control that keys and buttons act on. It is always one of [`controls`](Self::controls).
     pub fn focus(&self) -> EditorControl {
         let controls = self.controls();
-        let mut wanted = [self.focus, self.main_control(), EditorControl::Reveal].into_iter();
+        let mut wanted = [self.focus, self.main_control()].into_iter();
         wanted.find(|control| controls.contains(control)).unwrap_or(EditorControl::Close)
     }
 
