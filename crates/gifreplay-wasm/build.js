@@ -15,7 +15,7 @@ const dist = path.join(folder, "dist");
 
 /** The modules whose declarations the entry points reach. */
 const PUBLIC_MODULES =
-  "index types errors download recorder overlay/index overlay/types video/index video/types";
+  "index types errors download recorder overlay/index overlay/strings overlay/types video/index video/types";
 
 /** @type {import("esbuild").BuildOptions} */
 const common = { absWorkingDir: here, bundle: true, minify: true, target: "es2022" };

@@ -1,9 +1,8 @@
 import type { Summary } from "../types.js";
-import type { OverlayStrings } from "./types.js";
 
-export type Strings = Required<OverlayStrings>;
+export type Strings = Record<keyof typeof ENGLISH, string>;
 
-export const ENGLISH: Strings = {
+export const ENGLISH = {
   title: "Instant replay",
   close: "Close",
   preview: "Preview",
@@ -23,6 +22,7 @@ export const ENGLISH: Strings = {
   budget: "Memory",
   length: "Length",
   estimate: "Estimated size",
+  /** In place of `estimate`, once the size is exact. */
   fileSize: "File size",
   save: "Save GIF",
   saving: "Saving",
@@ -72,7 +72,7 @@ export const ENGLISH: Strings = {
   noVideo: "This browser cannot save videos",
   noSound: "This browser saves videos without sound",
   rareCodecs: "This browser saves videos as {}, which some sites refuse",
-};
+} as const;
 
 /** Puts a value where the text has `{}`. */
 export function fill(text: string, value: string | number): string {

@@ -1,87 +1,11 @@
 import type { Gif, GifOptions, SizeCap } from "../types.js";
+import type { Strings } from "./strings.js";
 
 /**
  * Every word that the overlay shows or speaks. One that is left out stays in English. Where a
  * text has `{}`, a value goes there.
  */
-export interface OverlayStrings {
-  title?: string;
-  close?: string;
-  preview?: string;
-  play?: string;
-  pause?: string;
-  start?: string;
-  end?: string;
-  size?: string;
-  rate?: string;
-  cap?: string;
-  noCap?: string;
-  settings?: string;
-  recording?: string;
-  on?: string;
-  off?: string;
-  captureRate?: string;
-  budget?: string;
-  length?: string;
-  estimate?: string;
-  /** In place of `estimate`, once the size is exact. */
-  fileSize?: string;
-  save?: string;
-  saving?: string;
-  cancel?: string;
-  saved?: string;
-  download?: string;
-  share?: string;
-  empty?: string;
-  disabled?: string;
-  seconds?: string;
-  fps?: string;
-  kilobytes?: string;
-  megabytes?: string;
-  options?: string;
-  shape?: string;
-  asRecorded?: string;
-  crop?: string;
-  speed?: string;
-  loop?: string;
-  asItIs?: string;
-  findLoop?: string;
-  pingPong?: string;
-  findingLoop?: string;
-  /** "Loop found: {}% match" */
-  loopFound?: string;
-  noLoop?: string;
-  /** "The limit will lower this to about {}" */
-  capLowers?: string;
-  capLowersQuality?: string;
-  /** "The limit lowered this to {}" */
-  capLowered?: string;
-  capLoweredQuality?: string;
-  overCap?: string;
-  /** "Only {} could be recorded" */
-  fewFrames?: string;
-  /** "{} frames" */
-  frames?: string;
-  dragHint?: string;
-  /** "Could not save: {}" */
-  saveFailed?: string;
-  tooManySaves?: string;
-  shareFailed?: string;
-  /** "That did not work: {}" */
-  actionFailed?: string;
-  scrambled?: string;
-  tainted?: string;
-  blank?: string;
-  format?: string;
-  gif?: string;
-  video?: string;
-  saveVideo?: string;
-  saveStill?: string;
-  noVideo?: string;
-  noSound?: string;
-  /** "This browser saves videos as {}, which some sites refuse" */
-  rareCodecs?: string;
-}
+export type OverlayStrings = { [Key in keyof Strings]?: string | undefined };
 
 /** A size cap of the game's own, such as its forum's. */
 export interface OverlayCap {
@@ -116,7 +40,7 @@ export interface OverlayOptions {
   pauseRecording?: boolean | undefined;
   /**
    * It may use `{project_name}`, `{timestamp}` and the names in `gif.variables`. Default
-   * `"{project_name}-{timestamp}.gif"`. A video's name ends in `.mp4` instead.
+   * `"{project_name}-{timestamp}"`. The format's extension is added, in place of any `.gif` or `.mp4`.
    */
   fileName?: string | undefined;
   /**
