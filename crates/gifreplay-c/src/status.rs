@@ -1,14 +1,13 @@
 //! How a failure reaches C: as a status, and a message that is kept for each thread.
 
 use std::{
-    any::Any,
     cell::RefCell,
     ffi::{CString, c_char, c_int},
     fmt::{self, Display},
     panic::{self, AssertUnwindSafe},
 };
 
-use gifreplay::Error;
+use gifreplay::{Error, task::panic_message};
 
 pub type Status = c_int;
 pub const GIFREPLAY_OK: c_int = 0;
@@ -47,12 +46,6 @@ impl Failure {
     pub fn invalid(name: &str, reason: impl Display) -> Self {
         Self::new(GIFREPLAY_INVALID, format_args!("invalid {name}: {reason}"))
     }
-
-    fn of_panic(panic: &(dyn Any + Send)) -> Self {
-        let text = panic.downcast_ref::<String>().map(String::as_str);
-        let text = text.or(panic.downcast_ref::<&str>().copied()).unwrap_or("no message");
-        Self::new(GIFREPLAY_INTERNAL, format_args!("gifreplay panicked: {text}"))
-    }
 }
 
 impl Display for Failure {
@@ -83,7 +76,10 @@ pub(crate) fn guard(body: impl FnOnce() -> Result) -> Status {
     let failure = match panic::catch_unwind(AssertUnwindSafe(body)) {
         Ok(Ok(())) => return GIFREPLAY_OK,
         Ok(Err(failure)) => failure,
-        Err(panic) => Failure::of_panic(&*panic),
+        Err(panic) => Failure::new(
+            GIFREPLAY_INTERNAL,
+            format_args!("gifreplay panicked: {}", panic_message(&*panic)),
+        ),
     };
     _ = MESSAGE.try_with(|message| message.replace(c_string(&failure)));
     failure.status

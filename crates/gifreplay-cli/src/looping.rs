@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use gifreplay::{Clip, FoundLoop};
+use gifreplay::{Clip, FoundLoop, front_end::LoopEdits};
 
 use crate::{
     args::{CommonArgs, LoopArgs},
@@ -43,18 +43,8 @@ pub fn finish_edits(
         clip = clip.with_blended_fps(clip.fps())?;
     }
     let found = seamless.map(|shortest| find(&clip, shortest, progress)).transpose()?;
-    clip = match (&found, crossfade) {
-        (Some(found), fade) => clip.cut_loop(found, fade.unwrap_or_default())?,
-        (None, Some(fade)) => clip.crossfade(fade)?,
-        (None, None) => clip,
-    };
-    if reverse {
-        clip = clip.reverse();
-    }
-    if ping_pong {
-        clip = clip.ping_pong();
-    }
-    clip = clip.hold(hold.unwrap_or_default());
+    clip = LoopEdits { found, crossfade, reverse, ping_pong, hold }.apply(&clip)?;
+
     let origin = args.timing.start.unwrap_or_default().saturating_add(origin).as_secs_f64();
     let in_input = |time: Duration| origin + time.as_secs_f64() * args.timing.speed;
     let report = found.map(|found| LoopReport {

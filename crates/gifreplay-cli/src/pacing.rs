@@ -3,7 +3,7 @@
 use std::{mem, time::Duration};
 
 use anyhow::{Context, Result, bail, ensure};
-use gifreplay::{Alpha, Blender, Frame, Resampler, adapter::even_rate};
+use gifreplay::{Alpha, Blender, Frame, MAX_GIF_FPS, Resampler, adapter::even_rate};
 
 use crate::{
     args::OutputKind,
@@ -15,8 +15,6 @@ use crate::{
 
 /// Times closer than this, in seconds, differ only by rounding.
 const ROUNDING: f64 = 1e-6;
-/// A GIF drops the frames above this rate, so `--blend` must average them first.
-const GIF_FPS: f64 = 50.0;
 /// `--speed` raises a video's rate no further than this, which every screen and site takes.
 const SPED_UP_FPS: f64 = 60.0;
 
@@ -67,7 +65,8 @@ impl PacedInput {
         }
         let mut output_fps = timing.fps.unwrap_or(even_fps);
         if timing.blend && is_gif {
-            output_fps = output_fps.min(GIF_FPS);
+            // A GIF would drop the frames above this rate.
+            output_fps = output_fps.min(MAX_GIF_FPS);
         }
         let fps = input.fps().min(output_fps / timing.speed);
         let resampler = (fps < input.fps() - ROUNDING).then(|| Resampler::new(fps));

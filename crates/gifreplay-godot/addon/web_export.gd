@@ -82,7 +82,7 @@ func _attribute_text() -> String:
 		"enabled": _read("recording/on_by_default"),
 		"pause": _read("overlay/pause_tree"),
 		"preset": _read("saving/preset").to_lower(),
-		"file-name": _read("saving/file_name").replace("/", "-").trim_suffix(".gif") + ".gif",
+		"file-name": _read("saving/file_name").replace("/", "-"),
 		"key": _key_of(Hotkeys.OPEN),
 		"quick-save-key": _key_of(Hotkeys.QUICK_SAVE),
 	}

@@ -3,7 +3,7 @@
 
 use std::{path::PathBuf, time::Duration};
 
-use gifreplay::{Clip, GifOptions, InstantReplay, Loop, Preset, SizeCap};
+use gifreplay::{Clip, GifOptions, InstantReplay, Loop, Preset, SizeCap, front_end::LoopEdits};
 use godot::prelude::*;
 
 use crate::options::{Result, Settings, duration, unsigned};
@@ -62,13 +62,13 @@ impl Settings {
         if let Some(fps) = self.given("fps")? {
             clip = clip.with_fps(fps)?;
         }
-        if self.given("reverse")? == Some(true) {
-            clip = clip.reverse();
-        }
-        if self.given("ping_pong")? == Some(true) {
-            clip = clip.ping_pong();
-        }
-        Ok(clip.hold(self.time("hold")?.unwrap_or_default()))
+        let edits = LoopEdits {
+            reverse: self.given("reverse")? == Some(true),
+            ping_pong: self.given("ping_pong")? == Some(true),
+            hold: self.time("hold")?,
+            ..LoopEdits::default()
+        };
+        Ok(edits.apply(&clip)?)
     }
 
     fn time(&self, key: &str) -> Result<Option<Duration>> {

@@ -8,44 +8,35 @@ use std::{io::Write, mem};
 
 use gifreplay::{
     Clip, ClipFrames, Error, Result, SoundReader, Step,
-    format::{Format, FormatOptions, FormatTask, even_size},
+    format::{Format, FormatOptions, FormatSteps, even_size},
 };
 
 use crate::{
     aac::{SoundBudget, SoundEncoder},
     mp4::Track,
-    size::{Estimate, Fit, RateControl, mean_qp},
+    size::{Fit, RateControl, estimate, mean_qp},
     video_track::{VideoTrack, checked_settings},
     writer::CodedFile,
 };
 
 /// H.264 and AAC in an MP4 file, for [`GifOptions::format`](gifreplay::GifOptions::format).
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Mp4;
+#[expect(non_upper_case_globals, reason = "it is named as a variant of `Format` would be")]
+pub const Mp4: Format = Format { extension: "mp4", export, estimate };
 
-impl Format for Mp4 {
-    fn extension(&self) -> &'static str {
-        "mp4"
-    }
-
-    fn export(&self, clip: Clip, options: FormatOptions) -> Result<Box<dyn FormatTask>> {
-        checked_settings(even_size(clip.width(), clip.height()), clip.fps(), &options)?;
-        let budget = |sound: &_| SoundBudget::new(sound, clip.duration(), options.max_bytes());
-        let source = clip.sound().map(|sound| (budget(&sound), sound));
-        let stage = match &source {
-            Some((budget, sound)) => Stage::Sound(
-                clip,
-                Box::new(SoundEncoder::new(sound.clone(), budget.reserved, &options)?),
-            ),
-            None => Stage::Start(clip),
-        };
-        let lowered_sound = source.filter(|(budget, _)| budget.raised(f64::MAX) > budget.reserved);
-        Ok(Box::new(Export { options, stage, sound: None, lowered_sound, fit: None, passes: 0 }))
-    }
-
-    fn estimate(&self, clip: Clip, options: FormatOptions) -> Result<Box<dyn FormatTask>> {
-        Ok(Box::new(Estimate::new(clip, options)?))
-    }
+fn export(clip: Clip, options: FormatOptions) -> Result<FormatSteps> {
+    checked_settings(even_size(clip.width(), clip.height()), clip.fps(), &options)?;
+    let budget = |sound: &_| SoundBudget::new(sound, clip.duration(), options.max_bytes());
+    let source = clip.sound().map(|sound| (budget(&sound), sound));
+    let stage = match &source {
+        Some((budget, sound)) => Stage::Sound(
+            clip,
+            Box::new(SoundEncoder::new(sound.clone(), budget.reserved, &options)?),
+        ),
+        None => Stage::Start(clip),
+    };
+    let lowered_sound = source.filter(|(budget, _)| budget.raised(f64::MAX) > budget.reserved);
+    let mut export = Export { options, stage, sound: None, lowered_sound, fit: None, passes: 0 };
+    Ok(Box::new(move |out| export.step(out)))
 }
 
 struct Export {
@@ -70,7 +61,7 @@ enum Stage {
     Over,
 }
 
-impl FormatTask for Export {
+impl Export {
     fn step(&mut self, out: &mut dyn Write) -> Result<Step> {
         self.stage = match (mem::replace(&mut self.stage, Stage::Over), &mut self.fit) {
             (Stage::Sound(clip, mut encoder), _) => {
@@ -111,9 +102,7 @@ impl FormatTask for Export {
         };
         Ok(self.progress())
     }
-}
 
-impl Export {
     fn end_pass(&mut self, Pass { mut video, .. }: Pass) -> Result<Step> {
         self.passes += 1;
         let segments = mem::take(&mut video.segments);

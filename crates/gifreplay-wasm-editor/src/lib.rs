@@ -10,10 +10,9 @@ mod names;
 use std::time::Duration;
 
 use gifreplay::{
-    PlayerSettings, SizeCap,
+    Forecast, PlayerSettings, SizeCap,
     front_end::{
-        Caveat, Choice, ChoiceValue, ClipOutline, EditorPhase, Framing, LoopSearch, SaveForecast,
-        TrimHandle,
+        Caveat, Choice, ChoiceValue, ClipOutline, EditorPhase, Framing, LoopSearch, TrimHandle,
     },
 };
 use names::{Control, Key, Note, Phase, Request, Row};
@@ -325,7 +324,7 @@ impl Editor {
 /// The answers to its requests.
 #[wasm_bindgen]
 impl Editor {
-    /// The size and the rate are given only if a cap lowers them.
+    /// The size, the rate and the quality are given only if a cap lowers them.
     #[wasm_bindgen(js_name = setForecast)]
     #[expect(clippy::too_many_arguments, reason = "an object would need a getter for each")]
     pub fn set_forecast(
@@ -335,18 +334,11 @@ impl Editor {
         width: Option<u32>,
         height: Option<u32>,
         fps: Option<f64>,
-        lowers_quality: bool,
+        quality: Option<u8>,
         is_exact: bool,
     ) {
-        let (lowered_size, lowered_fps) = (width.zip(height), fps);
-        let forecast = SaveForecast {
-            bytes: bytes as u64,
-            lowered_size,
-            lowered_fps,
-            lowers_quality,
-            is_exact,
-        };
-        self.0.set_forecast(revision, forecast);
+        let forecast = Forecast::new(bytes as u64, width.zip(height), fps, quality);
+        self.0.set_forecast(revision, forecast, is_exact);
     }
 
     /// An empty range says that no loop was found.

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use gifreplay::{
     Alpha, Clip, Corner, Filter, FoundLoop, Frame, GifOptions, Loop, LoopFinder, Recorder, Shape,
-    Watermark,
+    Watermark, front_end::LoopEdits,
 };
 use wasm_bindgen::prelude::*;
 
@@ -153,13 +153,8 @@ impl Options {
         if let Some(speed) = self.number("speed") {
             clip = clip.with_speed(speed)?;
         }
-        let fps = self.number("fps");
-        Ok(if self.is_set("blend") {
-            // A GIF drops the frames above this rate.
-            clip.with_blended_fps(fps.unwrap_or(f64::MAX).min(50.0))?
-        } else {
-            clip.with_fps(fps.unwrap_or(f64::MAX))?
-        })
+        let fps = self.number("fps").unwrap_or(f64::MAX);
+        Ok(if self.is_set("blend") { clip.with_blended_fps(fps) } else { clip.with_fps(fps) }?)
     }
 
     /// The search that `seamless` asks for, if it does.
@@ -169,18 +164,9 @@ impl Options {
 
     /// The edits after the search.
     pub fn edit_loop(&self, clip: &Clip, found: Option<FoundLoop>) -> Result<Clip> {
-        let mut clip = match (found, self.time("crossfade")) {
-            (Some(found), fade) => clip.cut_loop(&found, fade.unwrap_or_default())?,
-            (None, Some(fade)) => clip.crossfade(fade)?,
-            (None, None) => clip.clone(),
-        };
-        if self.is_set("reverse") {
-            clip = clip.reverse();
-        }
-        if self.is_set("pingPong") {
-            clip = clip.ping_pong();
-        }
-        Ok(clip.hold(self.time("hold").unwrap_or_default()))
+        let (crossfade, hold) = (self.time("crossfade"), self.time("hold"));
+        let (reverse, ping_pong) = (self.is_set("reverse"), self.is_set("pingPong"));
+        Ok(LoopEdits { found, crossfade, reverse, ping_pong, hold }.apply(clip)?)
     }
 
     pub fn gif(&self) -> Result<GifOptions> {

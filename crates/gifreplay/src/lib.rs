@@ -56,8 +56,8 @@ pub use clip::{
 };
 pub use error::{Error, Result};
 pub use export::{
-    Encoder, Estimate, Export, Forecast, GifOptions, Keep, Loop, Preset, Quantizer, SegmentCache,
-    SizeCap, Step, Summary,
+    Encoder, Estimate, Export, Forecast, GifOptions, Keep, Loop, MAX_GIF_FPS, Preset, Quantizer,
+    SegmentCache, SizeCap, Step, Summary,
 };
 pub use file_name::safe_file_name;
 pub use frame::{
@@ -91,7 +91,7 @@ pub mod format {
     #[cfg(feature = "video")]
     pub use crate::{
         export::{
-            Attempt, AttemptKind, Format, FormatOptions, FormatTask, MAX_QP, QP_SLOPE, Verdict,
+            Attempt, AttemptKind, Format, FormatOptions, FormatSteps, MAX_QP, QP_SLOPE, Verdict,
             VideoCompositor, VideoSearch,
         },
         frame::YuvMatrix,
@@ -120,12 +120,12 @@ pub mod front_end {
     #[cfg(feature = "instant-replay")]
     pub use crate::replay::Notice;
     pub use crate::{
-        clip::Framing,
+        clip::{Framing, LoopEdits},
         ledger::Loan,
         replay::{
             Caveat, Choice, ChoiceValue, ClipOutline, Crop, Editor, EditorControl, EditorPage,
-            EditorPhase, EditorRequest, GameCap, KeptChoices, LoopSearch, LoopStyle, SaveForecast,
-            Selection, TrimHandle,
+            EditorPhase, EditorRequest, GameCap, KeptChoices, LoopSearch, LoopStyle, Selection,
+            TrimHandle,
         },
     };
 }

@@ -6,12 +6,11 @@ use std::{
     time::Duration,
 };
 
-use gifreplay::{Clip, Destination, Encoder, Frame, GifOptions, Image, PendingFile, Resampler};
+use gifreplay::{
+    Clip, Destination, Encoder, Frame, GifOptions, Image, MAX_GIF_FPS, PendingFile, Resampler,
+};
 
 use crate::{Error, Result, Sink, Take};
-
-/// Browsers play a faster GIF at a tenth of a second a frame.
-const MAX_FPS: f64 = 50.0;
 
 /// Writes a GIF. A recording faster than 50 fps is resampled, and keeps its duration.
 #[derive(Debug)]
@@ -43,13 +42,16 @@ impl GifSink {
 
     fn to(target: Target, options: GifOptions) -> Result<Self> {
         let encoder = Encoder::new(target, options)?;
-        Ok(Self { encoder, max_fps: MAX_FPS, resampler: None, held: None })
+        Ok(Self { encoder, max_fps: MAX_GIF_FPS, resampler: None, held: None })
     }
 
     /// Resamples to a lower rate, from 1 to 50, for a smaller file.
     pub fn max_fps(self, max_fps: f64) -> Result<Self> {
-        if !(1.0..=MAX_FPS).contains(&max_fps) {
-            return Err(Error::invalid("GIF fps", format!("{max_fps} is not from 1 to {MAX_FPS}")));
+        if !(1.0..=MAX_GIF_FPS).contains(&max_fps) {
+            return Err(Error::invalid(
+                "GIF fps",
+                format!("{max_fps} is not from 1 to {MAX_GIF_FPS}"),
+            ));
         }
         Ok(Self { max_fps, ..self })
     }

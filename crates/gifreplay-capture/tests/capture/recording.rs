@@ -99,7 +99,7 @@ fn finishing_does_not_block_and_counts_down() {
 fn a_sink_that_fails_or_panics_frees_the_game_and_says_why() {
     let faults: [(Answer, &str); 2] = [
         (|| Err(Error::Custom("out of tape".into())), "out of tape"),
-        (|| panic!("on purpose"), "it panicked"),
+        (|| panic!("on purpose"), "it panicked: on purpose"),
     ];
     for (fault, words) in faults {
         let (mut recording, _seen, answer) = backlogged(false);

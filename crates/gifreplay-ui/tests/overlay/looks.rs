@@ -15,7 +15,7 @@ use gifreplay::{
 };
 use gifreplay_ui::{PixelPainter, Rect, Theme, Window, fonts};
 
-use crate::rig::{Rig, STEP, UnwrittenVideo};
+use crate::rig::{Rig, STEP, UNWRITTEN_VIDEO};
 
 const WINDOWS: [(u32, u32); 7] =
     [(640, 360), (533, 320), (360, 640), (720, 1280), (1280, 720), (1920, 1080), (3840, 2160)];
@@ -42,7 +42,7 @@ fn posed_in(theme: Theme, window: (u32, u32), page: EditorPage) -> Rig {
     let options = ReplayOptions::default().quick_save(STEP * 24);
     // The portrait pictures are of a game with video, where the header is at its fullest.
     let has_video = window.0 < window.1;
-    let mut rig = Rig::new(if has_video { options.video(UnwrittenVideo) } else { options });
+    let mut rig = Rig::new(if has_video { options.video(UNWRITTEN_VIDEO) } else { options });
     rig.window = window;
     *rig.ui.theme_mut() = theme;
     rig.replay.open();
@@ -135,7 +135,7 @@ fn texts_stay_readable_apart_and_inside_any_window_in_any_language() {
     for strings in [Strings::default(), german] {
         let options =
             ReplayOptions::default().strings(strings).button("Upload").size_cap("Forum", 8_000_000);
-        let mut rig = Rig::opened(options.video(UnwrittenVideo));
+        let mut rig = Rig::opened(options.video(UNWRITTEN_VIDEO));
         for page in [EditorPage::Trim, EditorPage::Settings, EditorPage::Options] {
             rig.replay.editor_mut().unwrap().set_page(page);
             assert_tidy(&mut rig);

@@ -6,8 +6,8 @@ use std::{
 };
 
 use gifreplay::{
-    Clip, Frame, InstantReplay, Recorder, ReplayEvent, ReplayOptions, WhenBusy,
-    format::{Format, FormatOptions, FormatTask},
+    Error, Frame, InstantReplay, Recorder, ReplayEvent, ReplayOptions, WhenBusy,
+    format::Format,
     front_end::{Editor, EditorControl},
 };
 use gifreplay_ui::{Font, MOUSE, Modifiers, PixelPainter, Rect, Shape, Ui, Window};
@@ -28,22 +28,11 @@ pub struct Rig {
 }
 
 /// Enables video in the overlay, for tests that save none.
-#[derive(Debug)]
-pub struct UnwrittenVideo;
-
-impl Format for UnwrittenVideo {
-    fn extension(&self) -> &'static str {
-        "mp4"
-    }
-
-    fn export(&self, _: Clip, _: FormatOptions) -> gifreplay::Result<Box<dyn FormatTask>> {
-        Err(gifreplay::Error::Cancelled)
-    }
-
-    fn estimate(&self, _: Clip, _: FormatOptions) -> gifreplay::Result<Box<dyn FormatTask>> {
-        Err(gifreplay::Error::Cancelled)
-    }
-}
+pub const UNWRITTEN_VIDEO: Format = Format {
+    extension: "mp4",
+    export: |_, _| Err(Error::Cancelled),
+    estimate: |_, _| Err(Error::Cancelled),
+};
 
 /// Sky, ground, and a ball that crosses the picture in 40 frames. The first pixel's red is the frame.
 pub fn scene(frame: u32, (width, height): (u32, u32)) -> Vec<u8> {

@@ -12,6 +12,6 @@ mod probe;
 mod rate_control;
 
 pub use costs::mean_qp;
-pub use estimate::Estimate;
+pub use estimate::estimate;
 pub use fit::Fit;
 pub use rate_control::RateControl;

@@ -16,7 +16,7 @@ export class Save {
   private readonly cancelling = new AbortController();
 
   constructor(source: Pick<Clip, "save">, options: SaveOptions, { fileName, onSave }: Setup) {
-    const name = nameOf(fileName, options, options.format === "mp4" ? ".mp4" : undefined);
+    const name = nameOf(fileName, options, options.format ?? "gif");
     const onProgress = (progress: number): void => {
       this.progress = progress;
       this.onProgress?.();
@@ -41,8 +41,9 @@ export class Save {
   }
 }
 
-export function nameOf(fileName: string, options: GifOptions, extension?: string): string {
-  return expand(extension ? fileName.replace(/(\.gif|\.mp4)?$/i, extension) : fileName, options);
+/** One template serves every format, so the file's own extension replaces any that it has. */
+export function nameOf(fileName: string, options: GifOptions, extension: string): string {
+  return `${expand(fileName.replace(/\.(gif|mp4)$/i, ""), options)}.${extension}`;
 }
 
 /** Braces around anything but a variable's name stay as they are. */

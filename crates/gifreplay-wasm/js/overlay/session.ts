@@ -150,7 +150,7 @@ export class Session {
 
   private show(revision: number, forecast: Forecast, isExact: boolean): void {
     const { bytes, width, height, fps, quality } = forecast;
-    this.editor.setForecast(revision, bytes, width, height, fps, quality !== undefined, isExact);
+    this.editor.setForecast(revision, bytes, width, height, fps, quality, isExact);
   }
 
   private readonly findLoop = async (revision: number, signal: AbortSignal): Promise<void> => {
@@ -163,7 +163,7 @@ export class Session {
   };
 
   private async saveStill(): Promise<void> {
-    const name = nameOf(this.setup.fileName, this.gifOptions, ".png");
+    const name = nameOf(this.setup.fileName, this.gifOptions, "png");
     download(await stillOf(this.editor, this.clip, this.gifOptions), name);
     this.say(`${this.setup.strings.saved} ${name}`, false, MESSAGE_MS);
   }

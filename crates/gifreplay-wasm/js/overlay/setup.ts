@@ -54,7 +54,7 @@ export const OVERLAY: check.Checks<OverlayOptions> = {
 export function setupOf(options: OverlayOptions) {
   check.object(OVERLAY)(options, "options");
   const { key = "F9", quickSaveKey = null, button = false, pauseRecording = true } = options;
-  const { last = 8, fileName = "{project_name}-{timestamp}.gif", gif = {}, caps = [] } = options;
+  const { last = 8, fileName = "{project_name}-{timestamp}", gif = {}, caps = [] } = options;
   const { storageKey = "gifreplay", sites = SITES, action, onOpen, onClose, onSave } = options;
   if (key !== null && key.toLowerCase() === quickSaveKey?.toLowerCase()) {
     throw check.invalid("quickSaveKey", `${key} already opens the overlay`);

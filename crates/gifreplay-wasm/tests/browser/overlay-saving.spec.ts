@@ -137,7 +137,7 @@ test("the GIF can be shared, dragged out, or given to the game's button", async 
     offerSharing((file) => hear("share", file));
     const run = (file: File) => hear("upload", file).then(() => "Link copied");
     return startGame({
-      ...{ last: 1, fileName: "{level} {a}.gif", gif: { variables: { level: "1/2" } } },
+      ...{ last: 1, fileName: "{level} {a}.MP4", gif: { variables: { level: "1/2" } } },
       action: { label: "Upload", run },
     });
   });

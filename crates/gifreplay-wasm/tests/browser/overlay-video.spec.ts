@@ -38,6 +38,7 @@ test("a video is shared, and its caps are the sites' for video", async ({ kitPag
     await kit.startGame({ last: 1, fileName: "boss" }, { hasVideo: true });
   });
   await overlay.open();
+  await downloaded(kitPage, () => overlay.button("Save GIF").click(), "boss.gif");
   await overlay.choose("Site", "X");
   await expect(overlay.option("Site", "X")).toHaveAccessibleDescription("15 MB, 350 frames");
   await overlay.option("Format", "Video").click();

@@ -41,6 +41,15 @@ test("blending keeps what blinks", async ({ createRecorder }) => {
   expect(frames.map((frame) => frame[0])).toEqual([100]);
 });
 
+test("blending lowers the rate only for a GIF", async ({ createRecorder }) => {
+  const recorder = await createRecorder();
+  await pushFrames(recorder, 0, 20, (frame) => picture(2, 2, () => [(frame % 2) * 200, 0, 0]));
+  const clip = await recorder.clip({ speed: 5, blend: true });
+  expect(clip.fps).toBe(100);
+  const { frames } = await Decoded.of(await clip.save());
+  expect(frames.map((frame) => frame[0])).toEqual([100]);
+});
+
 test("a loop is found, saved and estimated", async ({ createRecorder }) => {
   const recorder = await createRecorder();
   await pushFrames(recorder, 0, 70, circling);

@@ -13,6 +13,39 @@ use crate::error::{Error, Result};
 /// Bounds the frames that a crossfade makes, however long and fast the clip is.
 const MAX_FADE_FRAMES: f64 = 4096.0;
 
+/// The edits that shape a loop. Every interface applies them in the order of these fields.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct LoopEdits {
+    /// The loop to [keep](Clip::cut_loop).
+    pub found: Option<FoundLoop>,
+    /// How long the [fade](Clip::crossfade) at the seam lasts.
+    pub crossfade: Option<Duration>,
+    /// Whether to play backwards.
+    pub reverse: bool,
+    /// Whether to play there and back.
+    pub ping_pong: bool,
+    /// How much longer the last frame shows.
+    pub hold: Option<Duration>,
+}
+
+impl LoopEdits {
+    /// The edited clip.
+    pub fn apply(self, clip: &Clip) -> Result<Clip> {
+        let mut clip = match (self.found, self.crossfade) {
+            (Some(found), fade) => clip.cut_loop(&found, fade.unwrap_or_default())?,
+            (None, Some(fade)) => clip.crossfade(fade)?,
+            (None, None) => clip.clone(),
+        };
+        if self.reverse {
+            clip = clip.reverse();
+        }
+        if self.ping_pong {
+            clip = clip.ping_pong();
+        }
+        Ok(clip.hold(self.hold.unwrap_or_default()))
+    }
+}
+
 impl Clip {
     /// Plays the clip backwards. Each frame keeps its length.
     pub fn reverse(&self) -> Self {

@@ -23,6 +23,7 @@ pub use self::{
     builder::ClipBuilder,
     framing::Framing,
     loop_search::{FoundLoop, LoopFinder},
+    looping::LoopEdits,
     reader::{ClipFrames, ClipReader},
     resampler::Resampler,
 };

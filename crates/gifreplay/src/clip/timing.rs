@@ -93,9 +93,14 @@ impl Clip {
 
     /// Like [`with_fps`](Self::with_fps), but each frame is the average of all that showed in its
     /// time, so a sprite that blinks faster than `fps` does not vanish. Any later lowering of the
-    /// rate blends too, as a size cap's does.
+    /// rate blends too, as a size cap's does, and a GIF's to its highest rate.
     pub fn with_blended_fps(&self, fps: f64) -> Result<Self> {
         Self { blends: true, ..self.clone() }.with_fps(fps)
+    }
+
+    /// For a file that would drop the frames above `fps`: a clip that blends averages them first.
+    pub(crate) fn blended_down_to(self, fps: f64) -> Result<Self> {
+        if self.blends { self.with_fps(fps) } else { Ok(self) }
     }
 
     /// Plays the clip `speed` times as fast, from 0.001 to 1000. The frame rate changes with it.

@@ -39,7 +39,7 @@ pub(crate) use draft::Draft;
 pub use encoder::Encoder;
 pub use estimate::Estimate;
 #[cfg(feature = "video")]
-pub use options::{Format, FormatOptions, FormatTask};
+pub use options::{Format, FormatOptions, FormatSteps};
 pub use options::{GifOptions, Loop};
 #[cfg(feature = "workers")]
 pub use pass::code_segment;
@@ -47,6 +47,7 @@ pub use segment::SegmentCache;
 pub use size_cap::{Keep, SizeCap};
 pub use steps::Export;
 pub use summary::{Forecast, Step, Summary};
+pub use timing::MAX_GIF_FPS;
 #[cfg(feature = "video")]
 pub use video::{Attempt, AttemptKind, MAX_QP, QP_SLOPE, Verdict, VideoCompositor, VideoSearch};
 

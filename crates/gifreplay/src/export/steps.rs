@@ -5,7 +5,7 @@
 
 use std::{fmt, io::Write};
 
-use super::{GifOptions, Step, Summary, pass::Pass, segment::Coding, size::Fit};
+use super::{GifOptions, MAX_GIF_FPS, Step, Summary, pass::Pass, segment::Coding, size::Fit};
 use crate::{
     clip::Clip,
     error::{Error, Result},
@@ -50,11 +50,11 @@ impl ExportState {
             return Ok(Self::Still(Box::new((clip.clone(), options))));
         }
         #[cfg(feature = "video")]
-        if let Some(format) = &options.format {
-            let video = super::video::VideoExport::new(&**format, clip, &options, is_estimate)?;
+        if let Some(format) = options.format {
+            let video = super::video::VideoExport::new(format, clip, &options, is_estimate)?;
             return Ok(Self::Video(Box::new(video)));
         }
-        let clip = options.framed(clip, false)?;
+        let clip = options.framed(clip, false)?.blended_down_to(MAX_GIF_FPS)?;
         options.validate_for(&clip)?;
         Ok(if is_estimate || options.max_bytes.is_some() {
             Self::Fitted(Box::new(Fit::new(&clip, options, is_estimate)?))

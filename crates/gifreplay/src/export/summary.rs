@@ -98,13 +98,23 @@ impl Summary {
 /// From an estimate the figures are approximate, since an export corrects them as it learns what the clip really costs.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Forecast {
-    pub(super) bytes: u64,
-    pub(super) size: Option<(u32, u32)>,
-    pub(super) fps: Option<f64>,
-    pub(super) quality: Option<u8>,
+    pub(crate) bytes: u64,
+    pub(crate) size: Option<(u32, u32)>,
+    pub(crate) fps: Option<f64>,
+    pub(crate) quality: Option<u8>,
 }
 
 impl Forecast {
+    /// For a front end whose exports run elsewhere. All but `bytes` are `None` unless the cap lowers them.
+    pub fn new(
+        bytes: u64,
+        size: Option<(u32, u32)>,
+        fps: Option<f64>,
+        quality: Option<u8>,
+    ) -> Self {
+        Self { bytes, size, fps, quality }
+    }
+
     /// The size of the file. It is over the cap only if nothing is expected to fit.
     pub fn bytes(&self) -> u64 {
         self.bytes

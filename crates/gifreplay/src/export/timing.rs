@@ -6,7 +6,8 @@ use crate::error::{Error, Result};
 
 /// Browsers play a shorter delay as a tenth of a second.
 pub const MIN_DELAY: u64 = 2;
-pub const MAX_FPS: f64 = 100.0 / MIN_DELAY as f64;
+/// The highest frame rate that a GIF plays at. Faster frames are thinned out.
+pub const MAX_GIF_FPS: f64 = 100.0 / MIN_DELAY as f64;
 const MAX_DELAY: u64 = u16::MAX as u64;
 const MAX_HOURS: u64 = 1000;
 

@@ -19,7 +19,7 @@ use crate::{
     buffer::Charge,
     error::{Error, Result},
     frame::FrameLayout,
-    lock::lock,
+    task::{lock, panic_message},
 };
 
 /// Waking a thread is a system call that can cost as much as copying the frame. So while frames
@@ -165,9 +165,7 @@ impl Queue {
             }
         }));
         if let Err(panic) = outcome {
-            let text = panic.downcast_ref::<String>().map(String::as_str);
-            let text = text.or(panic.downcast_ref::<&str>().copied()).unwrap_or("it panicked");
-            lock(&self.state).failure = Some(text.to_owned());
+            lock(&self.state).failure = Some(panic_message(&*panic).into());
             self.frame_packed.notify_all();
         }
     }

@@ -8,6 +8,7 @@ mod exit;
 mod worker;
 
 use std::{
+    any::Any,
     fmt,
     sync::{
         Arc, Condvar, Mutex, PoisonError,
@@ -163,4 +164,10 @@ pub fn finishing_at_exit<T>(work: impl FnOnce(&Progress) -> T) -> impl FnOnce(&P
         let _unfinished = unfinished;
         work(progress)
     }
+}
+
+/// What a panic said, given its payload.
+pub fn panic_message(payload: &(dyn Any + Send)) -> &str {
+    let formatted = payload.downcast_ref::<String>().map(String::as_str);
+    formatted.or(payload.downcast_ref::<&str>().copied()).unwrap_or("no message")
 }

@@ -8,7 +8,7 @@ use std::{
     thread::{self, JoinHandle},
 };
 
-use super::{Outcome, Progress, Task, lock};
+use super::{Outcome, Progress, Task, lock, panic_message};
 use crate::error::Error;
 
 /// Does its tasks one after another. Dropping it waits for them, since an engine may then unload this
@@ -57,8 +57,11 @@ impl Worker {
         self.start(Box::new(move |no_thread| {
             let result = match no_thread {
                 Some(error) => stopped(error.to_string()),
-                None => catch_unwind(AssertUnwindSafe(|| work(&progress)))
-                    .unwrap_or_else(|_| stopped("it panicked".into())),
+                None => {
+                    catch_unwind(AssertUnwindSafe(|| work(&progress))).unwrap_or_else(|panic| {
+                        stopped(format!("it panicked: {}", panic_message(&*panic)))
+                    })
+                }
             };
             *lock(&outcome.value) = Some(result);
             outcome.known.notify_all();
@@ -130,7 +133,8 @@ mod tests {
             })
         });
         let results = tasks.map(|task| task.wait().map_err(|error| error.to_string()));
-        assert_eq!(results, [Ok(0), Err("the testing thread stopped: it panicked".into()), Ok(2)]);
+        let stopped = "the testing thread stopped: it panicked: a poisoned frame";
+        assert_eq!(results, [Ok(0), Err(stopped.into()), Ok(2)]);
         assert_eq!(*lock(&order), [0, 1, 2]);
     }
 }

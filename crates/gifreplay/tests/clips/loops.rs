@@ -80,6 +80,9 @@ fn blending_keeps_a_sprite_that_blinks_between_frames() {
     assert_eq!(reds(&blinking().with_blended_fps(24.0).unwrap())[..4], [80, 80, 120, 120]);
     let later = blinking().with_blended_fps(60.0).unwrap().with_fps(15.0).unwrap();
     assert_eq!(reds(&later), [100; 15]);
+    // At 100 fps a GIF has room for only every second frame.
+    let too_fast = blinking().with_blended_fps(60.0).unwrap().with_speed(100.0 / 60.0).unwrap();
+    assert_eq!(reds(&too_fast), [100; 30]);
 }
 
 /// A scene that packs into long chains of predicted frames.

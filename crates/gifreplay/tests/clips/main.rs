@@ -89,7 +89,6 @@ fn play(clip: &Clip, options: GifOptions) -> Vec<(Image, u16)> {
     decode(&gif)
 }
 
-/// The API snapshot cannot show this, and games rely on it.
 #[test]
 fn what_a_game_keeps_can_cross_threads() {
     fn shared<T: Send + Sync>() {}

@@ -1,41 +1,21 @@
 //! The choice of GIF or video, with a format whose file only describes what it was asked for.
 
-use std::io::Write;
-
 use gifreplay::{
     Clip, Result, SizeCap, Step, Summary,
-    format::{Format, FormatOptions, FormatTask},
+    format::{Format, FormatOptions, FormatSteps},
     front_end::{Choice, ChoiceValue},
 };
 
 use super::*;
 
-#[derive(Debug)]
-struct Description;
+const DESCRIPTION: Format = Format { extension: "txt", export: describe, estimate: describe };
 
-struct Describing(Clip, FormatOptions);
-
-impl Format for Description {
-    fn extension(&self) -> &'static str {
-        "txt"
-    }
-
-    fn export(&self, clip: Clip, options: FormatOptions) -> Result<Box<dyn FormatTask>> {
-        Ok(Box::new(Describing(clip, options)))
-    }
-
-    fn estimate(&self, clip: Clip, options: FormatOptions) -> Result<Box<dyn FormatTask>> {
-        self.export(clip, options)
-    }
-}
-
-impl FormatTask for Describing {
-    fn step(&mut self, writer: &mut dyn Write) -> Result<Step> {
-        let Self(clip, options) = self;
+fn describe(clip: Clip, options: FormatOptions) -> Result<FormatSteps> {
+    Ok(Box::new(move |writer| {
         write!(writer, "{} wide, under {:?}", clip.width(), options.max_bytes())?;
         let size = (clip.width(), clip.height());
         Ok(Step::Done(Summary::new(77, size, clip.frame_count(), clip.duration(), None)))
-    }
+    }))
 }
 
 fn played(options: ReplayOptions) -> InstantReplay {
@@ -58,7 +38,7 @@ fn saved(replay: &mut InstantReplay) -> (String, u32) {
 #[test]
 fn the_player_chooses_video_and_quick_saves_follow() {
     let home = tempfile::tempdir().unwrap();
-    let mut replay = played(options(home.path()).video(Description));
+    let mut replay = played(options(home.path()).video(DESCRIPTION));
     replay.quick_save();
     assert_eq!(saved(&mut replay), ("boss.gif".into(), 640));
 

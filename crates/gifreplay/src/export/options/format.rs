@@ -1,6 +1,6 @@
 //! How another crate supplies a video format, and the caller's options as it reads them.
 
-use std::{fmt::Debug, io::Write};
+use std::io::Write;
 
 use super::GifOptions;
 use crate::{
@@ -12,26 +12,22 @@ use crate::{
 /// A kind of video file, for [`GifOptions::format`](crate::GifOptions::format). The crate
 /// `gifreplay-video` supplies MP4.
 ///
-/// A clip that reaches these methods has frames, and is within the site's limits on pixels and rate.
-pub trait Format: Debug + Send + Sync + 'static {
+/// A clip that reaches its functions has frames, and is within the site's limits on pixels and rate.
+#[derive(Clone, Copy, Debug)]
+pub struct Format {
     /// The extension of its files' names, without the dot.
-    fn extension(&self) -> &'static str;
-
+    pub extension: &'static str,
     /// Starts to write the clip and its sound.
     ///
-    /// If nothing fits [`max_bytes`](FormatOptions::max_bytes), the task writes nothing, and ends
-    /// with the summary of its smallest file. The caller gets [`Error::CannotFit`](crate::Error::CannotFit).
-    fn export(&self, clip: Clip, options: FormatOptions) -> Result<Box<dyn FormatTask>>;
-
-    /// Starts a task that writes nothing, and ends with the summary that it expects of an export.
-    fn estimate(&self, clip: Clip, options: FormatOptions) -> Result<Box<dyn FormatTask>>;
+    /// If nothing fits [`max_bytes`](FormatOptions::max_bytes), the steps write nothing, and end
+    /// with the summary of the smallest file. The caller gets [`Error::CannotFit`](crate::Error::CannotFit).
+    pub export: fn(Clip, FormatOptions) -> Result<FormatSteps>,
+    /// Starts steps that write nothing, and end with the summary that is expected of an export.
+    pub estimate: fn(Clip, FormatOptions) -> Result<FormatSteps>,
 }
 
-/// A [`Format`]'s export or estimate, which is cancelled by dropping it.
-pub trait FormatTask: Send {
-    /// Does about a frame's work. It is not called again after [`Step::Done`] or an error.
-    fn step(&mut self, writer: &mut dyn Write) -> Result<Step>;
-}
+/// Does about a frame's work at each call. It is not called again after [`Step::Done`] or an error.
+pub type FormatSteps = Box<dyn FnMut(&mut dyn Write) -> Result<Step> + Send>;
 
 /// What [`GifOptions`] ask of a video. It comes from [`GifOptions::for_format`].
 #[derive(Clone, Debug)]

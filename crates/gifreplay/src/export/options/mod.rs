@@ -6,7 +6,7 @@ mod format;
 use std::path::{Path, PathBuf};
 
 #[cfg(feature = "video")]
-pub use self::format::{Format, FormatOptions, FormatTask};
+pub use self::format::{Format, FormatOptions, FormatSteps};
 use super::{Keep, Preset, Quantizer, SegmentCache, SizeCap, comment::Comment, segment::Style};
 use crate::{
     error::{Error, Result},
@@ -63,7 +63,7 @@ pub struct GifOptions {
     pub(crate) is_still: bool,
     /// `None` is GIF.
     #[cfg(feature = "video")]
-    pub(crate) format: Option<std::sync::Arc<dyn super::Format>>,
+    pub(crate) format: Option<Format>,
 }
 
 impl Default for GifOptions {
@@ -207,10 +207,9 @@ impl GifOptions {
         let ends_in =
             |wanted: &str| path.extension().is_none_or(|it| it.eq_ignore_ascii_case(wanted));
         #[cfg(feature = "video")]
-        let video = self.format.take_if(|format| !ends_in(format.extension()));
+        let video = self.format.take_if(|format| !ends_in(format.extension));
         #[cfg(feature = "video")]
-        let or_video =
-            video.map(|format| format!(" or .{}", format.extension())).unwrap_or_default();
+        let or_video = video.map(|format| format!(" or .{}", format.extension)).unwrap_or_default();
         #[cfg(not(feature = "video"))]
         let or_video = "";
         if !ends_in(self.extension()) {
@@ -225,8 +224,8 @@ impl GifOptions {
     /// [`quantizer`](Self::quantizer) then do not apply, clear pixels are black, and a
     /// [`size_cap`](Self::size_cap) follows the site's limits for video.
     #[cfg(feature = "video")]
-    pub fn format(self, format: impl super::Format) -> Self {
-        Self { format: Some(std::sync::Arc::new(format)), ..self }
+    pub fn format(self, format: Format) -> Self {
+        Self { format: Some(format), ..self }
     }
 
     /// The extension of the file's name, without its dot: `gif`, or that of the video format.
@@ -237,7 +236,7 @@ impl GifOptions {
         }
         #[cfg(feature = "video")]
         if let Some(format) = &self.format {
-            return format.extension();
+            return format.extension;
         }
         "gif"
     }

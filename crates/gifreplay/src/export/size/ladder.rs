@@ -15,7 +15,7 @@ use super::{
 use crate::{
     clip::Clip,
     error::{Error, Result},
-    export::{GifOptions, segment::Coding, timing::MAX_FPS},
+    export::{GifOptions, segment::Coding, timing::MAX_GIF_FPS},
     frame::Filter,
     gif::image::{DEFAULT_QUALITY, Preset},
 };
@@ -44,7 +44,7 @@ struct Rung {
 
 /// Each value is an upper limit, so what the caller chose is never raised.
 const RUNGS: [Rung; 7] = [
-    Rung { quality: 70.0, fps: MAX_FPS, scale: 1.0 },
+    Rung { quality: 70.0, fps: MAX_GIF_FPS, scale: 1.0 },
     Rung { quality: TRIAL_QUALITY as f64, fps: 20.0, scale: 1.0 },
     Rung { quality: 58.0, fps: FLUID_FPS, scale: 1.0 },
     Rung { quality: 55.0, fps: 12.0, scale: 0.65 },
@@ -247,5 +247,5 @@ impl Rung {
 
 /// The rate at which a GIF shows the clip.
 fn playable_fps(clip: &Clip) -> f64 {
-    clip.fps().min(MAX_FPS)
+    clip.fps().min(MAX_GIF_FPS)
 }

@@ -11,7 +11,7 @@ use crate::{
     export::{
         GifOptions, SizeCap,
         sites::Limits,
-        timing::{self, Delays, MAX_FPS},
+        timing::{self, Delays, MAX_GIF_FPS},
     },
     frame::{Filter, Size, area, scaled_side},
     gif::palette::ColourSet,
@@ -102,7 +102,7 @@ pub fn count_images(clip: &Clip) -> Result<usize> {
 /// The highest frame rate at which the clip has at most `max_images`. A still picture is one image at
 /// any rate, so the whole allowance goes to the frames that move.
 pub fn highest_rate(clip: &Clip, max_images: usize) -> Result<f64> {
-    let (mut fits, mut too_high) = (0.0, clip.fps().min(MAX_FPS));
+    let (mut fits, mut too_high) = (0.0, clip.fps().min(MAX_GIF_FPS));
     // Halves the interval until it is narrow beside the rate, however low that is.
     for _ in 0..40 {
         let fps = f64::midpoint(fits, too_high);

@@ -7,13 +7,13 @@ mod compositor;
 mod ladder;
 mod search;
 mod site;
-mod task;
+mod steps;
 
 pub use self::{
     compositor::VideoCompositor,
     ladder::{MAX_QP, QP_SLOPE},
     search::{Attempt, AttemptKind, Verdict, VideoSearch},
-    task::VideoExport,
+    steps::VideoExport,
 };
 use super::options::FormatOptions;
 use crate::{

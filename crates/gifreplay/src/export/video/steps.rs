@@ -1,4 +1,4 @@
-//! Drives a format's task, and gives its result in the terms that a GIF's has.
+//! Takes a format's steps, and gives its result in the terms that a GIF's has.
 
 use std::{
     io::Write,
@@ -8,13 +8,13 @@ use std::{
 use crate::{
     clip::Clip,
     error::{Error, Result},
-    export::{Forecast, Format, FormatOptions, FormatTask, GifOptions, Step, Summary},
+    export::{Forecast, Format, FormatOptions, FormatSteps, GifOptions, Step, Summary},
     frame::{Size, even_size},
 };
 
 pub struct VideoExport {
-    /// The mutex is never locked. It makes an export `Sync`, whatever its task is.
-    task: Mutex<Box<dyn FormatTask>>,
+    /// The mutex is never locked. It makes an export `Sync`, whatever its steps are.
+    steps: Mutex<FormatSteps>,
     /// The size and the frames of the clip that was asked for.
     asked: (Size, usize),
     options: FormatOptions,
@@ -23,20 +23,20 @@ pub struct VideoExport {
 
 impl VideoExport {
     pub fn new(
-        format: &dyn Format,
+        format: Format,
         clip: &Clip,
         options: &GifOptions,
         is_estimate: bool,
     ) -> Result<Self> {
         let options = options.for_format()?;
         let clip = options.framed(clip)?;
-        let start = if is_estimate { Format::estimate } else { Format::export };
-        let task = Mutex::new(start(format, options.within_site_limits(&clip)?, options.clone())?);
-        Ok(Self { task, asked: outline(&clip), options, is_estimate })
+        let start = if is_estimate { format.estimate } else { format.export };
+        let steps = Mutex::new(start(options.within_site_limits(&clip)?, options.clone())?);
+        Ok(Self { steps, asked: outline(&clip), options, is_estimate })
     }
 
     pub fn step(&mut self, out: &mut dyn Write) -> Result<Step> {
-        let step = self.task.get_mut().unwrap_or_else(PoisonError::into_inner).step(out)?;
+        let step = self.steps.get_mut().unwrap_or_else(PoisonError::into_inner)(out)?;
         let Step::Done(summary) = step else { return Ok(step) };
         match self.options.max_bytes() {
             Some(max_bytes) if summary.bytes > max_bytes && !self.is_estimate => {

@@ -24,7 +24,7 @@ pub use choices::{Choice, ChoiceValue, LoopStyle, PlayerSettings};
 pub use controls::{EditorControl, EditorInput, EditorPage, EditorRequest};
 pub use outline::ClipOutline;
 pub use rows::{GameCap, KeptChoices};
-pub use selection::{Caveat, Crop, LoopSearch, SaveForecast, Selection};
+pub use selection::{Caveat, Crop, LoopSearch, Selection};
 #[cfg(feature = "instant-replay")]
 pub(super) use state::GUARD;
 pub use state::{Editor, EditorPhase};

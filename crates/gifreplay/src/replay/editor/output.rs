@@ -7,7 +7,7 @@ use super::{
     selection::{Caveat, Crop, LoopSearch, Selection},
     state::Editor,
 };
-use crate::front_end::Framing;
+use crate::{Forecast, front_end::Framing};
 
 /// A recording with less than this share of the chosen rate is worth a warning.
 const ENOUGH_FRAMES: f64 = 0.8;
@@ -88,23 +88,23 @@ impl Editor {
 
     /// The expected file size under the chosen cap, once it is known.
     pub fn estimate(&self) -> Option<u64> {
-        self.forecast.map(|forecast| forecast.bytes)
+        self.forecast.map(|(forecast, _)| forecast.bytes)
     }
 
     /// Whether the [`estimate`](Self::estimate) is the size of a file that is ready.
     pub fn is_size_exact(&self) -> bool {
-        self.forecast.is_some_and(|forecast| forecast.is_exact)
+        self.forecast.is_some_and(|(_, is_exact)| is_exact)
     }
 
     /// How the result will fall short of what was chosen, the worst first, to be said before it is saved.
     pub fn caveats(&self) -> impl Iterator<Item = Caveat> + use<> {
-        let (selection, forecast) = (self.selection(), self.forecast.unwrap_or_default());
+        let selection = self.selection();
+        let (Forecast { bytes, size, fps, quality }, _) = self.forecast.unwrap_or_default();
         let limit = selection.cap.and_then(|cap| cap.max_bytes(selection.is_video));
-        let (size, fps) = (forecast.lowered_size, forecast.lowered_fps);
-        let of_cap = if limit.is_some_and(|limit| forecast.bytes > limit) {
+        let of_cap = if limit.is_some_and(|limit| bytes > limit) {
             Some(Caveat::OverCap)
         } else {
-            let lowers = size.is_some() || fps.is_some() || forecast.lowers_quality;
+            let lowers = size.is_some() || fps.is_some() || quality.is_some();
             lowers.then_some(Caveat::CapLowers { size, fps })
         };
         let fps = self.trim.outline.fps_within(&selection.range);

@@ -8,13 +8,11 @@ use super::{
     choices::{Choice, ChoiceValue, LoopStyle, PlayerSettings},
     sizes,
 };
-use crate::{SizeCap, front_end::Framing};
+use crate::{MAX_GIF_FPS, SizeCap, front_end::Framing};
 
 const EXPORT_RATES: [f64; 4] = [30.0, 20.0, 15.0, 10.0];
 /// A clip's own rate is offered with this many lower ones.
 const LOWER_OPTIONS: usize = 3;
-/// Players show no GIF faster than this.
-const HIGHEST_RATE: f64 = 50.0;
 const SHAPES: [Option<(u32, u32)>; 3] = [None, Some((1, 1)), Some((9, 16))];
 const SPEEDS: [f64; 4] = [0.5, 1.0, 1.5, 2.0];
 const LOOP_STYLES: [LoopStyle; 3] = [LoopStyle::AsItIs, LoopStyle::Find, LoopStyle::PingPong];
@@ -164,7 +162,7 @@ impl Rows {
     }
 
     pub fn offer_rates(&mut self, own: f64) {
-        let own = if self.is_video() { own } else { own.min(HIGHEST_RATE) };
+        let own = if self.is_video() { own } else { own.min(MAX_GIF_FPS) };
         let picked = self.kept.rates[usize::from(self.is_video())];
         let lower = EXPORT_RATES.into_iter().filter(|&fps| fps < own).enumerate();
         let lower = lower.filter(|&(nth, fps)| nth < LOWER_OPTIONS || Some(fps) == picked);

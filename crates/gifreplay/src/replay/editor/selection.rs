@@ -92,34 +92,6 @@ pub enum LoopSearch {
     NotFound,
 }
 
-/// What a save of the selection is expected to give, after any cap has had its say.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct SaveForecast {
-    /// The file's size. It is above the cap only if nothing fits.
-    pub bytes: u64,
-    /// The width and the height, if a cap lowers them.
-    pub lowered_size: Option<(u32, u32)>,
-    /// The frame rate, if a cap lowers it.
-    pub lowered_fps: Option<f64>,
-    /// Whether a cap lowers the quality.
-    pub lowers_quality: bool,
-    /// Whether the file has been made, so that these figures are its own.
-    pub is_exact: bool,
-}
-
-#[cfg(feature = "instant-replay")]
-impl SaveForecast {
-    pub(crate) fn new(forecast: crate::Forecast, is_exact: bool) -> Self {
-        Self {
-            bytes: forecast.bytes(),
-            lowered_size: forecast.lowered_size(),
-            lowered_fps: forecast.lowered_fps(),
-            lowers_quality: forecast.lowered_quality().is_some(),
-            is_exact,
-        }
-    }
-}
-
 /// A way in which the result will fall short of what the player has chosen.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Caveat {

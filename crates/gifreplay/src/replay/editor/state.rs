@@ -6,9 +6,10 @@ use super::{
     choices::{Choice, ChoiceValue, LoopStyle, PlayerSettings},
     controls::{EditorControl, EditorPage, EditorRequest, Held},
     rows::{KeptChoices, Rows},
-    selection::{LoopSearch, SaveForecast, Selection},
+    selection::{LoopSearch, Selection},
     trim::{Trim, TrimHandle},
 };
+use crate::Forecast;
 
 /// An estimate or a loop search waits this long after an edit, which outlasts the gaps of a key's repeat.
 pub(super) const SETTLE: Duration = Duration::from_millis(60);
@@ -57,7 +58,8 @@ pub struct Editor {
     pub(super) revision: u32,
     /// How long until the next estimate or loop search is requested, if one is needed.
     pub(super) request_in: Option<Duration>,
-    pub(super) forecast: Option<SaveForecast>,
+    /// With whether it is exact.
+    pub(super) forecast: Option<(Forecast, bool)>,
     pub(super) loop_search: LoopSearch,
 }
 
@@ -148,10 +150,10 @@ impl Editor {
         self.revision
     }
 
-    /// Answers [`EditorRequest::Estimate`].
-    pub fn set_forecast(&mut self, revision: u32, forecast: SaveForecast) {
+    /// Answers [`EditorRequest::Estimate`]. It `is_exact` if the file has been made.
+    pub fn set_forecast(&mut self, revision: u32, forecast: Forecast, is_exact: bool) {
         if revision == self.revision {
-            self.forecast = Some(forecast);
+            self.forecast = Some((forecast, is_exact));
         }
     }
 

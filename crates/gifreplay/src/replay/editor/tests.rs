@@ -5,7 +5,7 @@ use proptest::prelude::*;
 use super::{
     EditorControl as Control, EditorInput as Input, EditorRequest as Request, TrimHandle::*, *,
 };
-use crate::{SizeCap, front_end::Framing};
+use crate::{Forecast, SizeCap, front_end::Framing};
 
 const FRAME: Duration = Duration::from_millis(50);
 const REACH: f64 = 0.02;
@@ -30,8 +30,8 @@ fn ten_seconds() -> Editor {
     editor_of(200)
 }
 
-fn forecast(bytes: u64) -> SaveForecast {
-    SaveForecast { bytes, ..SaveForecast::default() }
+fn forecast(bytes: u64) -> Forecast {
+    Forecast::new(bytes, None, None, None)
 }
 
 fn pick(editor: &mut Editor, choice: Choice, value: ChoiceValue) {
@@ -115,10 +115,10 @@ fn an_estimate_is_asked_for_once_settled_and_a_stale_one_is_ignored() {
     assert_eq!([editor.tick(FRAME), editor.tick(FRAME)], [Some(Request::Estimate), None]);
     let earlier = editor.revision();
     editor.choose(Choice::Cap, 1);
-    editor.set_forecast(earlier, forecast(1));
+    editor.set_forecast(earlier, forecast(1), false);
     assert_eq!((editor.estimate(), editor.tick(FRAME)), (None, None));
     assert_eq!(editor.tick(ms(300)), Some(Request::Estimate));
-    editor.set_forecast(editor.revision(), forecast(2));
+    editor.set_forecast(editor.revision(), forecast(2), false);
     assert_eq!(editor.estimate(), Some(2));
 }
 
@@ -134,12 +134,9 @@ fn what_a_cap_or_a_slow_machine_will_lower_is_known_before_the_save() {
     for (forecast, caveat) in [
         (forecast(500), None),
         (forecast(501), Some(Caveat::OverCap)),
-        (
-            SaveForecast { lowered_size: size, ..forecast(9) },
-            Some(Caveat::CapLowers { size, fps: None }),
-        ),
+        (Forecast::new(9, size, None, None), Some(Caveat::CapLowers { size, fps: None })),
     ] {
-        editor.set_forecast(editor.revision(), forecast);
+        editor.set_forecast(editor.revision(), forecast, false);
         assert_eq!(editor.caveats().next(), caveat);
     }
 

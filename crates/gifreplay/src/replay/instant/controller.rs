@@ -24,7 +24,7 @@ use crate::{
     Clip, GifOptions, PlayerSettings, Recorder, SizeCap,
     error::{Error, Result},
     export::Draft,
-    front_end::{Caveat, Editor, EditorPhase, GameCap, KeptChoices, SaveForecast},
+    front_end::{Caveat, Editor, EditorPhase, GameCap, KeptChoices},
     lock::lock,
 };
 
@@ -364,8 +364,8 @@ impl InstantReplay {
         match session.filter(|session| *session.editor.phase() == EditorPhase::Saved) {
             Some(session) => {
                 session.saved = Some(saved.clone());
-                let forecast = SaveForecast::new(saved.summary.forecast(), true);
-                session.editor.set_forecast(session.editor.revision(), forecast);
+                let revision = session.editor.revision();
+                session.editor.set_forecast(revision, saved.summary.forecast(), true);
             }
             None => self.toast(self.strings.saved(saved.file_name(), &saved.summary)),
         }

@@ -36,7 +36,7 @@ pub struct ReplayOptions {
     pub(crate) recording: bool,
     pub(crate) gif: GifOptions,
     #[cfg(feature = "video")]
-    pub(crate) video: Option<Arc<dyn crate::format::Format>>,
+    pub(crate) video: Option<crate::format::Format>,
     pub(crate) folder: Option<PathBuf>,
     pub(crate) settings_file: Option<PathBuf>,
     pub(crate) file_name: String,
@@ -127,8 +127,8 @@ impl ReplayOptions {
     /// A video takes the watermark, comment and quality that [`gif`](Self::gif) sets. Its sound comes
     /// from [`Recorder::sound_input`]. GIFs start at 640 pixels wide.
     #[cfg(feature = "video")]
-    pub fn video(self, format: impl crate::format::Format) -> Self {
-        Self { video: Some(Arc::new(format)), recorder: self.recorder.for_video(), ..self }
+    pub fn video(self, format: crate::format::Format) -> Self {
+        Self { video: Some(format), recorder: self.recorder.for_video(), ..self }
     }
 
     /// Sets where GIFs go. The default is `replays` in the game's user data folder.

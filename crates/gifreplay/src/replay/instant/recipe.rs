@@ -56,11 +56,7 @@ impl Recipe {
         let known: Vec<&str> = variables.keys().map(String::as_str).chain([TIMESTAMP]).collect();
         let file_name = FileName::parse(&options.file_name, &known)?;
         #[cfg(feature = "video")]
-        let video = options.video.clone().map(|format| {
-            let mut video = options.gif.clone();
-            video.format = Some(format);
-            video
-        });
+        let video = options.video.map(|format| options.gif.clone().format(format));
         #[cfg(not(feature = "video"))]
         let video = None;
         let recipe = Self { file_name, gif: options.gif.clone(), video, variables };
@@ -108,7 +104,10 @@ struct FileName(Vec<Template>);
 
 impl FileName {
     pub fn parse(template: &str, known: &[&str]) -> Result<Self> {
-        let parts = template.strip_suffix(".gif").unwrap_or(template).split(['/', '\\']);
+        // One template serves every format, so the file's own extension replaces any that it has.
+        let is_ours = |it: &str| ["gif", "mp4"].iter().any(|ours| it.eq_ignore_ascii_case(ours));
+        let stem = template.rsplit_once('.').filter(|(_, it)| is_ours(it));
+        let parts = stem.map_or(template, |(stem, _)| stem).split(['/', '\\']);
         if parts.clone().any(|part| matches!(part, "" | "." | "..")) {
             let reason = format_args!("\"{template}\" is not a name inside the replays folder");
             return Err(Error::invalid("file name", reason));

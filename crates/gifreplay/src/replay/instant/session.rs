@@ -10,11 +10,11 @@ use super::{
     work::{Steps, Work, Workshop},
 };
 use crate::{
-    Clip, ClipReader, Filter, FoundLoop, GifOptions, Image, SegmentCache, Step,
+    Clip, ClipReader, Filter, Forecast, FoundLoop, GifOptions, Image, SegmentCache, Step,
     error::{Error, Result},
     export::Draft,
     frame::scaled_side,
-    front_end::{Editor, LoopSearch, SaveForecast},
+    front_end::{Editor, LoopSearch},
 };
 
 pub(super) const THUMBNAILS: usize = 10;
@@ -22,9 +22,9 @@ const THUMBNAIL_WIDTH: u32 = 192;
 const SHORTEST_LOOP: Duration = Duration::from_secs(1);
 
 enum Answer {
-    Estimate(SaveForecast),
-    /// `None` if the draft has stopped short of its end.
-    Drafted(Option<SaveForecast>),
+    Estimate(Forecast),
+    /// With whether it is exact. `None` if the draft has stopped short of its end.
+    Drafted(Option<(Forecast, bool)>),
     /// The loop's time in the clip, and its match.
     Loop(Option<(Range<Duration>, f32)>),
 }
@@ -82,7 +82,7 @@ impl Session {
                 None => started.insert(clip.estimate(&options)?),
             };
             estimate.step()?;
-            Ok(estimate.forecast().map(|it| Answer::Estimate(SaveForecast::new(it, false))))
+            Ok(estimate.forecast().map(Answer::Estimate))
         };
         self.ask(workshop, Box::new(step));
         Ok(())
@@ -135,12 +135,13 @@ impl Session {
             match task.poll() {
                 None => self.asking = Some((revision, task)),
                 Some(Ok(Answer::Estimate(forecast))) => {
-                    self.editor.set_forecast(revision, forecast);
+                    self.editor.set_forecast(revision, forecast, false);
                     self.work_ahead(workshop, forecast);
                 }
-                Some(Ok(Answer::Drafted(forecast))) => {
-                    forecast.into_iter().for_each(|it| self.editor.set_forecast(revision, it));
+                Some(Ok(Answer::Drafted(Some((forecast, is_exact))))) => {
+                    self.editor.set_forecast(revision, forecast, is_exact);
                 }
+                Some(Ok(Answer::Drafted(None))) => {}
                 Some(Ok(Answer::Loop(found))) => self.editor.set_loop(revision, found),
                 Some(Err(error)) => {
                     // Save waits for a loop search, and must not wait for ever.
@@ -158,7 +159,7 @@ impl Session {
         Ok(())
     }
 
-    fn work_ahead(&mut self, workshop: &mut Workshop, estimate: SaveForecast) {
+    fn work_ahead(&mut self, workshop: &mut Workshop, estimate: Forecast) {
         let Some((.., draft)) = self.draft.clone().filter(|_| estimate.bytes < Draft::MAX_BYTES)
         else {
             return;
@@ -166,9 +167,9 @@ impl Session {
         let step = move |_: &_| {
             let forecast = match draft.work_ahead() {
                 Ok(Some(Step::Working(_))) => return Ok(None),
-                Ok(Some(Step::Done(summary))) => Some(SaveForecast::new(summary.forecast(), true)),
+                Ok(Some(Step::Done(summary))) => Some((summary.forecast(), true)),
                 Err(Error::CannotFit { smallest, .. }) => {
-                    Some(SaveForecast { bytes: smallest, ..estimate })
+                    Some((Forecast { bytes: smallest, ..estimate }, false))
                 }
                 // A save will meet any other fault too, and tell the player then.
                 Ok(None) | Err(_) => None,

@@ -12,7 +12,7 @@ use std::{
 };
 
 use super::reporter::Reporter;
-use crate::task::{lock, wait_for_files};
+use crate::task::{lock, panic_message, wait_for_files};
 
 /// The process has one hook, however many instant replays come and go.
 struct Hook {
@@ -53,9 +53,7 @@ fn on_panic(info: &PanicHookInfo) {
         return;
     }
     let place = info.location().map_or_else(String::new, ToString::to_string);
-    let formatted = info.payload().downcast_ref::<String>().map(String::as_str);
-    let message = formatted.or(info.payload().downcast_ref::<&str>().copied());
-    let reason = format!("Panicked at {place}:\n{}", message.unwrap_or("(not a text)"));
+    let reason = format!("Panicked at {place}:\n{}", panic_message(info.payload()));
     lock(&HOOK).reporters.iter().for_each(|reporter| reporter.report_error(&place, &reason));
     // A panic that leaves a C callback or a destructor aborts too. Only `Debug` tells of those.
     if cfg!(panic = "abort") || format!("{info:?}").contains("can_unwind: false") {
