@@ -124,18 +124,6 @@ fn variables_reach_the_name_and_the_comment_as_text() {
 }
 
 #[test]
-fn the_formats_extension_replaces_the_templates() {
-    for (template, name) in [("a.GIF", "a.gif"), ("a.mp4", "a.gif"), ("a.1", "a.1.gif")] {
-        let home = tempdir().unwrap();
-        let mut replay = InstantReplay::new(options(home.path()).file_name(template)).unwrap();
-        play(&mut replay, 0..2);
-        replay.quick_save();
-        replay.finish();
-        assert!(home.path().join("replays").join(name).exists(), "{template}");
-    }
-}
-
-#[test]
 fn a_developers_mistake_is_named_at_the_start() {
     let home = tempdir().unwrap();
     let options = || options(home.path());

@@ -63,7 +63,7 @@ pub struct GifOptions {
     pub(crate) is_still: bool,
     /// `None` is GIF.
     #[cfg(feature = "video")]
-    pub(crate) format: Option<Format>,
+    pub(super) format: Option<Format>,
 }
 
 impl Default for GifOptions {

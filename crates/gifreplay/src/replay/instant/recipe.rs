@@ -141,6 +141,9 @@ mod tests {
         for (template, value, path) in [
             ("{a}", "Zoë v1.2", "Zoë v1.2.gif"),
             ("{a}.gif", "boss", "boss.gif"),
+            ("{a}.GIF", "boss", "boss.gif"),
+            ("{a}.mp4", "boss", "boss.gif"),
+            ("{a}.1", "boss", "boss.1.gif"),
             ("{a}", "../../x", "_.._x.gif"),
             ("{a}", "C:\\x\n", "C__x_.gif"),
             ("{a}/x", "", "_/x.gif"),
