@@ -7,7 +7,7 @@ use walrus::{ConstExpr, DataKind, ir::Value};
 use wasm_bindgen_cli_support::Output;
 
 /// The standard library's functions that start a panic, and never return.
-const PANICS: [&str; 9] = [
+const PANICS: [&str; 11] = [
     "core::panicking::",
     "core::cell::panic_",
     "core::option::unwrap_failed",
@@ -16,6 +16,8 @@ const PANICS: [&str; 9] = [
     "core::slice::index::slice_index_fail",
     "core::str::slice_error_fail",
     "::len_mismatch_fail",
+    "alloc::alloc::handle_alloc_error",
+    "alloc::raw_vec::capacity_overflow",
     "alloc::raw_vec::handle_error",
 ];
 

@@ -29,12 +29,12 @@ test("Node exits, after dispose or without it, with a worker or without", ({ pro
   expect(run(olderNode)).toEqual(["no-worker", "GIF89a", "done", ""]);
 });
 
-test("the download is at most 205 KB, and 255 KB with the overlay", async ({ project }) => {
+test("the download is at most 195 KB, and 245 KB with the overlay", async ({ project }) => {
   const optimized = path.join(import.meta.dirname, "../../../../target/web/bindings/core.built");
   test.skip(!process.env.CI && !existsSync(optimized), "it needs wasm-opt, which is not installed");
   const { recorder, withOverlay } = await downloadBytes(project);
-  expect(recorder).toBeLessThanOrEqual(205_000);
-  expect(withOverlay).toBeLessThanOrEqual(255_000);
+  expect(recorder).toBeLessThanOrEqual(195_000);
+  expect(withOverlay).toBeLessThanOrEqual(245_000);
 });
 
 test("the wasm holds no path from the machine that built it", async ({ project }) => {

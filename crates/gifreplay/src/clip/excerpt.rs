@@ -64,9 +64,9 @@ pub(crate) fn rounded_millis(time: Duration) -> u64 {
 /// An excerpt travels to another worker as its packed frames, each after the one that it is predicted from.
 #[cfg(feature = "workers")]
 mod parcel {
-    use std::{io::Result, time::Duration};
+    use std::time::Duration;
 
-    use borsh::{BorshDeserialize, BorshSerialize};
+    use borsh::{BorshDeserialize, BorshSerialize, io::Result};
 
     use super::{Clip, TimedFrame, rounded_millis};
     use crate::{buffer::PackedFrame, clip::Composite};

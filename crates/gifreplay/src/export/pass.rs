@@ -167,13 +167,14 @@ impl Pass {
 /// A worker that shares no memory with this one gets a segment as bytes, and gives its images back as bytes.
 #[cfg(feature = "workers")]
 mod lending {
-    use std::{io, sync::Arc};
+    use std::sync::Arc;
 
     use borsh::{BorshDeserialize, BorshSerialize};
 
     use super::{Coded, GifOptions, Pass, Result, SegmentReader};
     use crate::{
         clip::Clip,
+        error::Error,
         export::segment::{ClipSegment, Crew},
     };
 
@@ -186,8 +187,9 @@ mod lending {
                 return Ok(None);
             };
             let mut parcel = Vec::new();
-            segment.excerpt.write_excerpt(&mut parcel)?;
-            (segment.has_cut, segment.own_frames, segment.coding).serialize(&mut parcel)?;
+            segment.excerpt.write_excerpt(&mut parcel).map_err(damaged)?;
+            let fields = (segment.has_cut, segment.own_frames, segment.coding);
+            fields.serialize(&mut parcel).map_err(damaged)?;
             self.lent.push((lane, segment));
             Ok(Some((lane, parcel)))
         }
@@ -207,8 +209,9 @@ mod lending {
 
     /// Codes a segment that [`Export::lend_segment`](crate::Export::lend_segment) gave, with that export's `options`.
     pub fn code_segment(mut parcel: &[u8], options: &GifOptions) -> Result<Vec<u8>> {
-        let excerpt = Clip::read_excerpt(&mut parcel)?;
-        let (has_cut, own_frames, coding) = BorshDeserialize::deserialize(&mut parcel)?;
+        let excerpt = Clip::read_excerpt(&mut parcel).map_err(damaged)?;
+        let (has_cut, own_frames, coding) =
+            BorshDeserialize::deserialize(&mut parcel).map_err(damaged)?;
         let (segment, mut crew) =
             (ClipSegment { excerpt, has_cut, own_frames, coding }, Crew::new(1, 0)?);
         let (lane, mut images) = (crew.open_lane(), Vec::new());
@@ -216,7 +219,11 @@ mod lending {
         while crew.work(true)? {
             images.extend(crew.next_image().and_then(Arc::into_inner));
         }
-        borsh::to_vec(&images).map_err(io::Error::into)
+        borsh::to_vec(&images).map_err(damaged)
+    }
+
+    fn damaged(_: borsh::io::Error) -> Error {
+        Error::DamagedFrame
     }
 }
 

@@ -20,12 +20,13 @@ const MODULES: [(&str, &str, &str); 3] = [
     ("video", "gifreplay-wasm", "video"),
 ];
 
-/// Less inlining and unrolling, and no vectorizing that needs shuffles, take a seventh off the download, and
+/// Less inlining, unrolling and copying of loops, and no vectorizing that needs shuffles, take a seventh off the download, and
 /// cost no speed that can be measured. `opt-level = "s"` takes off more, but stops vectorizing loops, and so
 /// does a lower hint threshold.
-const LLVM_FLAGS: [&str; 8] = [
+const LLVM_FLAGS: [&str; 9] = [
     "-inline-threshold=10",
     "-inlinehint-threshold=100",
+    "-unswitch-threshold=0",
     "-unroll-runtime=false",
     "-unroll-allow-partial=false",
     "-unroll-allow-peeling=false",
@@ -34,8 +35,10 @@ const LLVM_FLAGS: [&str; 8] = [
     "-enable-epilogue-vectorization=false",
 ];
 
-/// The hot loops are unrolled before the link. This keeps the link from doing so to the rest.
-const LINK_FLAG: &str = "-Cllvm-args=-unroll-threshold=30";
+/// The hot loops are unrolled before the link. These keep the link from doing so to the rest, and from giving
+/// each of a loop's addresses a counter of its own (strength reduction), which saves 3 KB for 2% of the time.
+const LINK_FLAGS: [&str; 3] =
+    ["-unroll-threshold=30", "-unroll-max-percent-threshold-boost=100", "-disable-lsr"];
 
 /// What Rust and our simd128 flag turn on. wasm-opt must use nothing newer.
 const WASM_FEATURES: [&str; 7] = [
@@ -135,7 +138,8 @@ fn compile(package: &str, feature: &str) -> Result<PathBuf> {
     // Its own folder, since this may be another compiler than the one for native builds. A feature has
     // another, or each build would replace the other's file.
     let target = root().join(format!("target/web/cargo-{feature}").trim_end_matches('-'));
-    let mut flags = LLVM_FLAGS.map(|flag| format!("-Cllvm-args={flag}")).to_vec();
+    let for_llvm = |flag| format!("-Cllvm-args={flag}");
+    let mut flags = LLVM_FLAGS.map(for_llvm).to_vec();
     flags.extend(cross::flags_to_hide_paths()?);
     wasm::wasm_cargo()?
         .args(["rustc", "--lib", "--profile", "wasm", "--target", wasm::TARGET])
@@ -144,7 +148,8 @@ fn compile(package: &str, feature: &str) -> Result<PathBuf> {
         .arg(format!("target.{}.rustflags={flags:?}", wasm::TARGET))
         .arg("--target-dir")
         .arg(&target)
-        .args(["--", LINK_FLAG])
+        .arg("--")
+        .args(LINK_FLAGS.map(for_llvm))
         // These would replace the flags in .cargo/config.toml, and so turn SIMD off.
         .env_remove("RUSTFLAGS")
         .env_remove("CARGO_ENCODED_RUSTFLAGS")

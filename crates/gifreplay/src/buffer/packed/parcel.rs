@@ -1,11 +1,11 @@
 //! Packed frames as bytes, for a worker that shares no memory with this one.
 
-use std::{
-    io::{Error, ErrorKind, Result},
-    sync::Arc,
-};
+use std::sync::Arc;
 
-use borsh::{BorshDeserialize, BorshSerialize};
+use borsh::{
+    BorshDeserialize, BorshSerialize,
+    io::{ErrorKind, Result},
+};
 
 use super::{FrameData, PackedFrame, Payload};
 use crate::ledger::Ledger;
@@ -27,7 +27,7 @@ impl PackedFrame {
         for PackedFrame(frame) in list.clone() {
             // Only an `Encoder` holds deltas, and it lends nothing.
             let Payload::Compressed(pages) = &frame.payload else {
-                return Err(Error::from(ErrorKind::Unsupported));
+                return Err(ErrorKind::InvalidInput.into());
             };
             let parent = frame.parent.as_ref().map(|parent| parent.place_among(list));
             let FrameData { width, height, has_alpha, scene, probes, .. } = &*frame;
