@@ -8,7 +8,7 @@ use std::{collections::VecDeque, sync::Arc};
 
 use super::{
     jobs::Coded,
-    pool::{Pool, died},
+    pool::{Pool, stopped},
     reader::SegmentReader,
 };
 use crate::{
@@ -205,7 +205,10 @@ fn run((lane, task): (usize, Task), scratch: &mut Scratch) -> Result<(usize, Don
             let jobs = reader.read(scratch)?;
             Done::Read(reader, jobs)
         }
-        Task::Code(job, number) => Done::Code(job.run(scratch).ok_or_else(died)?, number),
+        Task::Code(job, number) => {
+            let image = job.run(scratch).ok_or_else(|| stopped("an earlier frame failed"))?;
+            Done::Code(image, number)
+        }
     };
     Ok((lane, done))
 }

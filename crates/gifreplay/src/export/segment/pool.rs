@@ -20,8 +20,8 @@ pub fn thread_count(_asked: usize) -> usize {
     1
 }
 
-pub fn died() -> Error {
-    Error::WorkerStopped { task: "encoding", reason: "it panicked".into() }
+pub fn stopped(reason: &str) -> Error {
+    Error::WorkerStopped { task: "encoding", reason: reason.into() }
 }
 
 /// Dropping it discards the tasks not yet started, and waits for the others.
@@ -32,7 +32,7 @@ pub struct Pool<T, R> {
     /// With no threads, a task is run when its result is asked for.
     waiting: VecDeque<T>,
     #[cfg(feature = "native")]
-    threads: Option<threads::Threads<T, Result<R>>>,
+    threads: Option<threads::Threads<T, R>>,
 }
 
 impl<T: Send + 'static, R: Send + 'static> Pool<T, R> {
@@ -61,7 +61,7 @@ impl<T: Send + 'static, R: Send + 'static> Pool<T, R> {
     pub fn receive(&mut self, waits: bool) -> Result<Option<R>> {
         #[cfg(feature = "native")]
         if let Some(threads) = &self.threads {
-            return threads.receive(waits).map(|ended| ended.unwrap_or(Err(died()))).transpose();
+            return threads.receive(waits).transpose();
         }
         self.waiting.pop_front().map(|task| (self.run)(task, &mut self.scratch)).transpose()
     }
@@ -77,19 +77,22 @@ mod threads {
         },
     };
 
-    use super::{Error, Result, Scratch};
-    use crate::{lock::lock, task::Worker};
+    use super::{Error, Result, Scratch, stopped};
+    use crate::{
+        lock::lock,
+        task::{Worker, panic_message},
+    };
 
     pub struct Threads<T, R> {
         tasks: Sender<T>,
-        /// `None` is a panic. The mutex makes this `Sync`.
-        results: Mutex<Receiver<Option<R>>>,
+        /// The mutex makes this `Sync`.
+        results: Mutex<Receiver<Result<R>>>,
         // Last, since it is the closing of the channels that ends the threads.
         workers: Vec<Worker>,
     }
 
     impl<T: Send + 'static, R: Send + 'static> Threads<T, R> {
-        pub fn start(count: usize, run: fn(T, &mut Scratch) -> R) -> Result<Self> {
+        pub fn start(count: usize, run: fn(T, &mut Scratch) -> Result<R>) -> Result<Self> {
             let ((tasks, queue), (report, results)) = (channel(), channel());
             let queue = Arc::new(Mutex::new(queue));
             let mut threads = Self { tasks, results: Mutex::new(results), workers: Vec::new() };
@@ -98,8 +101,15 @@ mod threads {
                 let mut worker = Worker::new("encoding");
                 let running = worker.add(move |_| {
                     let (mut scratch, next) = (Scratch::default(), || lock(&queue).recv().ok());
-                    let mut run = |task| catch_unwind(AssertUnwindSafe(|| run(task, &mut scratch)));
-                    while next().is_some_and(|task| report.send(run(task).ok()).is_ok()) {}
+                    while let Some(task) = next() {
+                        let ended = catch_unwind(AssertUnwindSafe(|| run(task, &mut scratch)));
+                        let result = ended.unwrap_or_else(|panic| {
+                            Err(stopped(&format!("it panicked: {}", panic_message(&*panic))))
+                        });
+                        if report.send(result).is_err() {
+                            break;
+                        }
+                    }
                     Ok::<_, Error>(())
                 });
                 threads.workers.push(worker);
@@ -116,9 +126,10 @@ mod threads {
             self.tasks.send(task).ok();
         }
 
-        pub fn receive(&self, waits: bool) -> Option<Option<R>> {
+        pub fn receive(&self, waits: bool) -> Option<Result<R>> {
             let results = lock(&self.results);
-            if waits { Some(results.recv().ok().flatten()) } else { results.try_recv().ok() }
+            let next = || results.recv().unwrap_or_else(|_| Err(stopped("it ended early")));
+            if waits { Some(next()) } else { results.try_recv().ok() }
         }
     }
 }
@@ -136,8 +147,9 @@ mod tests {
         let mut pool = Pool::start(3, halve).unwrap();
         (0..10).for_each(|number| pool.send(number));
         let results = Vec::from_iter((0..10).map(|_| pool.receive(true)));
-        let is_dead = |it: &&_| matches!(it, Err(Error::WorkerStopped { .. }));
-        assert_eq!(results.iter().filter(is_dead).count(), 5);
+        let errors = results.iter().filter_map(|it| Some(it.as_ref().err()?.to_string()));
+        let expected = "the encoding thread stopped: it panicked: a poisoned frame";
+        assert_eq!(Vec::from_iter(errors), [expected; 5]);
         assert_eq!(results.into_iter().flatten().flatten().sum::<u8>(), 10);
     }
 }
