@@ -87,6 +87,8 @@ export class OverlayPage {
 
   /** Opens the drawer of options, if it is shut, and picks one. */
   async choose(row: string, name: string): Promise<void> {
+    // A save shuts the drawer on the frame after its download, and a trial waits for that frame.
+    await this.button("Close").click({ trial: true });
     if (await this.option(row, name).isHidden()) await this.button("Options").click();
     await this.option(row, name).click();
   }
